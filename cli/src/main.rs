@@ -1,0 +1,3 @@
+//! The `lifebits` command.
+
+fn main() {}

@@ -1,0 +1,4 @@
+//! A Game of Life engine.
+
+#[cfg(feature = "std")]
+pub mod format;
