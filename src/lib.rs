@@ -1,4 +1,67 @@
-//! A Game of Life engine.
+//! Conway's Game of Life and every Life-like rule, stepped in place with SIMD bitwise adders.
+//!
+//! ```
+//! use lifebits::{Board, Edges, Rule, Stepper};
+//!
+//! // A board holds the cells, and a stepper advances them.
+//! let mut board = Board::soup(1024, 1024, 42, 0.5)?; // width, height, seed, density
+//! board.set(1, 2, true);
+//! let mut stepper = Stepper::new(Rule::CONWAY, Edges::Dead);
+//! stepper.step(&mut board, 100);
+//! println!("{} cells live", board.population());
+//!
+//! // A board can lie in your own memory.
+//! let mut words = [0u64; 2 * 50];
+//! let mut view = Board::from_words(&mut words[..], 100, 50, 2)?; // width, height, stride
+//! Stepper::new("B36/S23".parse()?, Edges::Torus).step(&mut view, 1);
+//!
+//! // LeetCode's function.
+//! let mut grid = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
+//! lifebits::game_of_life(&mut grid)?;
+//! # Ok::<(), lifebits::Error>(())
+//! ```
+//!
+//! [`mod@reference`] has the cell-by-cell solutions that all of this is tested against.
+//!
+//! # Features
+//! Both are on by default. Without them the crate is `no_std` and needs only `alloc`.
+//! - `std`: CPU detection at run time, huge pages on Linux, and pattern files in `format`.
+//! - `threads`: `Stepper::with_threads`, on rayon.
+//!
+//! # Debug builds
+//! The kernel is compiled in this crate, so this in your `Cargo.toml` makes them fast too:
+//!
+//! ```toml
+//! [profile.dev.package.lifebits]
+//! opt-level = 3
+//! ```
+#![cfg_attr(not(feature = "std"), no_std)]
 
+extern crate alloc;
+
+mod board;
+mod error;
 #[cfg(feature = "std")]
 pub mod format;
+mod geometry;
+mod grid;
+mod kernel;
+mod plane;
+pub mod reference;
+mod rule;
+mod stepper;
+mod word;
+
+pub use bitvec;
+
+pub use board::{Board, Cell, Owned};
+pub use error::Error;
+pub use geometry::{Edges, Rect};
+pub use grid::game_of_life;
+pub use kernel::Backend;
+pub use plane::{Plane, StepError};
+pub use rule::{Rule, RuleError};
+#[cfg(feature = "_testing")]
+#[doc(hidden)]
+pub use stepper::Tuning;
+pub use stepper::{Cycle, Stepper};

@@ -1,0 +1,134 @@
+//! Changing many cells at once.
+
+use super::Board;
+use crate::Error;
+use crate::word::{WORD, low_bits, merge, pieces, read_at};
+
+impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
+    /// Kills every cell.
+    ///
+    /// ```
+    /// let mut board: lifebits::Board = "OO".parse()?;
+    /// board.clear();
+    /// assert_eq!(board.population(), 0);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn clear(&mut self) {
+        for y in self.occupied_rows() {
+            self.write_row(y, |_| 0);
+        }
+    }
+
+    /// Brings `len` cells of row `y` to life, from column `x` on.
+    ///
+    /// # Panics
+    /// If any of the run is outside the board.
+    ///
+    /// ```
+    /// let mut board = lifebits::Board::new(5, 1)?;
+    /// board.set_run(1, 0, 3);
+    /// assert_eq!(board.to_string(), ".OOO.\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn set_run(&mut self, x: usize, y: usize, len: usize) {
+        if x.checked_add(len).is_none_or(|end| end > self.width) {
+            self.outside(x.max(self.width), y);
+        }
+        let row = self.row_words_mut(y);
+        for (index, bit, count) in pieces(x, len) {
+            row[index] |= low_bits(count) << bit;
+        }
+    }
+
+    /// Copies `source`, dead cells too, so that its top-left cell lands on `(x, y)`. What falls
+    /// outside this board is clipped.
+    ///
+    /// ```
+    /// let mut board = lifebits::Board::new(3, 2)?;
+    /// board.paste(&"OO\n.O".parse::<lifebits::Board>()?, -1, 0);
+    /// assert_eq!(board.to_string(), "O..\nO..\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn paste<T: AsRef<[u64]>>(&mut self, source: &Board<T>, x: isize, y: isize) {
+        let columns = Overlap::new(x, source.width, self.width);
+        let rows = Overlap::new(y, source.occupied_rows().end, self.occupied_rows().end);
+        for offset in 0..rows.len {
+            let from = source.row_words(rows.source + offset);
+            let to = self.row_words_mut(rows.target + offset);
+            let mut column = columns.source;
+            for (index, bit, count) in pieces(columns.target, columns.len) {
+                merge(&mut to[index], low_bits(count) << bit, read_at(from, column) << bit);
+                column += count;
+            }
+        }
+    }
+
+    /// Replaces the cells of a row, left to right, with the word given for each index.
+    pub(super) fn write_row(&mut self, y: usize, mut cells: impl FnMut(usize) -> u64) {
+        let (whole, left_over) = (self.width / WORD, self.width % WORD);
+        let (body, tail) = self.row_words_mut(y).split_at_mut(whole);
+        for (index, word) in body.iter_mut().enumerate() {
+            *word = cells(index);
+        }
+        if let [last] = tail {
+            merge(last, low_bits(left_over), cells(whole));
+        }
+    }
+}
+
+/// Along one axis, the stretch that a source shares with the target that it is laid on.
+struct Overlap {
+    source: usize,
+    target: usize,
+    len: usize,
+}
+
+impl Overlap {
+    fn new(offset: isize, source_len: usize, target_len: usize) -> Overlap {
+        let (source, target) = (offset.min(0).unsigned_abs(), offset.max(0).unsigned_abs());
+        let len = source_len.saturating_sub(source).min(target_len.saturating_sub(target));
+        Overlap { source, target, len }
+    }
+}
+
+impl<S: AsRef<[u64]>> Board<S> {
+    /// A copy that owns its cells.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`], where `clone` would panic.
+    ///
+    /// ```
+    /// let borrowed = lifebits::Board::from_words(&[0b11][..], 2, 1, 1)?;
+    /// let owned: lifebits::Board = borrowed.try_clone()?;
+    /// assert_eq!(owned, borrowed);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn try_clone(&self) -> Result<Board, Error> {
+        self.copy_at_size(self.width, self.height)
+    }
+
+    fn copy_at_size(&self, width: usize, height: usize) -> Result<Board, Error> {
+        let mut copy = Board::new(width, height)?;
+        copy.paste(self, 0, 0);
+        Ok(copy)
+    }
+}
+
+impl Board {
+    /// Changes the size and keeps the top-left corner. New cells are dead.
+    ///
+    /// # Errors
+    /// As for [`Board::new`]. The board is left as it was.
+    ///
+    /// ```
+    /// let mut board: lifebits::Board = "OO\nOO".parse()?;
+    /// board.resize(3, 1)?;
+    /// assert_eq!(board.to_string(), "OO.\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn resize(&mut self, width: usize, height: usize) -> Result<(), Error> {
+        *self = self.copy_at_size(width, height)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Counting, listing and comparing cells.
+
+use core::hash::{Hash, Hasher};
+
+use super::Board;
+use crate::Rect;
+use crate::word::{WORD, cell_mask, ones, words_for};
+
+impl<S: AsRef<[u64]>> Board<S> {
+    /// The number of live cells.
+    ///
+    /// ```
+    /// assert_eq!("OO\n.O".parse::<lifebits::Board>()?.population(), 3);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn population(&self) -> u64 {
+        let count = |word: &u64| u64::from(word.count_ones());
+        let count_row = |y| {
+            let (whole, last) = self.split_row(y);
+            whole.iter().map(count).sum::<u64>() + count(&last)
+        };
+        self.occupied_rows().map(count_row).sum()
+    }
+
+    /// The smallest rectangle that holds every live cell, or `None` if there is none.
+    ///
+    /// ```
+    /// let bounds = "...\n.OO".parse::<lifebits::Board>()?.bounding_box().unwrap();
+    /// assert_eq!((bounds.x, bounds.y, bounds.width, bounds.height), (1, 1, 2, 1));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let live_span = |y| {
+            let indexed = (0..words_for(self.width)).map(|index| (index, self.word(index, y)));
+            let mut live = indexed.filter(|&(_, word)| word != 0);
+            let first = live.next()?;
+            let last = live.next_back().unwrap_or(first);
+            let left = first.0 * WORD + first.1.trailing_zeros() as usize;
+            Some((left, y, last.0 * WORD + last.1.ilog2() as usize, y))
+        };
+        let (x, y, right, bottom) = (self.occupied_rows().filter_map(live_span))
+            .reduce(|above, row| (above.0.min(row.0), above.1, above.2.max(row.2), row.3))?;
+        Some(Rect { x, y, width: right - x + 1, height: bottom - y + 1 })
+    }
+
+    /// The live cells as `(x, y)`, row by row and left to right.
+    ///
+    /// ```
+    /// let board: lifebits::Board = ".O\nO.".parse()?;
+    /// assert!(board.live_cells().eq([(1, 0), (0, 1)]));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn live_cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        let places = word_places(self.width, self.occupied_rows().end);
+        places.flat_map(|(index, y)| cells_of(self.word(index, y), index, y))
+    }
+
+    /// The cells that are alive on just one of the two boards, in row order. If the sizes differ,
+    /// the top-left corners are aligned, and a cell beyond a board counts as dead on it.
+    ///
+    /// ```
+    /// let (old, new): (lifebits::Board, lifebits::Board) = ("OO.".parse()?, ".OO".parse()?);
+    /// assert!(old.differences(&new).eq([(0, 0), (2, 0)]));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn differences<T: AsRef<[u64]>>(
+        &self,
+        other: &Board<T>,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        self.differing_words(other).flat_map(|(word, index, y)| cells_of(word, index, y))
+    }
+
+    /// The number of [`differences`](Board::differences), counted a word at a time.
+    ///
+    /// ```
+    /// let (old, new): (lifebits::Board, lifebits::Board) = ("OO.".parse()?, ".OO".parse()?);
+    /// assert_eq!(old.count_differences(&new), 2);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn count_differences<T: AsRef<[u64]>>(&self, other: &Board<T>) -> u64 {
+        self.differing_words(other).map(|(word, ..)| u64::from(word.count_ones())).sum()
+    }
+
+    fn differing_words<T: AsRef<[u64]>>(
+        &self,
+        other: &Board<T>,
+    ) -> impl Iterator<Item = (u64, usize, usize)> {
+        let height = self.occupied_rows().end.max(other.occupied_rows().end);
+        word_places(self.width.max(other.width), height)
+            .map(|(index, y)| (self.word(index, y) ^ other.word(index, y), index, y))
+    }
+
+    /// A word of a row without its padding; zero outside the board.
+    pub(super) fn word(&self, index: usize, y: usize) -> u64 {
+        let word = (y < self.height).then(|| self.row_words(y).get(index)).flatten();
+        word.map_or(0, |word| word & cell_mask(self.width, index))
+    }
+
+    /// The words of a row that are all cells, and the cells that are left over.
+    fn split_row(&self, y: usize) -> (&[u64], u64) {
+        let whole = self.width / WORD;
+        (&self.row_words(y)[..whole], self.word(whole, y))
+    }
+}
+
+/// The index and the row of each word of a board of this size.
+fn word_places(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..height).flat_map(move |y| (0..words_for(width)).map(move |index| (index, y)))
+}
+
+fn cells_of(word: u64, index: usize, y: usize) -> impl Iterator<Item = (usize, usize)> {
+    ones(word).map(move |bit| (index * WORD + bit, y))
+}
+
+impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Board<T>> for Board<S> {
+    fn eq(&self, other: &Board<T>) -> bool {
+        (self.width, self.height) == (other.width, other.height)
+            && self.occupied_rows().all(|y| self.split_row(y) == other.split_row(y))
+    }
+}
+
+impl<S: AsRef<[u64]>> Eq for Board<S> {}
+
+impl<S: AsRef<[u64]>> Hash for Board<S> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.width, self.height).hash(state);
+        for (whole, last) in self.occupied_rows().map(|y| self.split_row(y)) {
+            u64::hash_slice(whole, state);
+            last.hash(state);
+        }
+    }
+}

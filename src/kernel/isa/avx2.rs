@@ -1,0 +1,126 @@
+//! AVX2: 256 cells per instruction.
+
+use core::arch::x86_64::*;
+
+use crate::kernel::{Circuit, Job, Vector};
+
+#[target_feature(enable = "avx2")]
+pub fn run(circuit: &impl Circuit, job: impl Job) {
+    job.run::<Avx2>(circuit);
+}
+
+/// Lanes 0, 2, 1, 3.
+const SWAP_MIDDLE: i32 = 0b11_01_10_00;
+/// The first operand's upper half, then the second's lower half.
+const INNER_HALVES: i32 = 0x21;
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Avx2(__m256i);
+
+// SAFETY: four plain words. Only `run` names the type, so every intrinsic runs with AVX2. The
+// partial reads and writes touch just the `count` words that their caller vouches for.
+#[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
+unsafe impl Vector for Avx2 {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(unsafe { _mm256_set1_epi64x(word as i64) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: usize) -> Self {
+        Self(unsafe { _mm256_sll_epi64(self.0, _mm_cvtsi64_si128(bits as i64)) })
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: usize) -> Self {
+        Self(unsafe { _mm256_srl_epi64(self.0, _mm_cvtsi64_si128(bits as i64)) })
+    }
+
+    #[inline(always)]
+    fn lanes_up(self, before: Self) -> Self {
+        unsafe {
+            let middle = _mm256_permute2x128_si256::<INNER_HALVES>(before.0, self.0);
+            Self(_mm256_alignr_epi8::<8>(self.0, middle))
+        }
+    }
+
+    #[inline(always)]
+    fn lanes_down(self, after: Self) -> Self {
+        unsafe {
+            let middle = _mm256_permute2x128_si256::<INNER_HALVES>(self.0, after.0);
+            Self(_mm256_alignr_epi8::<8>(middle, self.0))
+        }
+    }
+
+    #[inline(always)]
+    fn unzip([Self(a), Self(b)]: [Self; 2]) -> [Self; 2] {
+        unsafe {
+            [
+                Self(_mm256_permute4x64_epi64::<SWAP_MIDDLE>(_mm256_unpacklo_epi64(a, b))),
+                Self(_mm256_permute4x64_epi64::<SWAP_MIDDLE>(_mm256_unpackhi_epi64(a, b))),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn zip([Self(even), Self(odd)]: [Self; 2]) -> [Self; 2] {
+        unsafe {
+            let even = _mm256_permute4x64_epi64::<SWAP_MIDDLE>(even);
+            let odd = _mm256_permute4x64_epi64::<SWAP_MIDDLE>(odd);
+            [Self(_mm256_unpacklo_epi64(even, odd)), Self(_mm256_unpackhi_epi64(even, odd))]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn read_first(from: *const u64, count: usize) -> Self {
+        unsafe {
+            match count {
+                1 => Self::splat(*from),
+                2 => Self(_mm256_loadu2_m128i(from.cast(), from.cast())),
+                3 => Self(_mm256_set_m128i(
+                    _mm_loadl_epi64(from.add(2).cast()),
+                    _mm_loadu_si128(from.cast()),
+                )),
+                _ => Self::read(from),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn write_first(self, to: *mut u64, count: usize) {
+        // AVX2's masked store is microcoded on AMD.
+        unsafe {
+            let low = _mm256_castsi256_si128(self.0);
+            match count {
+                1 => _mm_storel_epi64(to.cast(), low),
+                2 => _mm_storeu_si128(to.cast(), low),
+                3 => {
+                    _mm_storeu_si128(to.cast(), low);
+                    _mm_storel_epi64(to.add(2).cast(), _mm256_extracti128_si256::<1>(self.0));
+                }
+                _ => self.write(to),
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! AVX-512: 512 cells and any three-input gate per instruction.
+
+use core::arch::x86_64::*;
+
+use crate::kernel::{Circuit, Job, Vector};
+
+#[target_feature(enable = "avx512f")]
+pub fn run(circuit: &impl Circuit, job: impl Job) {
+    job.run::<Avx512>(circuit);
+}
+
+/// The same code, in which the compiler fuses each `a << 1 | b >> 63` into one instruction.
+#[target_feature(enable = "avx512f,avx512vbmi2")]
+pub fn run_with_vbmi2(circuit: &impl Circuit, job: impl Job) {
+    job.run::<Avx512>(circuit);
+}
+
+#[inline(always)]
+fn first_lanes(count: usize) -> __mmask8 {
+    ((1u32 << count) - 1) as u8
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Avx512(__m512i);
+
+// SAFETY: eight plain words. Only the entry points name the type, so every intrinsic runs with
+// AVX-512F. The masked ones touch just the `count` words that their caller vouches for.
+#[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
+unsafe impl Vector for Avx512 {
+    const THREE_INPUT_GATES: bool = true;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(unsafe { _mm512_set1_epi64(word as i64) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(unsafe { _mm512_and_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(unsafe { _mm512_or_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        Self(unsafe { _mm512_xor_si512(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: usize) -> Self {
+        Self(unsafe { _mm512_sll_epi64(self.0, _mm_cvtsi64_si128(bits as i64)) })
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: usize) -> Self {
+        Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi64_si128(bits as i64)) })
+    }
+
+    #[inline(always)]
+    fn lanes_up(self, before: Self) -> Self {
+        Self(unsafe { _mm512_alignr_epi64::<7>(self.0, before.0) })
+    }
+
+    #[inline(always)]
+    fn lanes_down(self, after: Self) -> Self {
+        Self(unsafe { _mm512_alignr_epi64::<1>(after.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn unzip([Self(a), Self(b)]: [Self; 2]) -> [Self; 2] {
+        unsafe {
+            [
+                Self(_mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), b)),
+                Self(_mm512_permutex2var_epi64(a, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), b)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn zip([Self(even), Self(odd)]: [Self; 2]) -> [Self; 2] {
+        unsafe {
+            let low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
+            let high = _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15);
+            [
+                Self(_mm512_permutex2var_epi64(even, low, odd)),
+                Self(_mm512_permutex2var_epi64(even, high, odd)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+
+    #[inline(always)]
+    unsafe fn read_first(from: *const u64, count: usize) -> Self {
+        Self(unsafe { _mm512_maskz_loadu_epi64(first_lanes(count), from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn write_first(self, to: *mut u64, count: usize) {
+        unsafe { _mm512_mask_storeu_epi64(to.cast(), first_lanes(count), self.0) }
+    }
+}

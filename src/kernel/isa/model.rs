@@ -1,0 +1,95 @@
+//! AVX-512's shape in plain code: eight lanes and three-input gates. With it, any CPU can test and
+//! fuzz all of that path but the intrinsics themselves.
+
+use core::array::from_fn;
+
+use crate::kernel::{Circuit, Job, Vector};
+
+#[inline(never)]
+pub fn run(circuit: &impl Circuit, job: impl Job) {
+    job.run::<Model>(circuit);
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Model([u64; 8]);
+
+impl Model {
+    /// Word `at` of two vectors, taken as one run.
+    fn word(pair: &[Model; 2], at: usize) -> u64 {
+        pair[at / 8].0[at % 8]
+    }
+}
+
+// SAFETY: eight plain words.
+unsafe impl Vector for Model {
+    const THREE_INPUT_GATES: bool = true;
+
+    fn splat(word: u64) -> Self {
+        Self([word; 8])
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self::gate::<0xc0>(self, other, other)
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self::gate::<0xfc>(self, other, other)
+    }
+
+    fn xor(self, other: Self) -> Self {
+        Self::gate::<0x3c>(self, other, other)
+    }
+
+    fn and_not(self, other: Self) -> Self {
+        Self::gate::<0x30>(self, other, other)
+    }
+
+    fn shl(self, bits: usize) -> Self {
+        Self(self.0.map(|word| word << bits))
+    }
+
+    fn shr(self, bits: usize) -> Self {
+        Self(self.0.map(|word| word >> bits))
+    }
+
+    fn lanes_up(self, before: Self) -> Self {
+        Self(from_fn(|lane| Self::word(&[before, self], lane + 7)))
+    }
+
+    fn lanes_down(self, after: Self) -> Self {
+        Self(from_fn(|lane| Self::word(&[self, after], lane + 1)))
+    }
+
+    fn unzip(pair: [Self; 2]) -> [Self; 2] {
+        from_fn(|odd| Self(from_fn(|lane| Self::word(&pair, 2 * lane + odd))))
+    }
+
+    fn zip(pair: [Self; 2]) -> [Self; 2] {
+        from_fn(|half| Self(from_fn(|lane| pair[lane % 2].0[4 * half + lane / 2])))
+    }
+
+    #[inline(never)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let entry = |case: i32| if TABLE >> case & 1 == 1 { u64::MAX } else { 0 };
+        let pick = |by: u64, set: u64, clear: u64| (by & set) | (!by & clear);
+        Self(from_fn(|lane| {
+            let by_c = |case| pick(c.0[lane], entry(case + 1), entry(case));
+            let by_b = |case| pick(b.0[lane], by_c(case + 2), by_c(case));
+            pick(a.0[lane], by_b(4), by_b(0))
+        }))
+    }
+
+    unsafe fn read_first(from: *const u64, count: usize) -> Self {
+        // The other lanes are unspecified, so make them as harmful as they can be.
+        let mut lanes = [u64::MAX; 8];
+        // SAFETY: the caller vouches for `count` words.
+        lanes[..count].copy_from_slice(unsafe { core::slice::from_raw_parts(from, count) });
+        Self(lanes)
+    }
+
+    unsafe fn write_first(self, to: *mut u64, count: usize) {
+        // SAFETY: the caller vouches for `count` words.
+        unsafe { core::slice::from_raw_parts_mut(to, count) }.copy_from_slice(&self.0[..count]);
+    }
+}

@@ -1,0 +1,49 @@
+//! The rows that one kernel call works on.
+
+use crate::word::words_for;
+
+/// Rows at a fixed distance from each other.
+pub struct Rows<'a> {
+    pub words: &'a mut [u64],
+    pub stride: usize,
+    pub count: usize,
+}
+
+/// A stretch of a board, between halos: copies of the rows above and below it.
+///
+/// The kernel steps all three parts as one board. What it assumes beyond the halos is wrong, but
+/// that error moves inward only a row per generation, so with `k` rows of halo the body is right
+/// for `k` generations. At a dead edge a halo is empty.
+pub struct Slab<'a> {
+    /// The halo above, the body, and the halo below.
+    pub parts: [Rows<'a>; 3],
+    /// In cells, and not 0.
+    pub width: usize,
+    /// Whether the left and right edges meet.
+    pub wraps: bool,
+}
+
+impl Slab<'_> {
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.parts[0].count + self.parts[1].count + self.parts[2].count
+    }
+
+    /// The words of a row, counting from the top of the upper halo.
+    #[inline(always)]
+    pub fn row(&mut self, y: usize) -> &mut [u64] {
+        let (part, y) = self.locate(y);
+        let rows = &mut self.parts[part];
+        &mut rows.words[y * rows.stride..][..words_for(self.width)]
+    }
+
+    /// The part that holds row `y`, and the row's number in that part.
+    #[inline(always)]
+    pub fn locate(&self, y: usize) -> (usize, usize) {
+        match y.checked_sub(self.parts[0].count) {
+            None => (0, y),
+            Some(y) if y < self.parts[1].count => (1, y),
+            Some(y) => (2, y - self.parts[1].count),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What the kernel asks of an instruction set.
+
+use crate::word::WORD;
+
+/// The words in the widest vector.
+pub const MAX_LANES: usize = 8;
+
+/// A register of `u64` lanes. As cells, lane 0 is leftmost, and so is bit 0 of a lane.
+///
+/// # Safety
+/// The type must be laid out exactly as `[u64; LANES]`, but for alignment. It must be private to
+/// its instruction set's file, whose entry point alone hands it to generic code: that is what
+/// makes the safe methods safe.
+pub unsafe trait Vector: Copy {
+    /// A power of two, up to [`MAX_LANES`].
+    const LANES: usize = size_of::<Self>() / size_of::<u64>();
+
+    /// Whether [`gate`](Vector::gate) is provided.
+    const THREE_INPUT_GATES: bool = false;
+
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+
+    /// Shifts each lane by fewer than 64 bits.
+    fn shl(self, bits: usize) -> Self;
+    fn shr(self, bits: usize) -> Self;
+
+    /// The last lane of `before`, then all but the last of `self`.
+    fn lanes_up(self, before: Self) -> Self;
+    /// All but the first lane of `self`, then the first of `after`.
+    fn lanes_down(self, after: Self) -> Self;
+
+    /// The even and the odd words of two vectors, taken as one run.
+    fn unzip(pair: [Self; 2]) -> [Self; 2];
+    /// Undoes [`unzip`](Vector::unzip).
+    fn zip(pair: [Self; 2]) -> [Self; 2];
+
+    /// Any function of three bits: bit `a << 2 | b << 1 | c` of `TABLE`.
+    fn gate<const TABLE: i32>(_a: Self, _b: Self, _c: Self) -> Self {
+        unreachable!("only called with THREE_INPUT_GATES")
+    }
+
+    /// The bits of `set` where `self` has ones, and of `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        if Self::THREE_INPUT_GATES {
+            Self::gate::<0xca>(self, set, clear)
+        } else {
+            clear.xor(self.and(set.xor(clear)))
+        }
+    }
+
+    /// Each cell's left neighbour, where each lane continues the same lane of `before`.
+    #[inline(always)]
+    fn left_neighbours(self, before: Self) -> Self {
+        self.shl(1).or(before.shr(WORD - 1))
+    }
+
+    /// Each cell's right neighbour, where each lane runs on into the same lane of `after`.
+    #[inline(always)]
+    fn right_neighbours(self, after: Self) -> Self {
+        self.shr(1).or(after.shl(WORD - 1))
+    }
+
+    /// The first [`LANES`](Vector::LANES) words of a slice.
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        // SAFETY: the slice has just been cut to one vector.
+        unsafe { Self::read(words[..Self::LANES].as_ptr()) }
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        // SAFETY: the slice has just been cut to one vector.
+        unsafe { self.write(words[..Self::LANES].as_mut_ptr()) }
+    }
+
+    /// The aligned vectors within `words`.
+    #[inline(always)]
+    fn cast(words: &mut [u64]) -> &mut [Self] {
+        // SAFETY: a vector is plain words, by this trait's contract.
+        unsafe { words.align_to_mut().1 }
+    }
+
+    /// # Safety
+    /// `from` must point to a vector's worth of words.
+    #[inline(always)]
+    unsafe fn read(from: *const u64) -> Self {
+        // SAFETY: a vector is plain words, and the caller vouches for the pointer.
+        unsafe { from.cast::<Self>().read_unaligned() }
+    }
+
+    /// # Safety
+    /// `to` must point to a vector's worth of writable words.
+    #[inline(always)]
+    unsafe fn write(self, to: *mut u64) {
+        // SAFETY: as for `read`.
+        unsafe { to.cast::<Self>().write_unaligned(self) }
+    }
+
+    /// Reads the first `count` lanes. What the others hold is unspecified.
+    ///
+    /// # Safety
+    /// `count` must be in `1..=LANES`, and `from` must point to that many words.
+    #[inline(always)]
+    unsafe fn read_first(from: *const u64, count: usize) -> Self {
+        const { assert!(Self::LANES <= 2, "wider vectors have more cases") };
+        // SAFETY: each arm reads `count` words.
+        unsafe { if count == Self::LANES { Self::read(from) } else { Self::splat(*from) } }
+    }
+
+    /// Writes the first `count` lanes.
+    ///
+    /// # Safety
+    /// `count` must be in `1..=LANES`, and `to` must point to that many writable words.
+    #[inline(always)]
+    unsafe fn write_first(self, to: *mut u64, count: usize) {
+        const { assert!(Self::LANES <= 2, "wider vectors have more cases") };
+        // SAFETY: each arm writes `count` words, and a vector starts with its first lane.
+        unsafe {
+            if count == Self::LANES { self.write(to) } else { *to = *(&raw const self).cast() }
+        }
+    }
+}
+
+/// Deals the words of the first `hands` vectors like cards: word `w` goes to vector `w % hands`.
+/// `hands` is a power of two. With as many hands as lanes, this transposes a square.
+#[inline(always)]
+pub fn deal<V: Vector>(vectors: &mut [V; MAX_LANES], hands: usize) {
+    for _ in 0..hands.ilog2() {
+        let old = *vectors;
+        for i in 0..hands / 2 {
+            [vectors[i], vectors[hands / 2 + i]] = V::unzip([old[2 * i], old[2 * i + 1]]);
+        }
+    }
+}
+
+/// Undoes [`deal`].
+#[inline(always)]
+pub fn collect<V: Vector>(vectors: &mut [V; MAX_LANES], hands: usize) {
+    for _ in 0..hands.ilog2() {
+        let old = *vectors;
+        for i in 0..hands / 2 {
+            [vectors[2 * i], vectors[2 * i + 1]] = V::zip([old[i], old[hands / 2 + i]]);
+        }
+    }
+}

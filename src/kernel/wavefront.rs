@@ -1,0 +1,177 @@
+//! Many generations in one pass down a slab.
+//!
+//! One generation per pass would be bound by memory. So each band is swept once for every
+//! generation while it is still in the cache. A sweep needs the old state of the row below its
+//! band, so each generation's band lies one row higher than the one before it:
+//!
+//! ```text
+//!   generation    1    2    3
+//!   row 6                   #       Each generation has its own rolling sums.
+//!   row 7              #    #       No cell is computed twice.
+//!   row 8         #    #    #
+//!   ...           #    #    #       Then the whole front moves down by a band.
+//!   row 14        #    #
+//!   row 15        #
+//! ```
+//!
+//! Bands overhang the slab at both ends, onto spare rows, so every band is a whole one.
+
+use super::sweep::{BAND, Rolling, Shape, sweep};
+use super::weave::weave;
+use super::{Circuit, Job, MAX_LANES, Slab, Vector};
+use crate::word::words_for;
+
+/// The most generations in one pass.
+pub const MAX_DEPTH: usize = 32;
+
+/// Rows' worth of rolling sums for each generation.
+pub const ROLLING_ROWS: usize = 4;
+
+/// One dead row above the slab, one for all rows below it, and one for the rest above.
+const SPARE_ROWS: usize = 3;
+
+/// The first band starts this far above the slab. Taking in the dead row and then row 0 is what
+/// fills the rolling sums; what they held before reaches only spare rows.
+const LEAD_IN: usize = 2;
+
+/// The scratch that a pass needs.
+pub fn scratch_words(width: usize, depth: usize) -> usize {
+    padded_row_words(width).saturating_mul(SPARE_ROWS + ROLLING_ROWS * depth)
+}
+
+fn padded_row_words(width: usize) -> usize {
+    words_for(width).next_multiple_of(MAX_LANES)
+}
+
+/// Advances a slab by `depth` generations.
+pub struct Wavefront<'a> {
+    pub slab: Slab<'a>,
+    /// From 1 to [`MAX_DEPTH`].
+    pub depth: usize,
+    /// Whether to work on woven rows, if this is a pass of a long run.
+    pub weaving: Option<Weaving>,
+    /// [`scratch_words`] words, starting on a cache line.
+    pub scratch: &'a mut [u64],
+}
+
+/// Rows stay woven from the first pass of a run to its last.
+#[derive(Clone, Copy)]
+pub struct Weaving {
+    pub first_pass: bool,
+    pub last_pass: bool,
+}
+
+impl Job for Wavefront<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self, circuit: &impl Circuit) {
+        let Wavefront { slab, depth, weaving, scratch } = self;
+        let shape = Shape::<V>::new(slab.width, slab.wraps, weaving.is_some());
+        let row_words = padded_row_words(slab.width);
+        let columns = row_words / V::LANES;
+        let (spare, rolling) = scratch.split_at_mut(SPARE_ROWS * row_words);
+        let rolling = &mut V::cast(rolling)[..depth * columns * ROLLING_ROWS];
+        let rolling = rolling.as_mut_ptr().cast::<Rolling<V>>();
+        let rows = RowFinder::new(slab, spare);
+        let height = rows.height as isize;
+
+        // `front[0]` is row `top`, where the last generation's band starts.
+        let mut front = [core::ptr::null_mut(); MAX_DEPTH + BAND];
+        let front = &mut front[..depth + BAND];
+        let mut top = 1 - (depth + LEAD_IN) as isize;
+        while top < height {
+            rows.find(top, front);
+            let newest = top + depth as isize;
+            // SAFETY: `RowFinder` gives rows of the slab's width, and no reference to them exists.
+            // `rolling` has been cut to `columns` entries for each generation.
+            unsafe {
+                if weaving.is_some_and(|weaving| weaving.first_pass) {
+                    weave_band::<V, false>(&front[depth..], newest, height, &shape);
+                }
+                for generation in 0..depth {
+                    let lag = depth - 1 - generation;
+                    let first = top + lag as isize;
+                    if first < 0 || first + BAND as isize >= height {
+                        if first + (BAND as isize) < -1 || first >= height {
+                            continue;
+                        }
+                        rows.kill_spare_rows();
+                    }
+                    let band = front[lag..].first_chunk().expect("the front spans every band");
+                    sweep(circuit, &shape, band, rolling.add(generation * columns));
+                }
+                if weaving.is_some_and(|weaving| weaving.last_pass) {
+                    weave_band::<V, true>(&front[..BAND], top, height, &shape);
+                }
+            }
+            top += BAND as isize;
+        }
+    }
+}
+
+/// Weaves those of `rows`, numbered from `first`, that are in the slab.
+///
+/// # Safety
+/// Each row must be valid for reading and writing the shape's words.
+#[inline(always)]
+unsafe fn weave_band<V: Vector, const UNDO: bool>(
+    rows: &[*mut u64],
+    first: isize,
+    height: isize,
+    shape: &Shape<V>,
+) {
+    for (y, &row) in (first..).zip(rows) {
+        if (0..height).contains(&y) {
+            // SAFETY: the caller vouches for the row.
+            weave::<V, UNDO>(unsafe { core::slice::from_raw_parts_mut(row, shape.whole_words) });
+        }
+    }
+}
+
+/// Turns any row number into the address of a whole row, in the slab or a spare one.
+struct RowFinder<'a> {
+    slab: Slab<'a>,
+    starts: [*mut u64; 3],
+    height: usize,
+    spare: *mut u64,
+    spare_stride: usize,
+}
+
+impl<'a> RowFinder<'a> {
+    #[inline(always)]
+    fn new(mut slab: Slab<'a>, spare: &'a mut [u64]) -> Self {
+        let row_words = words_for(slab.width);
+        let starts = slab.parts.each_mut().map(|part| {
+            if let Some(last) = part.count.checked_sub(1) {
+                let end = last.saturating_mul(part.stride).saturating_add(row_words);
+                assert!(end <= part.words.len(), "the board's storage has shrunk");
+            }
+            part.words.as_mut_ptr()
+        });
+        let spare_stride = spare.len() / SPARE_ROWS;
+        assert!(spare_stride >= row_words);
+        RowFinder { height: slab.height(), slab, starts, spare: spare.as_mut_ptr(), spare_stride }
+    }
+
+    /// Finds consecutive rows, from row `first` on.
+    #[inline(always)]
+    fn find(&self, first: isize, rows: &mut [*mut u64]) {
+        for (y, row) in (first..).zip(rows) {
+            *row = match y {
+                -1 => self.spare,
+                ..-1 => self.spare.wrapping_add(2 * self.spare_stride),
+                _ if y as usize >= self.height => self.spare.wrapping_add(self.spare_stride),
+                _ => {
+                    let (part, y) = self.slab.locate(y as usize);
+                    self.starts[part].wrapping_add(y * self.slab.parts[part].stride)
+                }
+            };
+        }
+    }
+
+    /// Clears the rows just above and below the slab, which an overhanging band may have written.
+    #[inline(always)]
+    fn kill_spare_rows(&self) {
+        // SAFETY: those are the first two of the spare rows, which `self` borrows.
+        unsafe { self.spare.write_bytes(0, 2 * self.spare_stride) };
+    }
+}

@@ -1,0 +1,135 @@
+//! Writing cells to the plane. An edit that fails changes no cell.
+
+use super::Plane;
+use super::tile::{Place, REACH, TileId, WIDTH, row_seen_from};
+use crate::word::{low_bits, read_at};
+use crate::{Board, Error};
+
+/// Cells for one row of one tile.
+#[derive(Clone, Copy)]
+struct Stroke {
+    place: Place,
+    row: usize,
+    /// The bits of the row that are written, and what they become.
+    mask: u64,
+    bits: u64,
+}
+
+/// Cuts `len` cells from `(x, y)` on at tile boundaries. `cells` gives those from an offset on.
+/// The caller has checked that the last of them has a coordinate.
+fn strokes(
+    x: i64,
+    y: i64,
+    len: u64,
+    cells: impl Fn(u64) -> u64 + Clone,
+) -> impl Iterator<Item = Stroke> + Clone {
+    let mut done = 0;
+    core::iter::from_fn(move || {
+        (done < len).then(|| {
+            let (place, column, row) = Place::of_cell(x.wrapping_add_unsigned(done), y);
+            let count = (len - done).min((WIDTH - column) as u64);
+            let mask = low_bits(count as usize) << (REACH + column);
+            let bits = (cells(done) << (REACH + column)) & mask;
+            done += count;
+            Stroke { place, row, mask, bits }
+        })
+    })
+}
+
+fn check_span(start: i64, len: u64) -> Result<(), Error> {
+    start.checked_add_unsigned(len.saturating_sub(1)).map(drop).ok_or(Error::OutOfRange)
+}
+
+impl Plane {
+    /// Makes a cell alive or dead.
+    ///
+    /// # Errors
+    /// For a live cell: [`Error::OutOfRange`], [`Error::MemoryLimit`] or [`Error::OutOfMemory`].
+    ///
+    /// ```
+    /// let mut plane = lifebits::Plane::default();
+    /// plane.set(-3, 1 << 40, true)?;
+    /// assert!(plane.get(-3, 1 << 40));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
+        self.paint(strokes(x, y, 1, |_| alive.into()))
+    }
+
+    /// Brings `len` cells of row `y` to life, from column `x` on.
+    ///
+    /// # Errors
+    /// As for [`set`](Plane::set). No cell is changed.
+    ///
+    /// ```
+    /// let mut plane = lifebits::Plane::default();
+    /// plane.set_run(-500, 0, 1000)?;
+    /// assert_eq!(plane.population(), 1000);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn set_run(&mut self, x: i64, y: i64, len: u64) -> Result<(), Error> {
+        check_span(x, len)?;
+        self.store.check_room_for(len.div_ceil(WIDTH as u64))?;
+        self.paint(strokes(x, y, len, |_| u64::MAX))
+    }
+
+    /// Copies a board, dead cells too, so that its top-left cell lands on `(x, y)`.
+    ///
+    /// # Errors
+    /// As for [`set`](Plane::set). No cell is changed.
+    ///
+    /// ```
+    /// let mut plane = lifebits::Plane::default();
+    /// plane.paste(&".O\nO.".parse::<lifebits::Board>()?, -1, 10)?;
+    /// assert!(plane.live_cells().eq([(0, 10), (-1, 11)]));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn paste<S: AsRef<[u64]>>(
+        &mut self,
+        board: &Board<S>,
+        x: i64,
+        y: i64,
+    ) -> Result<(), Error> {
+        let width = board.width() as u64;
+        check_span(x, width)?;
+        check_span(y, board.occupied_rows().len() as u64)?;
+        self.paint(board.occupied_rows().flat_map(|row| {
+            let words = board.row_words(row);
+            strokes(x, y + row as i64, width, move |offset| read_at(words, offset as usize))
+        }))
+    }
+
+    /// Kills every cell, and keeps the memory for the next pattern.
+    ///
+    /// ```
+    /// let mut plane = lifebits::Plane::default();
+    /// plane.set(0, 0, true)?;
+    /// plane.clear();
+    /// assert_eq!(plane.population(), 0);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn clear(&mut self) {
+        self.store.clear();
+    }
+
+    /// Makes every tile that is needed before it changes any.
+    fn paint(&mut self, strokes: impl Iterator<Item = Stroke> + Clone) -> Result<(), Error> {
+        for stroke in strokes.clone().filter(|stroke| stroke.bits != 0) {
+            self.store.find_or_make(stroke.place).inspect_err(|_| self.abandon_new_tiles())?;
+        }
+        for stroke in strokes {
+            if let Some(id) = self.store.find(stroke.place) {
+                self.apply(id, stroke);
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, id: TileId, Stroke { row, mask, bits, .. }: Stroke) {
+        let tile = &mut self.store[id];
+        let changed = (tile.cells[row] & mask) ^ bits;
+        tile.cells[row] ^= changed;
+        tile.disturbs |= row_seen_from(row, changed);
+        self.store.enqueue(id);
+    }
+}

@@ -1,0 +1,145 @@
+//! The unbounded world: sparse tiles on the board's circuits.
+
+mod edit;
+mod inspect;
+mod step;
+mod store;
+mod tile;
+mod visit;
+
+pub use step::StepError;
+
+use core::fmt;
+
+use crate::kernel::Logic;
+use crate::{Backend, Error, Rule};
+use store::Store;
+
+/// Cells with `i64` coordinates and no edges. `y` grows downward.
+///
+/// Memory follows the live area and time follows the activity; the distance between the parts of
+/// a pattern costs nothing. Every generation is computed, on one thread: this is not HashLife,
+/// which is faster by orders of magnitude on regular patterns run very far.
+///
+/// Live cells must stay away from the very ends of `i64`; 128 cells away is always enough.
+///
+/// ```
+/// use lifebits::{Board, Plane, Rule};
+///
+/// let glider: Board = ".O.\n..O\nOOO".parse()?;
+/// let mut plane = Plane::new(Rule::CONWAY)?;
+/// plane.paste(&glider, 0, 0)?;
+/// plane.step(4000)?;
+/// assert_eq!(plane.window(1000, 1000, 3, 3)?, glider);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Plane {
+    rule: Rule,
+    logic: Logic,
+    backend: Backend,
+    store: Store,
+    /// The length of the visits for which the sleeping tiles are known to repeat.
+    visit_length: Option<usize>,
+}
+
+impl Plane {
+    /// An empty plane on the best back end, with a memory limit of 8 GiB.
+    ///
+    /// # Errors
+    /// [`Error::RuleFillsPlane`] for a `B0` rule.
+    ///
+    /// ```
+    /// use lifebits::Plane;
+    ///
+    /// assert!(Plane::new("B36/S23".parse()?).is_ok());
+    /// assert!(Plane::new("B03/S23".parse()?).is_err());
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn new(rule: Rule) -> Result<Plane, Error> {
+        if rule.births_from_nothing() {
+            return Err(Error::RuleFillsPlane(rule));
+        }
+        Ok(Plane { rule, logic: Logic::new(rule), ..Plane::default() })
+    }
+
+    /// Uses this back end.
+    ///
+    /// ```
+    /// let plane = lifebits::Plane::default().with_backend("portable".parse()?);
+    /// assert_eq!(plane.backend().name(), "portable");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Plane {
+        Plane { backend, ..self }
+    }
+
+    /// Refuses to grow [`memory_used`](Plane::memory_used) past this many bytes.
+    ///
+    /// ```
+    /// let mut plane = lifebits::Plane::default().with_memory_limit(1 << 20);
+    /// assert!(plane.set_run(0, 0, 1 << 40).is_err());
+    /// ```
+    #[must_use]
+    pub fn with_memory_limit(mut self, bytes: usize) -> Plane {
+        self.store.limit = bytes;
+        self
+    }
+
+    /// The rule that it applies.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Plane::default().rule(), lifebits::Rule::CONWAY);
+    /// ```
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The back end that it runs on.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Plane::default().backend(), lifebits::Backend::best());
+    /// ```
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The bytes that it has allocated, rounded up.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Plane::default().memory_used(), 0);
+    /// ```
+    pub fn memory_used(&self) -> usize {
+        self.store.bytes()
+    }
+}
+
+impl Default for Plane {
+    /// An empty plane under Conway's rule.
+    fn default() -> Self {
+        Plane {
+            rule: Rule::CONWAY,
+            logic: Logic::new(Rule::CONWAY),
+            backend: Backend::best(),
+            store: Store::new(usize::try_from(8u64 << 30).unwrap_or(usize::MAX)),
+            visit_length: None,
+        }
+    }
+}
+
+impl Clone for Plane {
+    fn clone(&self) -> Self {
+        let store = self.store.compacted().unwrap_or_else(|error| panic!("{error}"));
+        Plane { logic: self.logic.clone(), store, visit_length: None, ..*self }
+    }
+}
+
+impl fmt::Debug for Plane {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plane")
+            .field("rule", &self.rule)
+            .field("population", &self.population())
+            .field("bounding_box", &self.bounding_box())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,135 @@
+//! Which tiles to visit.
+//!
+//! A tile needs a visit only if something within its reach has changed since its last one:
+//! otherwise the visit would repeat that one, which changed nothing. A missing tile is just an
+//! empty one that sleeps. The argument holds only between visits of the same length, so a change
+//! of length wakes everything.
+
+use core::fmt;
+
+use super::Plane;
+use super::tile::{REACH, TileId, VOID, row_seen_from};
+use super::visit::Visit;
+use crate::Error;
+use crate::word::ones;
+
+impl Plane {
+    /// Advances by this many generations.
+    ///
+    /// The time follows the area that changes. Still lifes cost nothing, and in calls of a multiple
+    /// of 6 generations, nor do oscillators of period 2 or 3. Any other count above 6 costs two
+    /// more visits to every live tile.
+    ///
+    /// # Errors
+    /// If the pattern would outgrow the memory limit or the coordinate range. The error says how
+    /// many generations were done, and the plane holds the whole of that generation.
+    ///
+    /// ```
+    /// let mut plane = lifebits::Plane::default();
+    /// plane.paste(&".OO\nOO.\n.O.".parse::<lifebits::Board>()?, 0, 0)?;
+    /// plane.step(1103)?;
+    /// assert_eq!(plane.population(), 116);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn step(&mut self, generations: u64) -> Result<(), StepError> {
+        let mut left = generations;
+        while left != 0 {
+            let length = left.min(REACH as u64);
+            self.wake(length as usize).map_err(|cause| {
+                self.abandon_new_tiles();
+                StepError { generations_done: generations - left, cause }
+            })?;
+            if self.store.queue.is_empty() {
+                left %= length;
+            } else {
+                let visit = Visit { store: &mut self.store, generations: length as usize };
+                self.backend.run(&self.logic, visit);
+                left -= length;
+            }
+        }
+        // Giving memory back is optional, so a failure to make the smaller copy is no error.
+        if self.store.is_mostly_free()
+            && let Ok(store) = self.store.compacted()
+        {
+            (self.store, self.visit_length) = (store, None);
+        }
+        Ok(())
+    }
+
+    /// Leaves in the queue exactly the tiles that a visit of this length could change.
+    /// A failure changes no cell and forgets no disturbance.
+    fn wake(&mut self, visit_length: usize) -> Result<(), Error> {
+        if self.visit_length.replace(visit_length) != Some(visit_length) {
+            self.disturb_everything();
+        }
+        let store = &mut self.store;
+        for index in 0..store.queue.len() {
+            let id = store.queue[index];
+            for direction in ones(store[id].disturbs.into()) {
+                let neighbour = match store[id].neighbours[direction] {
+                    VOID => store.find_or_make(store[id].place.neighbour(direction))?,
+                    linked => linked,
+                };
+                store[neighbour].is_due = true;
+                store.enqueue(neighbour);
+            }
+        }
+        store.keep_queued(|tile| tile.is_due);
+        Ok(())
+    }
+
+    /// As if every live cell had just been set.
+    fn disturb_everything(&mut self) {
+        for id in 0..self.store.slots.len() as TileId {
+            let tile = &mut self.store[id];
+            if !tile.is_empty() {
+                let rows = tile.cells.iter().enumerate();
+                tile.disturbs = rows.fold(0, |all, (row, &bits)| all | row_seen_from(row, bits));
+                self.store.enqueue(id);
+            }
+        }
+    }
+
+    /// Frees the tiles that were made for a step or an edit that then failed.
+    pub(super) fn abandon_new_tiles(&mut self) {
+        self.store.keep_queued(|tile| tile.disturbs != 0);
+    }
+}
+
+/// Why [`Plane::step`] stopped early, and how far it got.
+///
+/// ```
+/// use lifebits::{Error, Plane};
+///
+/// let mut seeds = Plane::new("B2/S".parse()?)?.with_memory_limit(50_000);
+/// seeds.paste(&"OO\n..\nO.".parse::<lifebits::Board>()?, 0, 0)?;
+/// let error = seeds.step(1_000_000).unwrap_err();
+/// assert!(matches!(error.cause(), Error::MemoryLimit { .. }));
+/// println!("generation {} has {} cells", error.generations_done(), seeds.population());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StepError {
+    generations_done: u64,
+    cause: Error,
+}
+
+impl StepError {
+    /// The generations that the failed call completed.
+    pub fn generations_done(&self) -> u64 {
+        self.generations_done
+    }
+
+    /// [`Error::MemoryLimit`], [`Error::OutOfMemory`] or [`Error::OutOfRange`].
+    pub fn cause(&self) -> &Error {
+        &self.cause
+    }
+}
+
+impl fmt::Display for StepError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stopped after {} generations: {}", self.generations_done, self.cause)
+    }
+}
+
+impl core::error::Error for StepError {}

@@ -1,0 +1,199 @@
+//! The tiles of a plane: finding, making, linking and freeing them, within a memory limit.
+
+use core::hash::BuildHasher;
+use core::ops::{Index, IndexMut};
+
+use alloc::vec::Vec;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::tile::{Cells, DIRECTIONS, Place, Tile, TileId, VOID, opposite};
+use crate::Error;
+
+/// A tile, its next generation, its entries in the two lists, and its share of the hash table when
+/// that is at its emptiest.
+const BYTES_PER_TILE: usize = size_of::<Tile>() + size_of::<Cells>() + 2 * size_of::<TileId>() + 24;
+
+/// Every list has room for every slot, so only [`Store::find_or_make`] can run out of memory, and a
+/// visit that has begun always ends.
+pub struct Store {
+    /// Slot [`VOID`] first, once there is any.
+    pub slots: Vec<Tile>,
+    /// The tiles that were visited last, or have been made or edited since.
+    pub queue: Vec<TileId>,
+    /// The next cells of the queued tiles, while their neighbours still need the present ones.
+    pub staged: Vec<Cells>,
+    free: Vec<TileId>,
+    by_place: HashTable<TileId>,
+    hasher: DefaultHashBuilder,
+    capacity: usize,
+    pub limit: usize,
+}
+
+impl Store {
+    pub fn new(limit: usize) -> Store {
+        Store {
+            slots: Vec::new(),
+            queue: Vec::new(),
+            staged: Vec::new(),
+            free: Vec::new(),
+            by_place: HashTable::new(),
+            hasher: DefaultHashBuilder::default(),
+            capacity: 0,
+            limit,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.capacity * BYTES_PER_TILE
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_place.len()
+    }
+
+    /// The tiles with live cells, in no order. A free slot has none.
+    pub fn live_tiles(&self) -> impl Iterator<Item = &Tile> {
+        self.slots.iter().filter(|tile| !tile.is_empty())
+    }
+
+    pub fn find(&self, place: Place) -> Option<TileId> {
+        self.by_place.find(self.hasher.hash_one(place), |&id| self[id].place == place).copied()
+    }
+
+    /// Fails if the limit could not hold this many tiles even with nothing else.
+    pub fn check_room_for(&self, tiles: u64) -> Result<(), Error> {
+        let fits = tiles < self.most_slots() as u64;
+        if fits { Ok(()) } else { Err(Error::MemoryLimit { bytes: self.limit }) }
+    }
+
+    fn most_slots(&self) -> usize {
+        (self.limit / BYTES_PER_TILE).min(TileId::MAX as usize)
+    }
+
+    /// A new tile is empty and queued.
+    pub fn find_or_make(&mut self, place: Place) -> Result<TileId, Error> {
+        if let Some(id) = self.find(place) {
+            return Ok(id);
+        }
+        if !place.is_in_range() {
+            return Err(Error::OutOfRange);
+        }
+        let id = self.vacant_slot()?;
+        self[id] = Tile { place, ..Tile::default() };
+        let Store { by_place, hasher, slots, .. } = self;
+        let rehash = |&id: &TileId| hasher.hash_one(slots[id as usize].place);
+        by_place.insert_unique(rehash(&id), id, rehash);
+        for direction in 0..DIRECTIONS {
+            if let Some(neighbour) = self.find(place.neighbour(direction)) {
+                self[id].neighbours[direction] = neighbour;
+                self[neighbour].neighbours[opposite(direction)] = id;
+            }
+        }
+        self.enqueue(id);
+        Ok(id)
+    }
+
+    fn vacant_slot(&mut self) -> Result<TileId, Error> {
+        self.check_room_for(self.len() as u64 + 1)?;
+        let Store { by_place, hasher, slots, .. } = self;
+        (by_place.try_reserve(1, |&id| hasher.hash_one(slots[id as usize].place)))
+            .map_err(|_| Error::OutOfMemory { bytes: self.bytes() })?;
+        if let Some(id) = self.free.pop() {
+            return Ok(id);
+        }
+        let slots = self.slots.len().max(1) + 1;
+        if slots > self.capacity {
+            self.reserve((slots + slots / 2).min(self.most_slots()))?;
+        }
+        self.slots.resize_with(slots, Tile::default);
+        Ok((slots - 1) as TileId)
+    }
+
+    fn reserve(&mut self, capacity: usize) -> Result<(), Error> {
+        fn grow<T>(list: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
+            (list.try_reserve_exact(capacity - list.len()))
+                .map_err(|_| Error::OutOfMemory { bytes: capacity * size_of::<T>() })
+        }
+        grow(&mut self.slots, capacity)?;
+        grow(&mut self.queue, capacity)?;
+        grow(&mut self.staged, capacity)?;
+        grow(&mut self.free, capacity)?;
+        self.capacity = capacity;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn enqueue(&mut self, id: TileId) {
+        if !core::mem::replace(&mut self[id].is_queued, true) {
+            self.queue.push(id);
+        }
+    }
+
+    /// Takes all other tiles off the queue, and frees those of them that are empty.
+    pub fn keep_queued(&mut self, keep: impl Fn(&Tile) -> bool) {
+        let mut queue = core::mem::take(&mut self.queue);
+        queue.retain(|&id| {
+            let stays = keep(&self[id]);
+            self[id].is_queued = stays;
+            if !stays && self[id].is_empty() {
+                self.release(id);
+            }
+            stays
+        });
+        self.queue = queue;
+    }
+
+    fn release(&mut self, id: TileId) {
+        let Tile { place, neighbours, .. } = self[id];
+        for (direction, neighbour) in neighbours.into_iter().enumerate() {
+            self[neighbour].neighbours[opposite(direction)] = VOID;
+        }
+        if let Ok(entry) = self.by_place.find_entry(self.hasher.hash_one(place), |&at| at == id) {
+            entry.remove();
+        }
+        self.free.push(id);
+    }
+
+    /// Whether most of a sizeable store is free slots.
+    pub fn is_mostly_free(&self) -> bool {
+        self.free.len() > 64 + 4 * self.len()
+    }
+
+    /// A store with just the live tiles of this one, all asleep.
+    pub fn compacted(&self) -> Result<Store, Error> {
+        // The copy is no larger than the original, which may be over a limit set after it grew.
+        let mut copy = Store::new(usize::MAX);
+        copy.reserve(self.slots.len().min(self.live_tiles().count() + 1))?;
+        for tile in self.live_tiles() {
+            let id = copy.find_or_make(tile.place)?;
+            copy[id].cells = tile.cells;
+        }
+        copy.limit = self.limit;
+        Ok(copy)
+    }
+
+    /// Forgets every tile, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.slots.clear();
+        self.queue.clear();
+        self.free.clear();
+        self.by_place.clear();
+    }
+}
+
+impl Index<TileId> for Store {
+    type Output = Tile;
+
+    #[inline]
+    fn index(&self, id: TileId) -> &Tile {
+        &self.slots[id as usize]
+    }
+}
+
+impl IndexMut<TileId> for Store {
+    #[inline]
+    fn index_mut(&mut self, id: TileId) -> &mut Tile {
+        &mut self.slots[id as usize]
+    }
+}

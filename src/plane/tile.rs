@@ -1,0 +1,111 @@
+//! One tile of the plane.
+//!
+//! A row of a tile is the middle of a word. On a visit, the bits on either side are filled from
+//! the neighbours, and so are the rows above and below. Each generation spoils one more cell of
+//! that border, so the tile itself stays exact for [`REACH`] generations.
+//!
+//! ```text
+//!   bit   0      6                                  58     64
+//!        | west |            WIDTH cells           | east |
+//! ```
+
+use crate::word::{WORD, low_bits};
+
+/// The most generations in a visit. A tile sleeps if a visit leaves it as it was, so 6 lets still
+/// lifes and oscillators of period 2 and 3 sleep: nearly all that a soup leaves behind.
+pub const REACH: usize = 6;
+pub const WIDTH: usize = WORD - 2 * REACH;
+pub const HEIGHT: usize = 32;
+
+/// The bits of a row that are the tile's own cells.
+pub const OWN: u64 = low_bits(WIDTH) << REACH;
+
+pub type Cells = [u64; HEIGHT];
+
+/// A tile's place in the plane, counted in tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl Place {
+    /// The tile that holds a cell, and the cell's column and row in it.
+    pub fn of_cell(x: i64, y: i64) -> (Place, usize, usize) {
+        let (width, height) = (WIDTH as i64, HEIGHT as i64);
+        let place = Place { x: x.div_euclid(width), y: y.div_euclid(height) };
+        (place, x.rem_euclid(width) as usize, y.rem_euclid(height) as usize)
+    }
+
+    /// Whether a tile may exist here. The outermost ones may not, so that no cell's coordinate,
+    /// nor the distance between two, overflows.
+    pub fn is_in_range(self) -> bool {
+        self.x.abs() < i64::MAX / WIDTH as i64 && self.y.abs() < i64::MAX / HEIGHT as i64
+    }
+
+    /// The top-left cell, as `(x, y)`.
+    pub fn corner(self) -> (i64, i64) {
+        (self.x * WIDTH as i64, self.y * HEIGHT as i64)
+    }
+
+    pub fn neighbour(self, direction: usize) -> Place {
+        Place { x: self.x + (direction % 3) as i64 - 1, y: self.y + (direction / 3) as i64 - 1 }
+    }
+}
+
+/// A direction is an index into the 3x3 tiles around a tile, row by row, itself included.
+pub const DIRECTIONS: usize = 9;
+
+pub fn opposite(direction: usize) -> usize {
+    DIRECTIONS - 1 - direction
+}
+
+/// A set of directions, one bit each.
+pub type Directions = u16;
+
+/// The tiles that can see some cells within a visit, given the union of the rows that hold them:
+/// among the top [`REACH`] rows, among all rows, and among the bottom ones.
+#[inline(always)]
+pub fn seen_from(top: u64, all: u64, bottom: u64) -> Directions {
+    const WEST: u64 = low_bits(REACH) << REACH;
+    const EAST: u64 = low_bits(REACH) << WIDTH;
+    let across = |bits: u64| {
+        u16::from(bits & WEST != 0) + 2 * u16::from(bits != 0) + 4 * u16::from(bits & EAST != 0)
+    };
+    across(top) + (across(all) << 3) + (across(bottom) << 6)
+}
+
+/// The tiles that can see these bits of one row within a visit.
+pub fn row_seen_from(row: usize, bits: u64) -> Directions {
+    let only_if = |near: bool| if near { bits } else { 0 };
+    seen_from(only_if(row < REACH), bits, only_if(row >= HEIGHT - REACH))
+}
+
+/// A tile's index in its store.
+pub type TileId = u32;
+
+/// The tile that stands for every missing one. It is always empty.
+pub const VOID: TileId = 0;
+
+#[derive(Clone, Default)]
+pub struct Tile {
+    pub cells: Cells,
+    pub place: Place,
+    pub neighbours: [TileId; DIRECTIONS],
+    /// The tiles that can see what its last visit, or an edit since, has changed.
+    pub disturbs: Directions,
+    pub is_queued: bool,
+    /// Whether something that it can see has changed.
+    pub is_due: bool,
+}
+
+impl Tile {
+    /// All rows, one over the other.
+    pub fn columns(&self) -> u64 {
+        self.cells.iter().fold(0, |all, row| all | row)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns() == 0
+    }
+}

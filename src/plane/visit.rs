@@ -1,0 +1,134 @@
+//! Advancing the queued tiles, one in each lane of a vector.
+//!
+//! A batch of tiles is transposed into a column of vectors, one for each row. The lanes then have
+//! nothing to do with each other, and the board's [`Window`] slides down all of them at once.
+
+use core::ops::Range;
+
+use super::store::Store;
+use super::tile::{Cells, HEIGHT, OWN, REACH, Tile, TileId, VOID, WIDTH, seen_from};
+use crate::kernel::{Circuit, Job, MAX_LANES, Neighbours, Vector, Window, deal};
+
+/// The rows taken from the tiles above and below: [`REACH`], rounded up to whole vectors.
+const BORDER: usize = REACH.next_multiple_of(MAX_LANES);
+
+type Column<V> = [V; BORDER + HEIGHT + BORDER];
+
+/// Advances every queued tile, and notes which tiles its changes disturb.
+pub struct Visit<'a> {
+    pub store: &'a mut Store,
+    /// From 1 to [`REACH`].
+    pub generations: usize,
+}
+
+impl Job for Visit<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self, circuit: &impl Circuit) {
+        let Store { slots, queue, staged, .. } = self.store;
+        if staged.len() < queue.len() {
+            staged.resize(queue.len(), [0; HEIGHT]);
+        }
+        let mut column: Column<V> = [V::splat(0); _];
+        for (batch, staged) in queue.chunks(V::LANES).zip(staged.chunks_mut(V::LANES)) {
+            gather(slots, batch, &mut column);
+            let mut old = [V::splat(0); HEIGHT];
+            old.copy_from_slice(&column[BORDER..][..HEIGHT]);
+            for border in (0..self.generations.min(REACH)).rev() {
+                advance(circuit, &mut column[BORDER - border - 1..BORDER + HEIGHT + border + 1]);
+            }
+            let new = &column[BORDER..][..HEIGHT];
+            scatter(new, staged);
+
+            let top = changes(&old, new, 0..REACH);
+            let middle = changes(&old, new, REACH..HEIGHT - REACH);
+            let bottom = changes(&old, new, HEIGHT - REACH..HEIGHT);
+            for (lane, &id) in batch.iter().enumerate() {
+                let all = top[lane] | middle[lane] | bottom[lane];
+                slots[id as usize].disturbs = seen_from(top[lane], all, bottom[lane]);
+            }
+        }
+        for (&id, cells) in queue.iter().zip(staged) {
+            let tile = &mut slots[id as usize];
+            (tile.cells, tile.is_due) = (*cells, false);
+        }
+    }
+}
+
+/// Fills the column with each tile's rows and the border around them.
+#[inline(always)]
+fn gather<V: Vector>(slots: &[Tile], batch: &[TileId], column: &mut Column<V>) {
+    let (above, rest) = column.split_at_mut(BORDER);
+    let (own, below) = rest.split_at_mut(HEIGHT);
+    gather_rows(slots, batch, 0, HEIGHT - BORDER, above);
+    gather_rows(slots, batch, 3, 0, own);
+    gather_rows(slots, batch, 6, 0, below);
+}
+
+/// Fills `rows` from the three tiles that start at direction `west`, from their row `first` on.
+#[inline(always)]
+fn gather_rows<V: Vector>(
+    slots: &[Tile],
+    batch: &[TileId],
+    west: usize,
+    first: usize,
+    rows: &mut [V],
+) {
+    let mut sources = [[&slots[VOID as usize].cells; 3]; MAX_LANES];
+    for (sources, &id) in sources[..V::LANES].iter_mut().zip(batch) {
+        for (cells, &neighbour) in sources.iter_mut().zip(&slots[id as usize].neighbours[west..]) {
+            *cells = &slots[neighbour as usize].cells;
+        }
+    }
+    for (block, rows) in rows.chunks_exact_mut(V::LANES).enumerate() {
+        let at = first + block * V::LANES;
+        let mut square = [V::splat(0); MAX_LANES];
+        for (vector, [west, middle, east]) in square[..V::LANES].iter_mut().zip(&sources) {
+            let sides = V::load(&west[at..]).shr(WIDTH).or(V::load(&east[at..]).shl(WIDTH));
+            *vector = V::load(&middle[at..]).or(sides);
+        }
+        deal(&mut square, V::LANES);
+        rows.copy_from_slice(&square[..V::LANES]);
+    }
+}
+
+/// One generation of all rows but the first and the last, in place.
+#[inline(always)]
+fn advance<V: Vector>(circuit: &impl Circuit, rows: &mut [V]) {
+    let mut window = Window::new(within_lane(rows[0]), within_lane(rows[1]));
+    let mut y = 1;
+    while y + 2 < rows.len() {
+        let incoming = [within_lane(rows[y + 1]), within_lane(rows[y + 2])];
+        [rows[y], rows[y + 1]] = window.advance(circuit, incoming);
+        y += 2;
+    }
+}
+
+#[inline(always)]
+fn within_lane<V: Vector>(centre: V) -> Neighbours<V> {
+    Neighbours { left: centre.shl(1), centre, right: centre.shr(1) }
+}
+
+/// Writes each lane's own cells to its tile of `staged`.
+#[inline(always)]
+fn scatter<V: Vector>(rows: &[V], staged: &mut [Cells]) {
+    for (block, rows) in rows.chunks_exact(V::LANES).enumerate() {
+        let mut square = [V::splat(0); MAX_LANES];
+        square[..V::LANES].copy_from_slice(rows);
+        deal(&mut square, V::LANES);
+        for (vector, cells) in square[..V::LANES].iter().zip(&mut *staged) {
+            vector.and(V::splat(OWN)).store(&mut cells[block * V::LANES..]);
+        }
+    }
+}
+
+/// For each lane, the columns of its tile in which any of `rows` has changed.
+#[inline(always)]
+fn changes<V: Vector>(old: &[V], new: &[V], rows: Range<usize>) -> [u64; MAX_LANES] {
+    let mut changed = V::splat(0);
+    for y in rows {
+        changed = changed.or(old[y].xor(new[y]));
+    }
+    let mut lanes = [0; MAX_LANES];
+    changed.and(V::splat(OWN)).store(&mut lanes);
+    lanes
+}

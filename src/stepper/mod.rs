@@ -1,0 +1,270 @@
+//! Who sweeps what, and when.
+
+mod cycle;
+mod pass;
+mod plan;
+mod threads;
+
+pub use cycle::Cycle;
+pub use plan::Tuning;
+
+use core::fmt;
+
+use crate::board::Owned;
+use crate::kernel::Logic;
+use crate::kernel::wavefront::Weaving;
+use crate::{Backend, Board, Edges, Error, Rule};
+use pass::Pass;
+use plan::{Method, Plan};
+use threads::Pool;
+
+/// Advances boards in place, under one rule and one kind of edge.
+///
+/// It owns the rolling buffers, so keep it between calls: on one thread it allocates nothing after
+/// its first call at a size. One stepper serves boards of any size and storage. Results never
+/// depend on the back end, the threads, or how the generations are split into calls.
+///
+/// ```
+/// use lifebits::{Board, Edges, Rule, Stepper};
+///
+/// let mut board: Board = "...\nOOO\n...".parse()?;
+/// let mut stepper = Stepper::new(Rule::CONWAY, Edges::Dead);
+/// stepper.step(&mut board, 101);
+/// assert_eq!(board.to_string(), ".O.\n.O.\n.O.\n");
+/// # Ok::<(), lifebits::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Stepper {
+    rule: Rule,
+    edges: Edges,
+    backend: Backend,
+    threads: usize,
+    tuning: Tuning,
+    logic: Logic,
+    /// For the last size reserved, whose scratch is there.
+    plan: Option<Plan>,
+    scratch: Owned,
+    pool: Pool,
+    /// The copies that [`Stepper::find_cycle`] compares.
+    snapshots: [Owned; 2],
+}
+
+impl Stepper {
+    /// A stepper on the best back end and one thread. It allocates nothing yet.
+    ///
+    /// ```
+    /// use lifebits::{Edges, Stepper};
+    ///
+    /// let seeds = Stepper::new("B2/S".parse()?, Edges::Torus);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn new(rule: Rule, edges: Edges) -> Stepper {
+        Stepper {
+            rule,
+            edges,
+            backend: Backend::best(),
+            threads: 1,
+            tuning: Tuning::default(),
+            logic: Logic::new(rule),
+            plan: None,
+            scratch: Owned::default(),
+            pool: Pool::default(),
+            snapshots: Default::default(),
+        }
+    }
+
+    /// Uses this back end.
+    ///
+    /// ```
+    /// let stepper = lifebits::Stepper::default().with_backend("portable".parse()?);
+    /// assert_eq!(stepper.backend().name(), "portable");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Stepper {
+        Stepper { backend, ..self }
+    }
+
+    /// Uses up to this many threads, and no more than there are cores; 0 means all cores.
+    /// Needs the feature `threads`.
+    ///
+    /// The threads are the stepper's own. They start when a board is first large enough to gain
+    /// from them, and end when the stepper and its clones are dropped.
+    ///
+    /// ```
+    /// let mut board = lifebits::Board::soup(2048, 2048, 0, 0.5)?;
+    /// lifebits::Stepper::default().with_threads(0).step(&mut board, 16);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    #[cfg(feature = "threads")]
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Stepper {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = if threads == 0 { cores } else { threads.min(cores) };
+        Stepper { threads, plan: None, ..self }
+    }
+
+    /// Changes when each method is used, and sets the threads whatever the number of cores.
+    #[cfg(feature = "_testing")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_tuning(self, tuning: Tuning, threads: usize) -> Stepper {
+        Stepper { tuning, threads, plan: None, ..self }
+    }
+
+    /// The rule that it applies.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Stepper::default().rule(), lifebits::Rule::CONWAY);
+    /// ```
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// What it takes to lie beyond a board.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Stepper::default().edges(), lifebits::Edges::Dead);
+    /// ```
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// The back end that it runs on.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Stepper::default().backend(), lifebits::Backend::best());
+    /// ```
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The most threads that it may use.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Stepper::default().threads(), 1);
+    /// ```
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The threads that a call would use on a board of this size: fewer than
+    /// [`threads`](Stepper::threads) when there is too little work for them.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Stepper::default().threads_for(64, 64, 1000), 1);
+    /// ```
+    pub fn threads_for(&self, width: usize, height: usize, generations: u64) -> usize {
+        self.plan_for(width, height).map_or(1, |plan| plan.threads_for(generations, &self.tuning))
+    }
+
+    /// The memory that [`reserve`](Stepper::reserve) needs for this size, besides the board.
+    ///
+    /// ```
+    /// assert!(lifebits::Stepper::default().scratch_bytes(65536, 65536) < 2 << 20);
+    /// ```
+    pub fn scratch_bytes(&self, width: usize, height: usize) -> usize {
+        let words = self.plan_for(width, height).map_or(0, |plan| plan.scratch_words());
+        words.saturating_mul(size_of::<u64>())
+    }
+
+    /// Allocates the buffers and starts the threads for boards of this size, which
+    /// [`step`](Stepper::step) would otherwise do on first use.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] or [`Error::Threads`].
+    ///
+    /// ```
+    /// let mut stepper = lifebits::Stepper::default();
+    /// stepper.reserve(1920, 1080)?;
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn reserve(&mut self, width: usize, height: usize) -> Result<(), Error> {
+        match self.prepare(width, height)? {
+            Some(plan) => self.pool.start(plan.threads),
+            None => Ok(()),
+        }
+    }
+
+    /// Advances a board by this many generations.
+    ///
+    /// Every cell of every generation is computed, so the time does not depend on the pattern.
+    /// One call of many generations is faster than many calls of one.
+    ///
+    /// # Panics
+    /// If the buffers cannot be allocated, which [`reserve`](Stepper::reserve) rules out. If threads
+    /// cannot be started, it carries on without them.
+    ///
+    /// ```
+    /// let mut board: lifebits::Board = "OO\nO.".parse()?;
+    /// lifebits::Stepper::default().step(&mut board, 1);
+    /// assert_eq!(board.population(), 4);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn step<S: AsRef<[u64]> + AsMut<[u64]>>(&mut self, board: &mut Board<S>, generations: u64) {
+        self.step_view(board.view_mut(), generations);
+    }
+
+    /// Not generic, so that the kernel is compiled in this crate, with this crate's profile.
+    #[inline(never)]
+    fn step_view(&mut self, board: Board<&mut [u64]>, generations: u64) {
+        let prepared = self.prepare(board.width(), board.height());
+        let Some(plan) = prepared.unwrap_or_else(|error| panic!("{error}")) else { return };
+        let wanted = plan.threads_for(generations, &self.tuning);
+        let threads = self.pool.start(wanted).map_or(1, |()| wanted);
+        let slabs = plan.slabs(threads);
+        // Only halos and rolling sums limit a pass, and a lone stacked slab has neither.
+        let unlimited = plan.method == Method::Stack && slabs == 1;
+        let depth = if unlimited { u64::MAX } else { plan.depth as u64 };
+        let woven = generations >= self.tuning.weave_from;
+
+        let (backend, logic, scratch) = (self.backend, &self.logic, self.scratch.as_mut());
+        let (stride, words) = (board.stride(), board.into_words());
+        self.pool.install(threads, || {
+            let mut left = generations;
+            while left != 0 {
+                // Passes of equal depth, so that the last is not a shallow one.
+                let now = left.div_ceil(left.div_ceil(depth));
+                let weaving = Weaving { first_pass: left == generations, last_pass: left == now };
+                let weaving = woven.then_some(weaving);
+                Pass { backend, logic, plan: &plan, stride, slabs, generations: now, weaving }
+                    .run(words, scratch, threads);
+                left -= now;
+            }
+        });
+    }
+
+    /// `None` for a board without cells.
+    fn plan_for(&self, width: usize, height: usize) -> Option<Plan> {
+        (width != 0 && height != 0)
+            .then(|| Plan::new(width, height, self.edges, self.threads, &self.tuning))
+    }
+
+    /// The plan for this size, with its scratch in place.
+    fn prepare(&mut self, width: usize, height: usize) -> Result<Option<Plan>, Error> {
+        if self.plan.is_none_or(|plan| (plan.width, plan.height) != (width, height)) {
+            let plan = self.plan_for(width, height);
+            self.scratch.grow(plan.map_or(0, |plan| plan.scratch_words()))?;
+            self.plan = plan;
+        }
+        Ok(self.plan)
+    }
+}
+
+impl Default for Stepper {
+    /// Conway's rule with dead edges.
+    fn default() -> Self {
+        Stepper::new(Rule::CONWAY, Edges::Dead)
+    }
+}
+
+impl fmt::Debug for Stepper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stepper")
+            .field("rule", &self.rule)
+            .field("edges", &self.edges)
+            .field("backend", &self.backend)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
