@@ -27,6 +27,11 @@ pub struct Tuning {
     pub updates_per_thread: u64,
 }
 
+impl Tuning {
+    /// The most generations in a pass of the wavefront.
+    pub const MAX_DEPTH: usize = wavefront::MAX_DEPTH;
+}
+
 impl Default for Tuning {
     fn default() -> Self {
         let env = |n: &str, d: usize| std::env::var(n).map_or(d, |v| v.parse().unwrap());
@@ -74,7 +79,7 @@ impl Plan {
             (Method::Stack, tuning.stack_depth, rows.min(height))
         } else {
             let depth = tuning.rolling_words / wavefront::ROLLING_ROWS / row_words;
-            (Method::Wavefront, depth.clamp(1, wavefront::MAX_DEPTH), height)
+            (Method::Wavefront, depth.clamp(1, Tuning::MAX_DEPTH), height)
         };
         let threads = threads.min(height / stack::MIN_HEIGHT).max(1);
         let mut plan = Plan { width, height, edges, method, depth, threads, slab_rows };

@@ -1,0 +1,201 @@
+//! Whole boards against the reference, on every back end.
+
+#[path = "checks/cases.rs"]
+mod cases;
+#[path = "checks/step.rs"]
+mod step;
+
+use lifebits::{Backend, Board, Edges, Rule, Stepper, Tuning, reference};
+use step::{Case, Run, check};
+
+const EDGES: [Edges; 2] = [Edges::Dead, Edges::Torus];
+
+/// Never stacks.
+fn wavefront_only() -> Tuning {
+    Tuning { stack_below_width: 0, ..Tuning::default() }
+}
+
+/// Checks a soup under both edges, for Conway's rule and for one with B0 and S8.
+fn check_size(tuning: Tuning, threads: usize, width: usize, height: usize, calls: &[u64]) {
+    println!("{width}x{height}, calls of {calls:?}");
+    let start = Board::soup(width, height, (width + height) as u64, 0.4).unwrap();
+    let run = Run {
+        start,
+        calls: calls.to_vec(),
+        offset: 1,
+        gap: width % 3,
+        junk: 0x9e37_79b9_7f4a_7c15,
+    };
+    for rule in [Rule::CONWAY, "B0357/S1358".parse().unwrap()] {
+        for edges in EDGES {
+            check(&Case { rule, edges, tuning, threads, runs: vec![run.clone()] });
+        }
+    }
+}
+
+fn around(constants: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
+    constants.into_iter().flat_map(|constant| constant - 1..=constant + 1)
+}
+
+#[test]
+fn random_cases() {
+    cases::random(600, check);
+}
+
+#[test]
+fn fuzz_seeds() {
+    cases::seeds("step", check);
+}
+
+#[test]
+fn tiny_boards() {
+    for width in 0..=3 {
+        for height in 0..=3 {
+            check_size(Tuning::default(), 1, width, height, &[0, 1, 2, 9]);
+        }
+    }
+}
+
+#[test]
+fn widths_around_each_word_and_vector() {
+    for width in around((1..=17).map(|words| 64 * words)) {
+        check_size(wavefront_only(), 1, width, 3, &[1, 1]);
+        check_size(Tuning::default(), 1, width, 9, &[2]);
+    }
+}
+
+#[test]
+fn widths_around_each_woven_group() {
+    let tuning = Tuning { weave_from: 1, ..wavefront_only() };
+    for width in around([1, 2, 3, 4, 6, 7, 8, 15, 16, 18].map(|vectors| 512 * vectors)) {
+        check_size(tuning, 1, width, 3, &[2]);
+    }
+}
+
+#[test]
+fn heights_around_each_band_and_layer() {
+    for height in 1..=35 {
+        check_size(wavefront_only(), 1, 70, height, &[1, 3]);
+        check_size(Tuning::default(), 1, 70, height, &[1, 3]);
+    }
+}
+
+#[test]
+fn generations_around_each_depth() {
+    let tuning = Tuning { rows_per_halo_row: 1, ..wavefront_only() };
+    let weave_from = tuning.weave_from as usize;
+    for generations in around([weave_from, Tuning::MAX_DEPTH, 2 * Tuning::MAX_DEPTH]) {
+        check_size(tuning, 1, 130, Tuning::MAX_DEPTH + 3, &[generations as u64]);
+    }
+}
+
+#[test]
+fn heights_around_each_stacked_slab() {
+    let Tuning { stack_words, stack_depth, .. } = Tuning::default();
+    for height in around([stack_words]) {
+        check_size(Tuning::default(), 1, 3, height, &[stack_depth as u64 + 1]);
+    }
+}
+
+#[test]
+fn threads_on_slabs_of_every_small_height() {
+    for stack_below_width in [0, usize::MAX] {
+        let tuning = Tuning {
+            stack_below_width,
+            stack_words: 1,
+            rows_per_halo_row: 1,
+            weave_from: 1,
+            updates_per_thread: 1,
+            ..Tuning::default()
+        };
+        for height in (15..60).step_by(4) {
+            check_size(tuning, 2 + height % 3, 129, height, &[1, 11]);
+        }
+    }
+}
+
+#[test]
+fn a_large_board_with_stock_tuning_on_two_threads() {
+    let start = Board::soup(4200, 2100, 1, 0.4).unwrap();
+    for edges in EDGES {
+        let mut stepper = Stepper::new(Rule::CONWAY, edges).with_tuning(Tuning::default(), 2);
+        assert_eq!(stepper.threads_for(4200, 2100, 40), 2);
+        let (mut together, mut singly) = (start.clone(), start.clone());
+        stepper.step(&mut together, 40);
+        // The reference is too slow here; the other tests tie single steps to it.
+        let mut plain = Stepper::new(Rule::CONWAY, edges);
+        (0..40).for_each(|_| plain.step(&mut singly, 1));
+        assert_eq!(together, singly);
+    }
+}
+
+#[test]
+fn every_4x4_board() {
+    for edges in EDGES {
+        let stepper = |backend| Stepper::new(Rule::CONWAY, edges).with_backend(backend);
+        let mut steppers: Vec<Stepper> = Backend::under_test().map(stepper).collect();
+        let mut grid = vec![vec![0; 4]; 4];
+        for cells in 0..1u64 << 16 {
+            let start = Board::from_words([0, 4, 8, 12].map(|at| cells >> at), 4, 4, 1).unwrap();
+            start.copy_to_rows(&mut grid).unwrap();
+            reference::general(&mut grid, Rule::CONWAY, edges);
+            let expected = Board::from_rows(&grid).unwrap();
+            for stepper in &mut steppers {
+                let mut board = start.clone();
+                stepper.step(&mut board, 1);
+                assert_eq!(board, expected, "{stepper:?} from {start:?}");
+            }
+        }
+    }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod guard_pages {
+    use super::*;
+
+    /// Lends whole pages of words, with an inaccessible page on either side.
+    fn with_guarded_words(pages: usize, work: impl FnOnce(&mut [u64])) {
+        // SAFETY: the mapping is private to this function, and only its middle is made
+        // accessible and lent out.
+        unsafe {
+            let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+            let len = (pages + 2) * page;
+            let mapping = libc::mmap(std::ptr::null_mut(), len, libc::PROT_NONE, flags, -1, 0);
+            assert_ne!(mapping, libc::MAP_FAILED);
+            let middle = mapping.byte_add(page);
+            assert_eq!(libc::mprotect(middle, pages * page, libc::PROT_READ | libc::PROT_WRITE), 0);
+            work(std::slice::from_raw_parts_mut(middle.cast(), pages * page / 8));
+            assert_eq!(libc::munmap(mapping, len), 0);
+        }
+    }
+
+    #[test]
+    fn a_borrowed_board_is_not_read_past_either_end() {
+        with_guarded_words(2, |words| {
+            for width in around((1..=18).chain([64, 65]).map(|words| 64 * words)) {
+                let (height, stride) = (9, width.div_ceil(64));
+                let start = Board::soup(width, height, 0, 0.4).unwrap();
+                for offset in [0, words.len() - height * stride] {
+                    for (edges, generations) in [(Edges::Dead, 1), (Edges::Torus, 9)] {
+                        let mut expected = start.clone();
+                        Stepper::new(Rule::CONWAY, edges).step(&mut expected, generations);
+                        for backend in Backend::under_test() {
+                            for tuning in [Tuning::default(), wavefront_only()] {
+                                let words = &mut words[offset..][..height * stride];
+                                let mut board =
+                                    Board::from_words(words, width, height, stride).unwrap();
+                                board.paste(&start, 0, 0);
+                                let stepper =
+                                    Stepper::new(Rule::CONWAY, edges).with_backend(backend);
+                                stepper.with_tuning(tuning, 1).step(&mut board, generations);
+                                assert_eq!(board, expected, "{backend:?}, {edges:?}");
+                            }
+                        }
+                    }
+                }
+            }
+        });
+    }
+}
