@@ -34,15 +34,14 @@ impl Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        let env = |n: &str, d: usize| std::env::var(n).map_or(d, |v| v.parse().unwrap());
         Tuning {
-            stack_below_width: env("SW", 512),
-            stack_words: env("SWORDS", 8 << 10),
-            stack_depth: env("SD", 32),
-            rolling_words: env("RW", 32 << 10),
-            rows_per_halo_row: env("RH", 64),
-            weave_from: env("WF", 8) as u64,
-            updates_per_thread: env("UT", 16 << 20) as u64,
+            stack_below_width: 512,
+            stack_words: 8 << 10,
+            stack_depth: 32,
+            rolling_words: 32 << 10,
+            rows_per_halo_row: 64,
+            weave_from: 8,
+            updates_per_thread: 16 << 20,
         }
     }
 }
