@@ -29,6 +29,16 @@
 //! be compiled apart and without them.
 #![allow(unsafe_code)]
 
+/// A loop that is sure to be unrolled, so that the arrays it indexes can live in registers.
+macro_rules! unroll {
+    ($index:ident in [$($value:expr),+] $body:block) => {
+        $({
+            let $index = $value;
+            $body
+        })+
+    };
+}
+
 mod circuit;
 mod isa;
 mod slab;

@@ -55,7 +55,7 @@ impl<V: Vector> Shape<V> {
 pub unsafe fn sweep<V: Vector>(
     circuit: &impl Circuit,
     shape: &Shape<V>,
-    rows: &[*mut u64; BAND + 1],
+    rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
 ) {
     let zeros = [V::splat(0); BAND];
@@ -110,7 +110,7 @@ enum Column {
 /// The arrays have an entry for each row that the band takes in: all but row 0.
 struct Sweep<'a, V> {
     shape: &'a Shape<V>,
-    rows: &'a [*mut u64; BAND + 1],
+    rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
     /// The old cells of the previous column, or what lies beyond the left edge.
     before: [V; BAND],
@@ -129,13 +129,12 @@ impl<V: Vector> Sweep<'_, V> {
         unsafe {
             let rolling = self.rolling.add(at / V::LANES);
             let mut window = Window { sums: *rolling, cells: self.read(0, at, kind) };
-            for pair in 0..BAND / 2 {
-                let r = 2 * pair;
+            unroll!(r in [0, 2, 4, 6] {
                 let incoming = [self.take_in(r, at, kind), self.take_in(r + 1, at, kind)];
                 let [upper, lower] = window.advance(circuit, incoming);
                 self.write(r, at, kind, upper);
                 self.write(r + 1, at, kind, lower);
-            }
+            });
             *rolling = window.sums;
         }
     }

@@ -97,7 +97,7 @@ impl Job for Wavefront<'_> {
                         rows.kill_spare_rows();
                     }
                     let band = front[lag..].first_chunk().expect("the front spans every band");
-                    sweep(circuit, &shape, band, rolling.add(generation * columns));
+                    sweep(circuit, &shape, *band, rolling.add(generation * columns));
                 }
                 if weaving.is_some_and(|weaving| weaving.last_pass) {
                     weave_band::<V, true>(&front[..BAND], top, height, &shape);

@@ -48,15 +48,11 @@ fn weave_group<V: Vector, const UNDO: bool>(words: &mut [u64], len: usize) {
         *vector = V::load(words);
     }
     if UNDO {
-        for digit in 0..6 {
-            exchange(&mut group, len, digit);
-        }
+        unroll!(digit in [0, 1, 2, 3, 4, 5] { exchange(&mut group, len, digit) });
         collect(&mut group, len);
     } else {
         deal(&mut group, len);
-        for digit in (0..6).rev() {
-            exchange(&mut group, len, digit);
-        }
+        unroll!(digit in [5, 4, 3, 2, 1, 0] { exchange(&mut group, len, digit) });
     }
     for (vector, words) in group.iter().zip(words.chunks_exact_mut(V::LANES)) {
         vector.store(words);
