@@ -1,0 +1,31 @@
+//! A small pattern as lines of text.
+
+use super::{Area, Scale, render};
+use crate::world::World;
+
+/// Draws every cell within `columns` x `rows` characters, if that is possible.
+pub fn draw(world: &World, columns: usize, rows: usize) -> Option<String> {
+    world.bounds()?;
+    let viewport = Area::around(world).viewport(Scale::ONE).ok()?;
+    let (width, height) = (viewport.width, viewport.height);
+    if width > columns || height > 2 * rows {
+        return None;
+    }
+    let raster = render(world, &viewport);
+    let is_alive = |x, y| raster.shade(x, y) != 0;
+    // Characters are twice as tall as they are wide, so a square cell is two of them or half of one.
+    let lines: Vec<String> = if 2 * width <= columns && height <= rows {
+        let line = |y| (0..width).map(|x| if is_alive(x, y) { "██" } else { "· " }).collect();
+        (0..height).map(line).collect()
+    } else {
+        let line =
+            |y| (0..width).map(|x| half_blocks(is_alive(x, y), is_alive(x, y + 1))).collect();
+        (0..height).step_by(2).map(line).collect()
+    };
+    Some(lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect())
+}
+
+/// The character with its upper half, its lower half, both or neither filled.
+pub fn half_blocks(upper: bool, lower: bool) -> char {
+    [' ', '▀', '▄', '█'][usize::from(upper) + 2 * usize::from(lower)]
+}

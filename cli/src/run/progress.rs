@@ -1,0 +1,58 @@
+//! The progress bar, which shows only on a terminal, and only once a run has taken a moment.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{FormattedDuration, HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::units::{Size, gcups};
+use crate::world::World;
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    size: Option<Size>,
+    first: u64,
+    last: u64,
+    /// The time and the generation of the last redraw.
+    drawn: (Instant, u64),
+    /// Generations a second, smoothed.
+    rate: Option<f64>,
+}
+
+impl Progress {
+    pub fn new(world: &World, last: u64) -> Self {
+        let first = world.generation;
+        let bar = io::stderr().is_terminal().then(|| {
+            let style = ProgressStyle::with_template("{wide_bar:.cyan/blue} {percent:>3}%  {msg}");
+            ProgressBar::new(last - first)
+                .with_style(style.expect("the template is valid").progress_chars("━╸─"))
+                .with_finish(ProgressFinish::AndClear)
+        });
+        Self { bar, size: world.size(), first, last, drawn: (Instant::now(), first), rate: None }
+    }
+
+    pub fn update(&mut self, generation: u64) {
+        let Some(bar) = &self.bar else { return };
+        let (time, done) = (self.drawn.0.elapsed(), generation - self.drawn.1);
+        if time < REDRAW_INTERVAL || done == 0 {
+            return;
+        }
+        self.drawn = (Instant::now(), generation);
+        let latest = done as f64 / time.as_secs_f64();
+        let rate = *self.rate.insert(self.rate.map_or(latest, |rate| 0.8 * rate + 0.2 * latest));
+        let speed = match self.size {
+            Some(size) => format!("{:.0} Gcups", rate * gcups(size, 1, Duration::from_secs(1))),
+            None => format!("{} gen/s", HumanCount(rate as u64)),
+        };
+        let left = Duration::from_secs(((self.last - generation) as f64 / rate) as u64);
+        let (count, left) = (HumanCount(generation), FormattedDuration(left));
+        bar.set_position(generation - self.first);
+        bar.set_message(format!("generation {count}  {speed}  {left} left"));
+    }
+
+    pub fn clear(&mut self) {
+        self.bar = None;
+    }
+}

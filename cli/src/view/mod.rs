@@ -1,0 +1,114 @@
+//! `lifebits view`: plays a world in the terminal.
+
+mod camera;
+mod player;
+mod screen;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+
+use crate::console::usage;
+use crate::load;
+use crate::picture::Scale;
+use crate::signals::Signals;
+use player::Player;
+
+const FRAME: Duration = Duration::from_millis(33);
+
+const KEYS_AND_EXAMPLES: &str = "\
+Keys:
+  space        pause or play          arrows, h j k l   pan
+  n, enter     step one generation    +  -              zoom in, out
+  ]  [         faster, slower         f                 fit, and keep fitting
+  q, esc       quit
+
+Examples:
+  lifebits view gosper-gun.rle
+  lifebits view --soup 200x100 --edges torus --rule B36/S23";
+
+#[derive(clap::Args)]
+#[command(after_help = KEYS_AND_EXAMPLES)]
+#[group(skip)]
+pub struct Args {
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+
+    #[command(flatten)]
+    input: load::Args,
+}
+
+pub fn main(args: &Args) -> Result<ExitCode> {
+    if !io::stdout().is_terminal() {
+        return Err(usage("view needs a terminal; `lifebits run -o FILE.gif` records a run"));
+    }
+    let signals = Signals::install()?;
+    #[cfg(unix)]
+    for signal in [signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT] {
+        signals.watch(signal)?;
+    }
+    let player = Player::new(args.input.load()?, args.paused);
+
+    signals.defer();
+    // `try_init` also has a panic restore the terminal.
+    let played = ratatui::try_init().and_then(|mut terminal| play(player, &mut terminal, &signals));
+    let restored = ratatui::try_restore();
+    if let Some(status) = signals.exit_status() {
+        return Ok(status.into());
+    }
+    played.and_then(|status| restored.map(|()| status)).context("cannot use the terminal")
+}
+
+fn play(
+    mut player: Player,
+    terminal: &mut DefaultTerminal,
+    signals: &Signals,
+) -> io::Result<ExitCode> {
+    let mut needs_drawing = true;
+    while signals.exit_status().is_none() {
+        let frame_end = Instant::now() + FRAME;
+        if std::mem::take(&mut needs_drawing) {
+            terminal.draw(|frame| screen::draw(frame, &mut player))?;
+        }
+        needs_drawing |= player.advance(FRAME);
+        // Every key that has queued up is taken before the next frame, however slow frames are.
+        let mut wait = frame_end.saturating_duration_since(Instant::now());
+        while event::poll(std::mem::take(&mut wait))? {
+            needs_drawing = true;
+            if let Event::Key(key) = event::read()?
+                && !key.is_release()
+                && let Some(status) = press(&mut player, key)
+            {
+                return Ok(status);
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Acts on a key. Returns the exit status if it is one that quits.
+fn press(player: &mut Player, key: KeyEvent) -> Option<ExitCode> {
+    match key.code {
+        // In raw mode, Ctrl-C is a key like any other.
+        KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => return Some(130.into()),
+        KeyCode::Char('q') | KeyCode::Esc => return Some(ExitCode::SUCCESS),
+        KeyCode::Char(' ') => player.toggle_pause(),
+        KeyCode::Char('n') | KeyCode::Enter => player.single_step(),
+        KeyCode::Char(']') => player.change_speed(1),
+        KeyCode::Char('[') => player.change_speed(-1),
+        KeyCode::Char('h') | KeyCode::Left => player.camera.pan(-1, 0),
+        KeyCode::Char('l') | KeyCode::Right => player.camera.pan(1, 0),
+        KeyCode::Char('k') | KeyCode::Up => player.camera.pan(0, -1),
+        KeyCode::Char('j') | KeyCode::Down => player.camera.pan(0, 1),
+        KeyCode::Char('+' | '=') => player.camera.zoom(Scale::zoomed_in),
+        KeyCode::Char('-' | '_') => player.camera.zoom(Scale::zoomed_out),
+        KeyCode::Char('f') => player.camera.fit(),
+        _ => {}
+    }
+    None
+}

@@ -1,0 +1,128 @@
+//! What goes wrong with a pattern file, and where.
+
+use std::{fmt, io};
+
+/// A place in a file. Both numbers count from 1, the column in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Location {
+    pub line: u64,
+    pub column: u64,
+}
+
+/// Why a pattern could not be read or written. It prints as one line without control characters.
+///
+/// ```
+/// use lifebits::format::{ErrorKind, Reader};
+///
+/// let error = Reader::new("[[0,1],[7,1]]".as_bytes())?.read_board().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Malformed);
+/// assert_eq!(error.line_and_column(), Some((1, 9)));
+/// assert_eq!(error.to_string(), "line 1, column 9: a cell must be 0 or 1, not `7`");
+/// # Ok::<(), lifebits::format::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    location: Option<Location>,
+}
+
+/// The class of an [`Error`], whose example shows one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input or the output failed.
+    Io(io::ErrorKind),
+    /// The input is empty, or in no known format.
+    Unrecognised,
+    /// The input breaks the rules of its format.
+    Malformed,
+    /// A rule, topology, cell state or format that lifebits cannot run or write faithfully.
+    Unsupported,
+    /// A live cell lies outside the board or the plane's coordinates.
+    Outside,
+    /// The pattern is past the memory limit or the limit on output size.
+    TooLarge,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Where reading stopped. Both numbers count from 1, the column in bytes.
+    pub fn line_and_column(&self) -> Option<(u64, u64)> {
+        self.0.location.map(|at| (at.line, at.column))
+    }
+
+    #[cold]
+    pub(super) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        let cause = super::text::printable(&cause.to_string());
+        Self(Box::new(Details { kind, cause, location: None }))
+    }
+
+    pub(super) fn malformed(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Malformed, cause)
+    }
+
+    pub(super) fn unsupported(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Unsupported, cause)
+    }
+
+    /// Gives the error a location, unless it has one or is not about a place in the text.
+    pub(super) fn at(mut self, location: Location) -> Self {
+        if !matches!(self.0.kind, ErrorKind::Io(_) | ErrorKind::Unrecognised) {
+            self.0.location.get_or_insert(location);
+        }
+        self
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io(error.kind()), error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { line, column }) = self.0.location {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Something odd about a file that was read all the same.
+///
+/// ```
+/// use lifebits::format::Reader;
+///
+/// let (_, header) = Reader::new("x = 3, y = 1\n3o".as_bytes())?.read_plane()?;
+/// let warning = header.warnings()[0].to_string();
+/// assert_eq!(warning, "line 2: no closing `!`, so the file may be cut short");
+/// # Ok::<(), lifebits::format::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    line: u64,
+    cause: String,
+}
+
+impl Warning {
+    pub(super) fn new(at: Location, cause: impl Into<String>) -> Self {
+        Self { line: at.line, cause: cause.into() }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
+    }
+}

@@ -1,0 +1,153 @@
+//! Golly's macrocell format: a quadtree in which equal nodes are shared.
+//!
+//! ```text
+//! [M2]
+//! .*$..*$***$      node 1: a leaf of 8x8 cells, which is level 3
+//! 4 0 0 0 1        node 2: its level, then its NW, NE, SW and SE quadrants; 0 is an empty one
+//! ```
+//!
+//! The last node is the root, and its south-east quadrant starts at (0, 1). Sharing lets a few
+//! lines describe 2^60 cells, so the tree is counted before it is expanded.
+
+use super::canvas::{Canvas, Point, past_memory_limit};
+use super::source::Source;
+use super::{Error, ErrorKind, Result, text};
+
+const LEAF_LEVEL: u8 = 3;
+/// A node of this level is 32x32 cells, the unit in which the tree is counted.
+const SQUARE_LEVEL: u8 = 5;
+/// A node of this level is 64x64 cells, and is drawn a word per row.
+const BLOCK_LEVEL: u8 = 6;
+/// Any higher, and a node's corners would not fit a [`Point`].
+const HIGHEST_LEVEL: u8 = 120;
+
+struct Node {
+    level: u8,
+    /// How many of its 32x32 squares hold live cells, saturating.
+    squares: u64,
+    content: Content,
+}
+
+enum Content {
+    /// A byte per row.
+    Leaf([u8; 8]),
+    /// Indices into the tree.
+    Quadrants([u32; 4]),
+}
+
+/// The nodes in file order, after an empty one for the index 0.
+struct Tree(Vec<Node>);
+
+pub fn read(source: &mut Source, canvas: &mut dyn Canvas, memory_limit: usize) -> Result<()> {
+    let mut tree =
+        Tree(vec![Node { level: LEAF_LEVEL, squares: 0, content: Content::Leaf([0; 8]) }]);
+    while let Some(first) = source.skip_white_space()? {
+        if first != b'#' {
+            let line = source.peek_line()?;
+            let node =
+                if first.is_ascii_digit() { tree.parse_branch(&line) } else { parse_leaf(&line) };
+            if tree.0.len() >= memory_limit / size_of::<Node>() {
+                return Err(past_memory_limit("the macrocell tree", memory_limit));
+            }
+            tree.0.try_reserve(1).map_err(|error| Error::new(ErrorKind::TooLarge, error))?;
+            tree.0.push(node?);
+        }
+        source.skip_line()?;
+    }
+    let root = &tree.0[tree.0.len() - 1];
+    canvas.expect_squares(root.squares)?;
+    let half = 1 << (root.level - 1);
+    tree.draw(root, (-half, 1 - half), canvas)
+}
+
+fn parse_leaf(line: &str) -> Result<Node> {
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for mark in text::trim(line).chars() {
+        match mark {
+            '$' => (x, y) = (0, y + 1),
+            '.' | '*' if x >= 8 || y >= 8 => {
+                return Err(Error::malformed("a leaf holds at most 8x8 cells"));
+            }
+            '.' | '*' => {
+                rows[y] |= u8::from(mark == '*') << x;
+                x += 1;
+            }
+            _ => {
+                return Err(Error::malformed(format_args!(
+                    "expected `.`, `*` or `$`, found `{mark}`"
+                )));
+            }
+        }
+    }
+    Ok(Node { level: LEAF_LEVEL, squares: (rows != [0; 8]).into(), content: Content::Leaf(rows) })
+}
+
+impl Tree {
+    fn parse_branch(&self, line: &str) -> Result<Node> {
+        let numbers = line.split_whitespace().map(|word| text::number(word, "the node's field"));
+        let numbers = numbers.collect::<Result<Vec<u64>>>()?;
+        let [level, ref children @ ..] = numbers[..] else {
+            unreachable!("it starts with a digit")
+        };
+        if children.len() != 4 {
+            return Err(Error::malformed("expected a level and four node numbers"));
+        }
+        let level = match u8::try_from(level) {
+            Ok(..=LEAF_LEVEL) => {
+                let cause = "a node below level 4 belongs to a rule with more than two states";
+                return Err(Error::unsupported(cause));
+            }
+            Ok(level @ ..=HIGHEST_LEVEL) => level,
+            _ => {
+                let cause = format!("level {level} is past the limit of {HIGHEST_LEVEL}");
+                return Err(Error::new(ErrorKind::TooLarge, cause));
+            }
+        };
+        let (mut quadrants, mut squares) = ([0; 4], 0_u64);
+        for (quadrant, &number) in quadrants.iter_mut().zip(children) {
+            let found = u32::try_from(number).ok().and_then(|i| Some((i, self.0.get(i as usize)?)));
+            let Some((index, child)) = found else {
+                return Err(Error::malformed(format_args!("node {number} is not defined yet")));
+            };
+            if index != 0 && child.level != level - 1 {
+                let cause = format!("node {index} is of level {}, not {}", child.level, level - 1);
+                return Err(Error::malformed(cause));
+            }
+            *quadrant = index;
+            squares = squares.saturating_add(child.squares);
+        }
+        let squares = if level <= SQUARE_LEVEL { squares.min(1) } else { squares };
+        Ok(Node { level, squares, content: Content::Quadrants(quadrants) })
+    }
+
+    /// The quadrants that hold live cells, each with its column and row within `node`.
+    fn live_quadrants(&self, node: &Node) -> impl Iterator<Item = (&Node, Point)> {
+        let half = 1 << (node.level - 1);
+        let indices = match node.content {
+            Content::Quadrants(indices) => indices,
+            Content::Leaf(_) => [0; 4],
+        };
+        let quadrants = indices.into_iter().map(|index| &self.0[index as usize]);
+        let corners = [(0, 0), (half, 0), (0, half), (half, half)];
+        quadrants.zip(corners).filter(|(quadrant, _)| quadrant.squares > 0)
+    }
+
+    fn draw(&self, node: &Node, (left, top): Point, canvas: &mut dyn Canvas) -> Result<()> {
+        if node.level > BLOCK_LEVEL {
+            let mut quadrants = self.live_quadrants(node);
+            return quadrants.try_for_each(|(q, (x, y))| self.draw(q, (left + x, top + y), canvas));
+        }
+        let mut rows = [0; 64];
+        self.fill_block(node, 0, &mut rows);
+        (top..).zip(rows).try_for_each(|(y, bits)| canvas.words((left, y), &[bits]))
+    }
+
+    fn fill_block(&self, node: &Node, column: u32, rows: &mut [u64]) {
+        if let Content::Leaf(leaf) = node.content {
+            rows.iter_mut().zip(leaf).for_each(|(row, bits)| *row |= u64::from(bits) << column);
+        }
+        for (quadrant, (x, y)) in self.live_quadrants(node) {
+            self.fill_block(quadrant, column + x as u32, &mut rows[y as usize..]);
+        }
+    }
+}

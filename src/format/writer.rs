@@ -1,0 +1,136 @@
+//! Writing a pattern.
+
+use std::io::{BufWriter, Write};
+
+use super::scene::{Cells, Scene};
+use super::{Comment, Error, ErrorKind, Format, Grid, Result};
+use super::{json, life106, pbm, plaintext, rle};
+use crate::{Board, Edges, Plane, Rule};
+
+/// The most that is written in a format that spells out every dead cell, in GiB.
+const DENSE_LIMIT: u128 = 1;
+
+/// Writes boards and planes in one [`Format`], leaving out whatever that format cannot hold.
+///
+/// Plaintext, JSON and PBM show the whole of a board, or a plane's bounding box. They spell out
+/// every dead cell, so they are refused past 1 GiB. Only a board as PBM has no such limit, being no
+/// larger than the board itself.
+///
+/// ```
+/// use lifebits::format::{Comment, Format, Writer};
+/// use lifebits::{Board, Edges, Rule};
+///
+/// let mut board = Board::new(5, 2)?;
+/// board.set_run(1, 1, 3);
+///
+/// let mut file = Vec::new();
+/// Writer::new(Format::Plaintext)
+///     .with_comments(&[Comment::Name("Blinker".into())])
+///     .write_board(&board, Rule::CONWAY, Edges::Dead, &mut file)?;
+/// assert_eq!(file, b"!Name: Blinker\n.....\n.OOO.\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Writer {
+    format: Format,
+    generation: u64,
+    comments: Vec<Comment>,
+}
+
+impl Writer {
+    /// A writer for generation 0, without comments.
+    pub fn new(format: Format) -> Self {
+        Self { format, generation: 0, comments: Vec::new() }
+    }
+
+    /// Sets the generation, which RLE and PBM hold.
+    #[must_use]
+    pub fn with_generation(mut self, generation: u64) -> Self {
+        self.generation = generation;
+        self
+    }
+
+    /// Sets the comments, which RLE, plaintext and PBM hold.
+    #[must_use]
+    pub fn with_comments(mut self, comments: &[Comment]) -> Self {
+        self.comments = comments.iter().map(Comment::cleaned).collect();
+        self
+    }
+
+    /// Writes `plane` with its rule, and flushes `output`. The [module](super) has an example.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails; or, before anything is written, if the format is read only or the file
+    /// would be past the size limit.
+    pub fn write_plane(&self, plane: &Plane, mut output: impl Write) -> Result<()> {
+        self.check_size(plane)?;
+        self.write(plane, plane.rule(), None, &mut output)
+    }
+
+    /// Writes `board` with the rule and the edges that it runs under, and flushes `output`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write_plane`](Self::write_plane).
+    pub fn write_board<S: AsRef<[u64]>>(
+        &self,
+        board: &Board<S>,
+        rule: Rule,
+        edges: Edges,
+        mut output: impl Write,
+    ) -> Result<()> {
+        if self.format != Format::Pbm {
+            self.check_size(board)?;
+        }
+        let (width, height) = (board.width(), board.height());
+        // In a suffix, a size of 0 would mean an infinite one.
+        let grid = (width > 0 && height > 0).then_some(Grid { width, height, edges });
+        self.write(board, rule, grid, &mut output)
+    }
+
+    fn check_size(&self, cells: &dyn Cells) -> Result<()> {
+        let bytes_per_row: fn(u128) -> u128 = match self.format {
+            Format::Plaintext => |width| width + 1,
+            Format::Json => |width| 2 * width + 2,
+            Format::Pbm => |width| width.div_ceil(8),
+            _ => return Ok(()),
+        };
+        let frame = cells.frame();
+        let (width, height, format) = (frame.width, frame.height, self.format);
+        if bytes_per_row(width.into()).saturating_mul(height.into()) <= DENSE_LIMIT << 30 {
+            return Ok(());
+        }
+        let cause = format!(
+            "{width}x{height} cells as {format} are past the limit of {DENSE_LIMIT} GiB \
+             for a format that spells out every dead cell; RLE has no such limit"
+        );
+        Err(Error::new(ErrorKind::TooLarge, cause))
+    }
+
+    fn write(
+        &self,
+        cells: &dyn Cells,
+        rule: Rule,
+        grid: Option<Grid>,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        let write = match self.format {
+            Format::Rle => rle::write,
+            Format::Plaintext => plaintext::write,
+            Format::Life106 => life106::write,
+            Format::Json => json::write,
+            Format::Pbm => pbm::write,
+            format @ (Format::Life105 | Format::Macrocell) => {
+                return Err(Error::unsupported(format_args!(
+                    "{format} can be read, but not written"
+                )));
+            }
+        };
+        let scene =
+            Scene { cells, rule, grid, generation: self.generation, comments: &self.comments };
+        let mut output = BufWriter::with_capacity(256 * 1024, output);
+        write(&scene, &mut output)?;
+        Ok(output.flush()?)
+    }
+}
