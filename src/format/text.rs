@@ -112,10 +112,10 @@ impl<R: BufRead> Utf16<R> {
 
     fn decode_more(&mut self) -> io::Result<()> {
         let mut units = Vec::new();
-        while !self.input.fill_buf()?.is_empty() {
+        loop {
             let mut bytes = [0; 2];
             match self.input.read_exact(&mut bytes) {
-                // Half a unit: a line end that a tool unaware of UTF-16 has appended.
+                // Half a unit is dropped: a line end that a tool unaware of UTF-16 has appended.
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
                 other => other?,
             }

@@ -1,0 +1,130 @@
+//! Any bytes give an error or a pattern, within a memory cap, and a pattern survives being written
+//! and read back in every format.
+
+use lifebits::format::{Error, Format, Header, Reader, Writer};
+use lifebits::{Board, Plane};
+
+const MEMORY_LIMIT: usize = 256 * 1024;
+
+/// Formats that spend bytes on every cell are tried only up to this many, to keep the check quick.
+const MOST_CELLS: u64 = 20_000;
+
+const DENSE_FORMATS: [Format; 3] = [Format::Plaintext, Format::Json, Format::Pbm];
+
+/// Reads `bytes` onto the plane, onto their own board and onto one of a fixed size.
+pub fn check(bytes: &[u8]) {
+    let open = || Reader::new(bytes).map(|reader| reader.with_memory_limit(MEMORY_LIMIT));
+
+    let on_plane = accept(open().and_then(Reader::read_plane));
+    if let Some((plane, header)) = &on_plane {
+        assert!(plane.memory_used() <= MEMORY_LIMIT);
+        assert_eq!(plane.rule(), header.rule());
+        check_plane(plane, header);
+    }
+    let on_own_board = open().and_then(Reader::read_board);
+    let on_fixed_board = open().and_then(|reader| reader.read_board_of_size(70, 40));
+    for (board, header) in [on_own_board, on_fixed_board].into_iter().filter_map(accept) {
+        assert!(Board::bytes_needed(board.width(), board.height()).unwrap() <= MEMORY_LIMIT);
+        if let Some((plane, _)) = &on_plane {
+            assert_eq!(board.population(), plane.population());
+            if plane.population() <= MOST_CELLS {
+                assert_eq!(shape_of_board(&board), shape(plane.live_cells()));
+            }
+        }
+        check_board(&board, &header);
+    }
+}
+
+/// Checks that whatever would be shown to a person is one printable line.
+fn accept<T>(result: Result<(T, Header), Error>) -> Option<(T, Header)> {
+    let lines = match &result {
+        Ok((_, header)) => {
+            let comments = header.comments().iter().map(|comment| comment.text().to_owned());
+            comments.chain(header.warnings().iter().map(ToString::to_string)).collect()
+        }
+        Err(error) => vec![error.to_string()],
+    };
+    assert!(!lines.concat().contains(char::is_control), "{lines:?}");
+    result.ok()
+}
+
+fn check_plane(plane: &Plane, header: &Header) {
+    let write = |format| {
+        let mut file = Vec::new();
+        writer(format, header).write_plane(plane, &mut file).unwrap();
+        file
+    };
+    let read_back = |format| {
+        let file = write(format);
+        let (copy, copy_header) = reopen(&file, format).read_plane().unwrap();
+        compare_headers(format, &copy_header, header);
+        copy
+    };
+    assert!(read_back(Format::Rle) == *plane);
+    if plane.population() <= MOST_CELLS {
+        assert!(read_back(Format::Life106) == *plane);
+    }
+    let bounds = plane.bounding_box().unwrap_or_default();
+    if bounds.width.saturating_mul(bounds.height) <= MOST_CELLS {
+        for format in DENSE_FORMATS {
+            let moved = read_back(format);
+            let moved_back = moved.live_cells().map(|(x, y)| (x + bounds.x, y + bounds.y));
+            assert!(moved_back.eq(plane.live_cells()), "{format}");
+        }
+    }
+}
+
+fn check_board(board: &Board, header: &Header) {
+    let cells = board.width() as u64 * board.height() as u64;
+    let formats = match cells {
+        // The other formats cannot tell one empty size from another.
+        0 => &[Format::Pbm][..],
+        1..=MOST_CELLS => &[Format::Rle, Format::Plaintext, Format::Json, Format::Pbm],
+        _ => &[Format::Rle, Format::Pbm],
+    };
+    for &format in formats {
+        let mut file = Vec::new();
+        let (rule, edges) = (header.rule(), header.edges());
+        writer(format, header).write_board(board, rule, edges, &mut file).unwrap();
+        let (copy, copy_header) = reopen(&file, format).read_board().unwrap();
+        assert!(copy == *board, "{format}");
+        compare_headers(format, &copy_header, header);
+        if cells > 0 && matches!(format, Format::Rle | Format::Pbm) {
+            assert_eq!(copy_header.edges(), edges);
+        }
+    }
+}
+
+fn writer(format: Format, header: &Header) -> Writer {
+    Writer::new(format).with_generation(header.generation()).with_comments(header.comments())
+}
+
+fn reopen(file: &[u8], format: Format) -> Reader<'_> {
+    let reader = Reader::new(file).unwrap();
+    assert_eq!(reader.format(), format);
+    reader
+}
+
+fn compare_headers(format: Format, copy: &Header, original: &Header) {
+    assert_eq!(copy.warnings(), [], "{format}");
+    if matches!(format, Format::Rle | Format::Pbm) {
+        assert_eq!((copy.rule(), copy.generation()), (original.rule(), original.generation()));
+    }
+    // An empty plaintext pattern is written as an empty comment.
+    if matches!(format, Format::Rle | Format::Pbm)
+        || format == Format::Plaintext && !original.comments().is_empty()
+    {
+        assert_eq!(copy.comments(), original.comments(), "{format}");
+    }
+}
+
+/// The cells relative to the first of them.
+fn shape(cells: impl Iterator<Item = (i64, i64)>) -> Vec<(i64, i64)> {
+    let mut cells = cells.peekable();
+    let (left, top) = cells.peek().copied().unwrap_or_default();
+    cells.map(|(x, y)| (x - left, y - top)).collect()
+}
+
+fn shape_of_board(board: &Board) -> Vec<(i64, i64)> {
+    shape(board.live_cells().map(|(x, y)| (x as i64, y as i64)))
+}

@@ -1,0 +1,288 @@
+//! Each form of each pattern format, against cells that are spelled out here.
+
+#![cfg(feature = "std")]
+
+use std::io::{self, Read};
+
+use lifebits::format::ErrorKind::{self, Malformed, Outside, TooLarge, Unrecognised, Unsupported};
+use lifebits::format::{Comment, Error, Format, Header, Reader, Writer};
+use lifebits::{Board, Edges, Plane, Rule};
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+#[track_caller]
+fn plane(file: impl AsRef<[u8]>) -> (Vec<(i64, i64)>, Header) {
+    let (plane, header) = Reader::new(file.as_ref()).and_then(Reader::read_plane).unwrap();
+    (plane.live_cells().collect(), header)
+}
+
+/// The board's rows, separated by `/`.
+#[track_caller]
+fn board(file: impl AsRef<[u8]>, size: Option<(usize, usize)>) -> String {
+    let reader = Reader::new(file.as_ref()).unwrap();
+    let read = match size {
+        Some((width, height)) => reader.read_board_of_size(width, height),
+        None => reader.read_board(),
+    };
+    read.unwrap().0.to_string().trim_end().replace('\n', "/")
+}
+
+/// Reads into the world that the file asks for.
+fn read(input: impl Read) -> Result<Header, Error> {
+    let reader = Reader::new(input)?;
+    Ok(if reader.is_bounded() { reader.read_board()?.1 } else { reader.read_plane()?.1 })
+}
+
+#[track_caller]
+fn assert_refused(file: &str, kind: ErrorKind, words: &str) {
+    let error = read(file.as_bytes()).expect_err(file);
+    assert!(error.kind() == kind && error.to_string().contains(words), "{file:?}: {error:?}");
+}
+
+fn write_plane(format: Format, cells: &[(i64, i64)]) -> Result<Vec<u8>, Error> {
+    let (mut plane, mut file) = (Plane::default(), Vec::new());
+    cells.iter().for_each(|&(x, y)| plane.set(x, y, true).unwrap());
+    Writer::new(format).write_plane(&plane, &mut file).map(|()| file)
+}
+
+/// A macrocell file with every cell of a square of side `2^level` alive.
+fn full_tree(level: usize) -> String {
+    let nodes = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    format!("[M2]\n{}\n{}", "********$".repeat(8), nodes.collect::<String>())
+}
+
+#[test]
+fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
+    let files = [
+        "x=3,y=3\nbo$2bo$3o!",
+        "X = 3 , Y = 3 , Color = red, RULE = b3 / s23,\nbo$2bo$3o!",
+        "y = 3, x = 3\nbo$2bo$3o!",
+        "x = 0, y = 0, rule = \nbo$2bo$3o!",
+        "x = 1, y = 1, rule = B3/S23:T0,0\nbo$2bo$3o!",
+        "\n\n#R -5 -5\n#P 7 7\nx = 3, y = 3\n.A$2.A$3A!",
+        "#r 23/36\nx = 3, y = 3, rule = Life\nbo$2bo$3o!",
+        "x = 3, y = 3\n#C 5o!\nb o $\n  #C 5o\n02b\no$3\r\no!5o$ not cells",
+        "x = 3, y = 3, rule = B3/S23History\nBA$DBC$EAC!",
+        "\u{a0}x\u{a0}=\u{a0}3, y = 3\n\u{a0}bo$\u{200b}2bo$3o!",
+        "#C no header\nbo$2bo$\n3o!\nthat was all",
+        "\n!Name: Glider\n\n.O \n..o\t\n!between\n*XO\n\n\n",
+        ".O.\n    ..O\n    OOO",
+        "#Life 1.05\n#N\n#P\n.*\n\n..*\n#P 0 2\n***",
+        "#P 0 0\n.*\n..*\n***",
+        "#life 1.06\r2 2\r1\t0\r#D note\r+2 1\r0, 2\r1 2\r1 2",
+        "[[0,1,0],[0,0,1],[1,1,1]]",
+        "grid = [\n [0, 1, 0],\n [0, 0, 1],\n [1, 1, 1],\n];",
+        "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
+        "Input: board = [[0,1,0],[0,0,1],[1,1,1]]\nOutput: [[0,0,0],[1,0,1],[0,1,1]]",
+        "P1 3 3 010001111",
+        "P1#a\n3#b\n3\n0 1 0\n#c\n0 0 1 1 1 1\n",
+    ];
+    let packed: [&[u8]; 2] = [b"P4 3 3 \x5f\x3f\xff", b"P4\r\n3 3\r\n\x40\x20\xe0\r\n"];
+    for file in files.map(str::as_bytes).into_iter().chain(packed) {
+        let (cells, header) = plane(file);
+        let found = (&cells[..], header.rule(), header.warnings());
+        assert_eq!(found, (&GLIDER[..], Rule::CONWAY, &[][..]), "{}", file.escape_ascii());
+    }
+}
+
+#[test]
+fn oddities_are_read_with_a_warning() {
+    let files = [
+        ("P4 oscillator? No!\n#C a glider\nx = 3, y = 3\nbo$2bo$3o!", "line 1: skipped"),
+        ("```\n#Life 1.05\n.*\n..*\n***", "line 1: skipped"),
+        ("x = 3, y = 3\nbo$2bo$3o4", "line 2: no closing `!`"),
+        ("P1 3 3 010001111 000", "after the image"),
+        ("P1\n# rule=B3/S23:T8,8\n3 3 010001111", "image's size is used"),
+        (&format!("#C {}\nbo$2bo$3o!", "é".repeat(50_000)), "comments are cut"),
+    ];
+    for (file, warning) in files {
+        let (cells, header) = plane(file);
+        assert_eq!((&cells[..], header.warnings().len()), (&GLIDER[..], 1), "{file}");
+        assert!(header.warnings()[0].to_string().contains(warning), "{:?}", header.warnings());
+    }
+}
+
+#[test]
+fn a_rule_is_found_wherever_its_format_keeps_it() {
+    let files = [
+        ("#r23/36\no!", "B36/S23"),
+        ("#R 23/36\nx = 1, y = 1\no!", "B36/S23"),
+        ("#Life 1.05\n#R B234\n#P\n*", "B234/S"),
+        ("#Life 1.06\n#R /2\n0 0", "B2/S"),
+        ("[M2]\n#R HighLife\n*$", "B36/S23"),
+        ("P1\n#rule=B2/S\n1 1 1", "B2/S"),
+        ("P1\n#C rule=B2/S\n1 1 1", "B3/S23"),
+    ];
+    for (file, rule) in files {
+        assert_eq!(plane(file).1.rule().to_string(), rule, "{file}");
+    }
+}
+
+#[test]
+fn faults_are_refused_by_name_and_place() {
+    assert_refused(" \n\t", Unrecognised, "empty");
+    assert_refused("#C only this", Unrecognised, "empty");
+    assert_refused("bob", Unrecognised, "not recognised");
+    assert_refused("bob! is here", Unrecognised, "not recognised");
+    assert_refused("#MCell 4.20\n#L AA", Unsupported, "MCell");
+    assert_refused("x = 3, y = many\no!", Malformed, "height `many` is not a whole number");
+    assert_refused("x = -3, y = 1\no!", Malformed, "negative");
+    assert_refused("#CXRLE Gen=18446744073709551616\no!", Malformed, "too large");
+    assert_refused(
+        "x=1,y=1\r\n\r\nbo0b!",
+        Malformed,
+        "line 3, column 4: a run's count cannot be 0",
+    );
+    assert_refused("x=1,y=1\n2oB!", Malformed, "line 2, column 3: the rule has no cell state `B`");
+    assert_refused("x=1,y=1\npA!", Malformed, "`pA`");
+    assert_refused("x=1,y=1\no\x1b[2J!", Malformed, "\\u{1b}");
+    assert_refused("x=1,y=1,rule=LifeHistory\nF!", Unsupported, "`F`");
+    assert_refused("#C\nx=1,y=1,rule=WireWorld\nA!", Unsupported, "line 2");
+    assert_refused("#CXRLE Pos=9223372036854775807,0\nbo!", Outside, "9223372036854775808");
+    for (suffix, name) in [
+        ("K8*,6", "Klein"),
+        ("C8", "cross"),
+        ("S8", "sphere"),
+        ("T8,6-1", "shift"),
+        ("P0,6", "of 0"),
+    ] {
+        assert_refused(&format!("x=1,y=1,rule=B3/S23:{suffix}\no!"), Unsupported, name);
+    }
+    assert_refused("x=1,y=1,rule=B3/S23:Q8\no!", Malformed, "names no grid");
+    assert_refused("x=0,y=0,rule=B3/S23:P4,4\n5o!", Outside, "(2, -2)");
+    assert_refused("!\n.O\n.Q", Malformed, "line 3, column 2");
+    assert_refused("!\n O\n  O\nOOO", Malformed, "not as spaces");
+    assert_refused("!\nO O", Malformed, "a space within a row");
+    assert_refused("#Life 1.05\n*\n#R 23/36", Malformed, "before the cells");
+    assert_refused("#Life 1.06\n1 2 3", Malformed, "expected x and y");
+    assert_refused("[M2]\n4 1 0 0 0", Malformed, "node 1 is not defined");
+    assert_refused("[M2]\n*$\n5 1 0 0 0", Malformed, "level 3, not 4");
+    assert_refused("[M2]\n.........*$", Malformed, "8x8");
+    assert_refused("[M2]\n1 0 1 1 0", Unsupported, "more than two states");
+    assert_refused("[[0,1],[1,", Malformed, "cut short");
+    assert_refused("[[0,10]]", Malformed, "`10`");
+    assert_refused("[[0,,1]]", Malformed, "found `,`");
+    assert_refused("[0,1]", Malformed, "to start a row");
+    assert_refused("[[1]] [[0]]", Malformed, "nothing after the grid");
+    assert_refused("P1 2 2 0 1 2 0", Malformed, "found `2`");
+    assert_refused("P1 2 2 0 1 1", Malformed, "row 2 of 2");
+}
+
+#[test]
+fn small_files_that_describe_too_much_are_refused() {
+    for file in [
+        "x = 1, y = 1\n999999999999999o!",
+        "x = 1, y = 1, rule = B3/S23:T4000000000,4000000000\no!",
+        "P4 4000000000 4000000000 ",
+        "P4 0 9000000000000000000 ",
+        &full_tree(20),
+        &full_tree(120),
+    ] {
+        assert_refused(file, TooLarge, "memory limit of 8 GiB");
+    }
+    assert_refused(&full_tree(121), TooLarge, "limit of 120");
+    for file in ["x = 4000000000, y = 4000000000\no!", "999999999999999o!", &full_tree(40)] {
+        assert_eq!(
+            Reader::new(file.as_bytes()).unwrap().read_board().unwrap_err().kind(),
+            TooLarge
+        );
+    }
+}
+
+#[test]
+fn endless_input_stops_at_the_memory_limit() {
+    let endless = |start: &'static str, byte| {
+        let input = start.as_bytes().chain(io::repeat(byte));
+        Reader::new(input).unwrap().with_memory_limit(100_000)
+    };
+    assert_eq!(endless("x=1,y=1\n", b'o').read_plane().unwrap_err().kind(), TooLarge);
+    assert_eq!(endless("!\n", b'O').read_board().unwrap_err().kind(), TooLarge);
+}
+
+#[test]
+fn overlapping_life_105_blocks_add_up() {
+    assert_eq!(plane("#Life 1.05\n#P 1 0\n*\n#P 0 0\n*.*").0, [(0, 0), (1, 0), (2, 0)]);
+}
+
+#[test]
+fn a_macrocell_tree_is_placed_around_its_south_east_quadrant() {
+    let (cells, header) = plane("[M2]\n#G 9\n*$\n4 1 0 0 0\n5 2 0 0 0\n6 3 0 0 0\n7 4 4 4 4");
+    assert_eq!((cells, header.generation()), (vec![(-64, -63), (0, -63), (-64, 1), (0, 1)], 9));
+    assert_eq!(plane(full_tree(8)).0.len(), 256 * 256);
+}
+
+#[test]
+fn a_named_grid_places_cells_as_golly_does() {
+    assert_eq!(board("x=1,y=1,rule=Life:P4,3\no!", None), "..../..O./....");
+    assert_eq!(board("x=2,y=2,rule=Life:P5,3\no!", None), ".O.../...../.....");
+    assert_eq!(board("x=0,y=0,rule=Life:P4,2\no!", None), "O.../....");
+    assert_eq!(board("x=1,y=3,rule=Life:P4,2\no!", None), "O.../....");
+    assert_eq!(board("#CXRLE Pos=1,-1\nx=1,y=1,rule=Life:T4,2\no!", None), "...O/....");
+    assert_eq!(board("[M2]\n#R Life:T4\n*$\n4 0 0 0 1", None), "..../..../..../..O.");
+}
+
+#[test]
+fn a_chosen_size_centres_the_extent() {
+    let on_torus = "#CXRLE Pos=1,-1\nx=1,y=1,rule=Life:T4,2\no!";
+    assert_eq!(board(on_torus, Some((4, 2))), "...O/....");
+    assert_eq!(board(on_torus, Some((3, 3))), ".../.O./...");
+    assert_eq!(board("#CXRLE Pos=99,99\nx=4,y=1\no$o!", None), "O.../O...");
+    assert_eq!(board("x=1,y=1\n3o!", Some((6, 1))), "..OOO.");
+    assert_eq!(board("#Life 1.06\n-7 9\n-5 9", None), "O.O");
+    assert_eq!(board("O..\n...\n\n", Some((5, 2))), ".O.../.....");
+    assert_eq!(board("[[1,0]]", Some((5, 1))), ".O...");
+    assert_eq!(board("P1 2 1 01", Some((5, 1))), "..O..");
+    let too_small = Reader::new(&b"3o!"[..]).unwrap().read_board_of_size(2, 2);
+    assert_eq!(too_small.unwrap_err().kind(), Outside);
+}
+
+#[test]
+fn comments_are_kept_as_harmless_text() {
+    let (_, header) = plane(b"#N  Name \n#O caf\xe9\n#C   a\tb\x1b[2J\x07\n#Hello\no!");
+    let expected = [
+        Comment::Name("Name".into()),
+        Comment::Author("café".into()),
+        Comment::Text("  a b\u{fffd}[2J\u{fffd}".into()),
+        Comment::Text("Hello".into()),
+    ];
+    assert_eq!(header.comments(), expected);
+}
+
+#[test]
+fn each_format_is_written_to_the_byte() {
+    // The bits past the width are the caller's, and must not show.
+    let board = Board::from_words([!0 << 10, !0 << 10 | 0b10_0000_0110], 10, 2, 1).unwrap();
+    let expected: [(_, &[u8]); 5] = [
+        (Format::Rle, b"#CXRLE Pos=-4,0 Gen=7\n#N A\nx = 9, y = 1, rule = B3/S23:T10,2\n2o6bo!\n"),
+        (Format::Plaintext, b"!Name: A\n..........\n.OO......O\n"),
+        (Format::Life106, b"#Life 1.06\n1 1\n2 1\n9 1\n"),
+        (Format::Json, b"[[0,0,0,0,0,0,0,0,0,0],[0,1,1,0,0,0,0,0,0,1]]\n"),
+        (Format::Pbm, b"P4\n# rule=B3/S23:T10,2 gen=7\n#N A\n10 2\n\0\0\x60\x40"),
+    ];
+    for (format, expected) in expected {
+        let mut file = Vec::new();
+        let writer =
+            Writer::new(format).with_generation(7).with_comments(&[Comment::Name("A".into())]);
+        writer.write_board(&board, Rule::CONWAY, Edges::Torus, &mut file).unwrap();
+        assert_eq!(file.escape_ascii().to_string(), expected.escape_ascii().to_string());
+    }
+}
+
+#[test]
+fn a_vast_sparse_pattern_is_written_only_in_sparse_formats() {
+    let corners = [(i64::MAX - 128, i64::MIN + 128), (i64::MIN + 128, i64::MAX - 128)];
+    for format in [Format::Rle, Format::Life106] {
+        assert_eq!(plane(write_plane(format, &corners).unwrap()).0, corners);
+    }
+    for format in [Format::Plaintext, Format::Json, Format::Pbm] {
+        assert_eq!(write_plane(format, &corners).unwrap_err().kind(), TooLarge);
+    }
+    assert_eq!(write_plane(Format::Macrocell, &GLIDER).unwrap_err().kind(), Unsupported);
+}
+
+#[test]
+fn a_failing_output_is_an_error() {
+    let error =
+        Writer::new(Format::Rle).write_plane(&Plane::default(), &mut [0; 5][..]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Io(io::ErrorKind::WriteZero));
+}
