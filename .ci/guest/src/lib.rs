@@ -1,0 +1,57 @@
+//! The checks against the reference, for machines that cannot run `cargo test`.
+
+#[path = "../../../tests/checks/plane.rs"]
+mod plane;
+#[path = "../../../tests/checks/step.rs"]
+mod step;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+use arbitrary::{Arbitrary, Unstructured};
+use lifebits::{Board, Edges, Rule, Tuning};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// Checks some chosen boards, and `random` seeded cases each of the stepper and the plane. Gives
+/// the number of cases.
+///
+/// # Panics
+/// If a back end differs from the reference.
+pub fn check(random: u64) -> usize {
+    let steps = chosen_cases().chain(random_cases(random)).map(|case| step::check(&case));
+    let planes = random_cases(random).map(|case| plane::check(&case));
+    steps.chain(planes).fold(0, |passed, ()| passed + 1)
+}
+
+/// Reaches each path of the widest vectors, whatever the random cases do.
+fn chosen_cases() -> impl Iterator<Item = step::Case> {
+    let plain = Tuning { stack_below_width: 0, weave_from: 2, ..Tuning::default() };
+    let stacking = Tuning { stack_below_width: usize::MAX, ..plain };
+    let ragged_tails = (1..=17).map(move |words| (plain, 64 * words - words % 3, 3));
+    let woven_groups = [2 * 512, 4 * 512 + 1, 8 * 512, 15 * 512 + 200].map(|wide| (plain, wide, 3));
+    let stacked = [(1, 8), (25, 25), (64, 17), (130, 35)].map(|(x, y)| (stacking, x, y));
+
+    ragged_tails.chain(woven_groups).chain(stacked).flat_map(|(tuning, width, height)| {
+        let start = Board::soup(width, height, width as u64, 0.4).unwrap();
+        let run = step::Run { start, calls: vec![1, 2], offset: 1, gap: width % 3, junk: !289 };
+        let general = "B0357/S1358".parse().unwrap();
+        [Rule::CONWAY, general]
+            .into_iter()
+            .flat_map(|rule| [(rule, Edges::Dead), (rule, Edges::Torus)])
+            .map(move |(rule, edges)| step::Case {
+                rule,
+                edges,
+                tuning,
+                threads: 1,
+                runs: vec![run.clone()],
+            })
+    })
+}
+
+fn random_cases<Case: for<'a> Arbitrary<'a>>(count: u64) -> impl Iterator<Item = Case> {
+    (0..count).map(|seed| {
+        let mut bytes = [0; 256];
+        Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
+        Case::arbitrary_take_rest(Unstructured::new(&bytes)).unwrap()
+    })
+}
