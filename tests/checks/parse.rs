@@ -61,6 +61,10 @@ fn check_plane(plane: &Plane, header: &Header) {
         copy
     };
     assert!(read_back(Format::Rle) == *plane);
+    let rle = String::from_utf8(write(Format::Rle)).unwrap();
+    let runs: String = rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
+    let tags: Vec<char> = runs.chars().filter(|c| !c.is_ascii_digit()).collect();
+    assert!(tags.windows(2).all(|pair| pair[0] != pair[1]), "a run is split in {runs}");
     if plane.population() <= MOST_CELLS {
         assert!(read_back(Format::Life106) == *plane);
     }

@@ -2,6 +2,7 @@ use std::io::{self, Write};
 
 use crate::format::Grid;
 use crate::format::scene::{Output, Scene};
+use crate::word::ones;
 
 const LINE_LENGTH: usize = 70;
 
@@ -14,31 +15,29 @@ pub fn write(scene: &Scene, out: &mut Output) -> io::Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, scene.full_rule())?;
 
     let mut lines = Lines { out, text: [0; LINE_LENGTH + 2], length: 0 };
-    // The run in progress starts at `start`, and is known as far as `known`.
-    let (mut row, mut start, mut known, mut alive) = (bounds.y, bounds.x, bounds.x, false);
+    // The latest live run is held back, since the next word may continue it.
+    let (mut row, mut start, mut end) = (bounds.y, bounds.x, bounds.x);
     for (x, y, bits) in scene.cells.live_words() {
-        if alive && (x, y) != (known, row) {
-            lines.run(known.wrapping_sub(start) as u64, b'o')?;
-            (start, alive) = (known, false);
-        }
-        if y != row {
-            lines.run(y.abs_diff(row), b'$')?;
-            (row, start) = (y, bounds.x);
-        }
-        let mut changes = bits ^ (bits << 1 | u64::from(alive));
-        while changes != 0 {
-            let end = x.wrapping_add(changes.trailing_zeros().into());
-            if end != start {
-                lines.run(end.wrapping_sub(start) as u64, if alive { b'o' } else { b'b' })?;
+        let first = x + i64::from(bits.trailing_zeros());
+        if (first, y) != (end, row) {
+            lines.run_if_any(end.abs_diff(start), b'o')?;
+            if y != row {
+                lines.run(y.abs_diff(row), b'$')?;
+                (row, end) = (y, bounds.x);
             }
-            (start, alive) = (end, !alive);
-            changes &= changes - 1;
+            lines.run_if_any(first.abs_diff(end), b'b')?;
+            start = first;
         }
-        known = x.wrapping_add(64);
+        let bits = bits >> bits.trailing_zeros();
+        let (run_starts, gap_starts) = (bits & !(bits << 1) & !1, !bits & bits << 1);
+        for (gap, run) in ones(gap_starts).zip(ones(run_starts)) {
+            lines.run((first + gap as i64).abs_diff(start), b'o')?;
+            lines.run((run - gap) as u64, b'b')?;
+            start = first + run as i64;
+        }
+        end = first + i64::from(bits.ilog2()) + 1;
     }
-    if alive {
-        lines.run(known.wrapping_sub(start) as u64, b'o')?;
-    }
+    lines.run_if_any(end.abs_diff(start), b'o')?;
     lines.run(1, b'!')?;
     lines.end_line()
 }
@@ -74,6 +73,10 @@ impl Lines<'_, '_> {
         self.text[start..start + 2].copy_from_slice(&digits);
         self.text[start + usize::from(width)] = tag;
         Ok(())
+    }
+
+    fn run_if_any(&mut self, count: u64, tag: u8) -> io::Result<()> {
+        if count == 0 { Ok(()) } else { self.run(count, tag) }
     }
 
     fn long_run(&mut self, mut count: u64, tag: u8) -> io::Result<()> {

@@ -1,0 +1,52 @@
+//! `--max-memory`, and the ends of the plane.
+
+use crate::Folder;
+use crate::files::gzip;
+
+#[test]
+fn whatever_is_too_large_is_refused_by_the_name_of_its_limit() {
+    let folder = Folder::new();
+    folder.write("header", "x = 1, y = 1, rule = B3/S23:T9999999,9999999\no!");
+    folder.write("count", "x = 1, y = 1\n999999999999o!");
+    for input in
+        ["header", "count", "--soup 1e7x1e7", "--soup 1e18x1e18", "glider.rle --size 0x1e18"]
+    {
+        folder.fail(&format!("run {input}"), 1, "memory limit of 8 GiB (see --max-memory)");
+    }
+    folder.write("bomb", gzip(format!("x = 1, y = 1\n{}o!", " ".repeat(3 << 20))));
+    for input in ["bomb", "--soup 5000x5000", "--soup 2000x2000 --edges unbounded"] {
+        folder.fail(&format!("run {input} --max-memory 1M"), 1, "(see --max-memory)");
+        folder.succeed(&format!("run {input} --max-memory 10M"));
+    }
+}
+
+#[test]
+fn a_plane_at_a_limit_saves_the_whole_generation_reached() {
+    let folder = Folder::new();
+    folder.write("seeds", "x = 2, y = 3, rule = B2/S\n2o2$o!");
+    folder.write("edge", "#CXRLE Pos=9223372036854775000,0\nbo$2bo$3o!");
+    for (input, cause) in [("seeds", "memory limit of 100 KiB"), ("edge", "coordinate range")] {
+        let outcome =
+            folder.run(&format!("run {input} -g 1e6 --max-memory 100K -o out.rle --json"));
+        assert!(outcome.status == Some(1) && outcome.stderr.contains(cause), "{outcome:?}");
+        let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let reached = report["generation"].as_u64().unwrap();
+        assert!(reached > 50 && outcome.stderr.contains(&format!("after {reached} of")));
+        assert_eq!(
+            folder.text("out.rle"),
+            folder.succeed(&format!("run {input} -g {reached} -o -"))
+        );
+    }
+}
+
+#[test]
+fn distance_costs_no_memory() {
+    let folder = Folder::new();
+    let far = 1_000_000_000_000_u64;
+    let pair = format!("bo$2bo$3o{far}${}bo${}bo${far}b3o!", far + 1, far + 2);
+    folder.write("pair", &pair);
+    let saved = folder.succeed("run pair -g 4000 --max-memory 64K -o -");
+    assert!(saved.starts_with("#CXRLE Pos=1000,1000 Gen=4000\n"), "{saved}");
+    assert_eq!(saved.lines().skip(2).collect::<String>(), pair);
+    folder.fail("run pair -o pair.cells", 1, "limit of 1 GiB");
+}

@@ -1,0 +1,156 @@
+//! Outputs: their formats, what they lose, and that no file is ever half written.
+
+use crate::{Folder, GLIDER};
+
+#[test]
+fn saving_and_carrying_on_equals_one_run() {
+    let folder = Folder::new();
+    for (world, names) in [
+        (
+            "--soup 131x70 --edges torus --rule B36/S23",
+            &["a.rle", "a.pbm", "a.RLE.gz", "a.pbm.gz"][..],
+        ),
+        ("--soup 9x9 --size 201x90", &["a.rle", "a.pbm"]),
+        ("--soup 40x40 --edges unbounded --rule B36/S23", &["a.rle", "a"]),
+    ] {
+        let whole = folder.succeed(&format!("run {world} -g 100 -o -"));
+        for name in names {
+            folder.succeed(&format!("run {world} -g 37 -o {name}"));
+            assert_eq!(folder.read(name).starts_with(b"\x1f\x8b"), name.ends_with(".gz"));
+            folder.succeed(&format!("run {name} -g 13 -o {name}"));
+            assert_eq!(folder.succeed(&format!("run {name} -g 50 -o -")), whole, "{world} {name}");
+        }
+    }
+}
+
+#[test]
+fn the_format_is_the_flag_or_else_the_extension() {
+    let folder = Folder::new();
+    for (output, start) in [
+        ("a.cells", "!Name: Glider\n.O.\n"),
+        ("a.lif", "#Life 1.06\n"),
+        ("a.txt --format life106", "#Life 1.06\n"),
+        ("a.cells --format rle", "#CXRLE Pos=0,0 Gen=0\n#N Glider\n"),
+    ] {
+        assert_eq!(folder.succeed(&format!("run glider.rle -g 0 -o {output}")), "");
+        assert!(folder.text(output.split(' ').next().unwrap()).starts_with(start), "{output}");
+    }
+}
+
+#[test]
+fn a_lossy_format_names_the_flags_that_make_up_for_it() {
+    let folder = Folder::new();
+    for (world, name, lost) in [
+        ("--soup 20x9 --edges torus --rule B36/S23", "a.cells", "the rule or the edges"),
+        ("--soup 20x9 --edges torus", "a.json", "the edges"),
+        ("--soup 20x9 --edges unbounded", "a.pbm", "lack of edges"),
+    ] {
+        let warning = folder.run(&format!("run {world} -g 5 -o {name}")).stderr;
+        assert!(warning.starts_with("warning: ") && warning.contains(lost), "{warning}");
+        let flags = warning.split_once("back with").unwrap().1;
+        let resumed = folder.report(&format!("run {name} -g 30 {flags}"));
+        assert_eq!(
+            resumed["population"],
+            folder.report(&format!("run {world} -g 35"))["population"]
+        );
+    }
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_found_before_an_endless_run() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("folder.rle")).unwrap();
+    let long_name = "n".repeat(300);
+    for output in ["missing/a.rle", "folder.rle", "glider.rle/a.rle", "new.rle/", &long_name] {
+        folder.fail(&format!("run --soup 64x64 -g 1e18 -o {output}"), 1, "cannot write");
+    }
+    folder.fail("run glider.rle --size 40000x40000 -g 1e18 -o a.cells", 1, "limit of 1 GiB");
+    folder.fail("run --soup 64x64 -g 1e18 -o a.png --scale 1000", 1, "limit");
+    assert_eq!(folder.names(), ["folder.rle", "glider.rle"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_output() {
+    let folder = Folder::new();
+    folder.write("bad", "x = 1, y = 1\n?!");
+    folder.fail("run bad -o glider.rle", 1, "bad: line 2, column 1");
+    assert_eq!(folder.text("glider.rle"), GLIDER);
+    assert_eq!(folder.names(), ["bad", "glider.rle"]);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{self, Permissions};
+    use std::io::Read;
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+    use std::process::{Command, Stdio};
+
+    use crate::{Folder, GLIDER, Outcome};
+
+    /// Runs a shell script in which `$0` is lifebits.
+    fn shell(folder: &Folder, script: &str) -> Outcome {
+        let arguments = ["-c", script, env!("CARGO_BIN_EXE_lifebits")];
+        Command::new("sh").current_dir(&folder.0).args(arguments).output().unwrap().into()
+    }
+
+    #[test]
+    fn a_write_that_runs_out_of_room_leaves_the_input_whole() {
+        let folder = Folder::new();
+        folder.succeed("run --soup 500x500 -o soup.rle");
+        let before = folder.read("soup.rle");
+        let outcome = shell(&folder, r#"ulimit -f 8; "$0" run soup.rle -o soup.rle"#);
+        assert!(
+            outcome.status == Some(1) && outcome.stderr.contains("cannot write"),
+            "{outcome:?}"
+        );
+        assert!(folder.read("soup.rle") == before);
+        assert_eq!(folder.names(), ["glider.rle", "soup.rle"]);
+    }
+
+    #[test]
+    fn links_and_permissions_are_kept() {
+        let folder = Folder::new();
+        let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+        let usual_mode = mode("glider.rle");
+        fs::set_permissions(folder.path("glider.rle"), Permissions::from_mode(0o640)).unwrap();
+        symlink("glider.rle", folder.path("link.rle")).unwrap();
+        symlink("new.rle", folder.path("dangling.rle")).unwrap();
+        folder.succeed("run link.rle -o link.rle");
+        folder.succeed("run link.rle -o dangling.rle");
+        assert!(folder.path("link.rle").is_symlink() && folder.path("dangling.rle").is_symlink());
+        assert!(folder.text("new.rle").contains("Gen=2"));
+        assert_eq!((mode("glider.rle"), mode("new.rle")), (0o640, usual_mode));
+    }
+
+    #[test]
+    fn a_pipe_or_a_descriptor_is_written_to_and_not_replaced() {
+        let folder = Folder::new();
+        let expected = folder.succeed("run glider.rle -o -");
+        let piped = shell(&folder, r#"mkfifo pipe; "$0" run glider.rle -o pipe & cat pipe; wait"#);
+        assert_eq!(piped.stdout, expected);
+        assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
+        shell(&folder, r#""$0" run glider.rle -o /dev/fd/3 3>> glider.rle"#);
+        assert_eq!(folder.text("glider.rle"), format!("{GLIDER}{expected}"));
+    }
+
+    #[test]
+    fn a_closed_pipe_ends_quietly() {
+        let folder = Folder::new();
+        for format in ["rle", "json", "png", "gif"] {
+            let mut command =
+                folder.command(&format!("run --soup 1000x1000 -o - --format {format}"));
+            let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+            let outcome = Outcome::from(child.wait_with_output().unwrap());
+            assert_eq!((outcome.status, &outcome.stderr[..]), (Some(0), ""), "{format}");
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn memory_that_the_system_refuses_is_an_error() {
+        let folder = Folder::new();
+        let outcome = shell(&folder, r#"ulimit -v 1000000; "$0" run --soup 200000x200000"#);
+        assert!(outcome.status == Some(1) && outcome.stderr.contains("memory"), "{outcome:?}");
+    }
+}
