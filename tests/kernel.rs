@@ -60,7 +60,7 @@ fn tiny_boards() {
 fn widths_around_each_word_and_vector() {
     for width in around((1..=17).map(|words| 64 * words)) {
         check_size(wavefront_only(), 1, width, 3, &[1, 1]);
-        check_size(Tuning::default(), 1, width, 9, &[2]);
+        check_size(Tuning::default(), 1, width, 9, &[width as u64 / 64]);
     }
 }
 
@@ -90,7 +90,7 @@ fn generations_around_each_depth() {
 }
 
 #[test]
-fn heights_around_each_stacked_slab() {
+fn heights_around_a_stacked_stretch() {
     let Tuning { stack_words, stack_depth, .. } = Tuning::default();
     for height in around([stack_words]) {
         check_size(Tuning::default(), 1, 3, height, &[stack_depth as u64 + 1]);

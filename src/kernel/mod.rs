@@ -21,6 +21,7 @@
 //! | `circuit` | the gates, and the [`Window`] that slides them down a column |
 //! | `sweep` | one generation of a band of rows, in place |
 //! | `wavefront` | many generations in one pass down a [`Slab`] of rows |
+//! | `prefetch` | asks memory for the next band ahead of time |
 //! | `weave` | a reordering of each row that spares long runs most of their shifts |
 //! | `stack` | narrow boards, with different rows in each lane of a vector |
 //!
@@ -41,6 +42,7 @@ macro_rules! unroll {
 
 mod circuit;
 mod isa;
+mod prefetch;
 mod slab;
 pub mod stack;
 mod sweep;
@@ -50,7 +52,7 @@ mod weave;
 
 pub use circuit::{Circuit, Logic, Neighbours, Window};
 pub use isa::Backend;
-pub use slab::{Rows, Slab};
+pub use slab::{Rows, Slab, share};
 pub use vector::{MAX_LANES, Vector, deal};
 
 /// Work that is written once, and compiled for each instruction set and circuit.

@@ -1,6 +1,6 @@
 //! The rows that one kernel call works on.
 
-use crate::word::words_for;
+use core::ops::Range;
 
 /// Rows at a fixed distance from each other.
 pub struct Rows<'a> {
@@ -29,15 +29,7 @@ impl Slab<'_> {
         self.parts[0].count + self.parts[1].count + self.parts[2].count
     }
 
-    /// The words of a row, counting from the top of the upper halo.
-    #[inline(always)]
-    pub fn row(&mut self, y: usize) -> &mut [u64] {
-        let (part, y) = self.locate(y);
-        let rows = &mut self.parts[part];
-        &mut rows.words[y * rows.stride..][..words_for(self.width)]
-    }
-
-    /// The part that holds row `y`, and the row's number in that part.
+    /// The part that holds row `y`, counted from the top of the upper halo, and the row's number in that part.
     #[inline(always)]
     pub fn locate(&self, y: usize) -> (usize, usize) {
         match y.checked_sub(self.parts[0].count) {
@@ -46,4 +38,11 @@ impl Slab<'_> {
             Some(y) => (2, y - self.parts[1].count),
         }
     }
+}
+
+/// Part `index` of `0..total`, cut into `parts` that are as equal as they can be.
+#[inline]
+pub fn share(total: usize, index: usize, parts: usize) -> Range<usize> {
+    let start = |index: usize| total / parts * index + (total % parts).min(index);
+    start(index)..start(index + 1)
 }

@@ -12,111 +12,175 @@
 //!               2   5  (8) (-)     copied in as ghosts from the lanes beside it.
 //!   ghost       3   6
 //! ```
+//!
+//! The scratch is small and fixed, so a tall slab goes through it a *stretch* at a time, each with
+//! a margin that serves as its halos.
 
+use core::ops::Range;
+
+use super::slab::share;
 use super::{Circuit, Job, MAX_LANES, Neighbours, Slab, Vector, Window};
 use crate::word::{WORD, cell_mask, merge, words_for};
 
 /// Every lane needs a row.
 pub const MIN_HEIGHT: usize = MAX_LANES;
 
-/// The scratch that a slab needs, with any number of lanes.
-pub fn scratch_words(width: usize, height: usize) -> usize {
-    (2 * words_for(width) + 1) * column_len(height.div_ceil(MAX_LANES)) * MAX_LANES
+/// The scratch that holds this many rows, with any number of lanes.
+pub fn scratch_words(width: usize, rows: usize) -> usize {
+    (2 * words_for(width) + 1) * column_len(rows.div_ceil(MAX_LANES)) * MAX_LANES
 }
 
 /// Whole pairs of rows, and a ghost at each end.
+#[inline(always)]
 fn column_len(layer_height: usize) -> usize {
     layer_height.next_multiple_of(2) + 2
 }
 
-/// Advances a slab of at least [`MIN_HEIGHT`] rows by any number of generations.
+/// Advances a slab of at least [`MIN_HEIGHT`] rows.
 pub struct Stack<'a> {
     pub slab: Slab<'a>,
-    /// Whether the slab is a whole torus, whose top and bottom meet.
+    /// Each is at least [`MIN_HEIGHT`] rows, and if there are several, at least `generations`.
+    pub stretches: usize,
+    /// Whether the slab is a whole torus in one stretch, so that its top and bottom meet.
     pub wraps_vertically: bool,
     pub generations: u64,
-    /// [`scratch_words`] words, starting on a cache line.
+    /// [`scratch_words`] for a stretch and its margins, starting on a cache line.
     pub scratch: &'a mut [u64],
 }
 
 impl Job for Stack<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, circuit: &impl Circuit) {
-        let Stack { mut slab, wraps_vertically, generations, scratch } = self;
-        let layers = Layers::<V>::new(&slab, wraps_vertically);
-        let column_words = layers.column_len * V::LANES;
+        let Stack { mut slab, stretches, wraps_vertically, generations, scratch } = self;
+        let column_words = scratch.len() / (2 * words_for(slab.width) + 1);
         let (edge, scratch) = scratch.split_at_mut(column_words);
-        let (mut present, scratch) = scratch.split_at_mut(layers.columns * column_words);
-        let mut next = &mut scratch[..present.len()];
+        let (mut present, mut next) = scratch.split_at_mut(scratch.len() / 2);
         let edge = V::cast(edge);
         edge.fill(V::splat(0));
 
-        layers.for_each_word(&mut slab, |word, _, at| present[at] = *word);
-        for _ in 0..generations {
-            layers.advance(circuit, V::cast(present), V::cast(next), edge);
+        let height = slab.height();
+        let margin = generations.min(height as u64) as usize;
+        let mut finished: Option<(Layers, Range<usize>)> = None;
+        for stretch in 0..stretches {
+            let own = share(height, stretch, stretches);
+            let rows = own.start.saturating_sub(margin)..height.min(own.end + margin);
+            let layers = Layers::new::<V>(&slab, rows.clone(), wraps_vertically);
+            // The margin is the previous stretch's old cells, so read it before that is written.
+            layers.for_each_word::<V>(&mut slab, rows, next, |word, copy, _| *copy = *word);
+            if let Some((layers, own)) = finished.replace((layers, own)) {
+                layers.write_back::<V>(&mut slab, own, present);
+            }
             core::mem::swap(&mut present, &mut next);
+            layers.advance(circuit, [&mut present, &mut next], edge, generations);
         }
-        layers.for_each_word(&mut slab, |word, cells, at| merge(word, cells, present[at]));
+        if let Some((layers, own)) = finished {
+            layers.write_back::<V>(&mut slab, own, present);
+        }
     }
 }
 
-struct Layers<V> {
+/// Where a stretch's rows lie in the scratch.
+#[derive(Clone, Copy)]
+struct Layers {
+    first_row: usize,
     width: usize,
     columns: usize,
     column_len: usize,
     /// The rows in each of the first `tall_lanes` layers. The others have one fewer.
     height: usize,
     tall_lanes: usize,
-    /// All ones in the tall lanes.
-    is_tall: V,
     wraps: bool,
     wraps_vertically: bool,
 }
 
-impl<V: Vector> Layers<V> {
+impl Layers {
     #[inline(always)]
-    fn new(slab: &Slab<'_>, wraps_vertically: bool) -> Self {
-        let height = slab.height().div_ceil(V::LANES);
-        let tall_lanes = slab.height() - (height - 1) * V::LANES;
-        let mut is_tall = V::splat(0);
-        for _ in 0..tall_lanes {
-            is_tall = is_tall.lanes_up(V::splat(u64::MAX));
-        }
+    fn new<V: Vector>(slab: &Slab<'_>, rows: Range<usize>, wraps_vertically: bool) -> Self {
+        let height = rows.len().div_ceil(V::LANES);
         Layers {
+            first_row: rows.start,
             width: slab.width,
             columns: words_for(slab.width),
             column_len: column_len(height),
             height,
-            tall_lanes,
-            is_tall,
+            tall_lanes: rows.len() - (height - 1) * V::LANES,
             wraps: slab.wraps,
             wraps_vertically,
         }
     }
 
-    /// Visits each word of the slab, with the mask of its cells and its place in the scratch.
     #[inline(always)]
-    fn for_each_word(&self, slab: &mut Slab<'_>, mut visit: impl FnMut(&mut u64, u64, usize)) {
-        let mut y = 0;
-        for lane in 0..V::LANES {
-            let rows = self.height - usize::from(lane >= self.tall_lanes);
-            for row in 1..rows + 1 {
-                for (column, word) in slab.row(y).iter_mut().enumerate() {
-                    let at = (column * self.column_len + row) * V::LANES + lane;
-                    visit(word, cell_mask(self.width, column), at);
-                }
-                y += 1;
+    fn write_back<V: Vector>(&self, slab: &mut Slab<'_>, rows: Range<usize>, stacked: &mut [u64]) {
+        self.for_each_word::<V>(slab, rows, stacked, |word, copy, cells| merge(word, cells, *copy));
+    }
+
+    /// Visits each word of `rows`, with its place in `stacked` and the mask of its cells.
+    #[inline(always)]
+    fn for_each_word<V: Vector>(
+        &self,
+        slab: &mut Slab<'_>,
+        rows: Range<usize>,
+        stacked: &mut [u64],
+        visit: impl Fn(&mut u64, &mut u64, u64),
+    ) {
+        let (mut y, mut lane, mut layer_top) = (rows.start, 0, self.first_row);
+        while y < rows.end {
+            let layer_end = layer_top + self.height - usize::from(lane >= self.tall_lanes);
+            if y >= layer_end {
+                (lane, layer_top) = (lane + 1, layer_end);
+                continue;
             }
+            let (part, row) = slab.locate(y);
+            let part = &mut slab.parts[part];
+            let run = (layer_end.min(rows.end) - y).min(part.count - row);
+            for column in 0..self.columns {
+                let words = part.words[row * part.stride + column..].chunks_mut(part.stride);
+                let first = (column * self.column_len + 1 + y - layer_top) * V::LANES;
+                let copies = stacked[first..][..run * V::LANES].chunks_exact_mut(V::LANES);
+                for (lanes, words) in copies.zip(words) {
+                    visit(&mut words[0], &mut lanes[lane], cell_mask(self.width, column));
+                }
+            }
+            y += run;
+        }
+    }
+
+    /// Leaves the result in the first buffer.
+    #[inline(always)]
+    fn advance<'a, V: Vector>(
+        &self,
+        circuit: &impl Circuit,
+        [present, next]: [&mut &'a mut [u64]; 2],
+        edge: &mut [V],
+        generations: u64,
+    ) {
+        let is_tall: [u64; MAX_LANES] =
+            core::array::from_fn(|lane| if lane < self.tall_lanes { u64::MAX } else { 0 });
+        let is_tall = V::load(&is_tall);
+        let len = self.columns * self.column_len;
+        let (mut from, mut to) = (&mut V::cast(present)[..len], &mut V::cast(next)[..len]);
+        for _ in 0..generations {
+            for column in 0..self.columns {
+                self.fill_ghosts(&mut from[column * self.column_len..][..self.column_len], is_tall);
+            }
+            self.advance_once(circuit, from, to, &mut edge[..self.column_len]);
+            (from, to) = (to, from);
+        }
+        if generations % 2 == 1 {
+            core::mem::swap(present, next);
         }
     }
 
     /// One generation. `edge` is a spare column, all dead unless the slab wraps.
     #[inline(always)]
-    fn advance(&self, circuit: &impl Circuit, present: &mut [V], next: &mut [V], edge: &mut [V]) {
+    fn advance_once<V: Vector>(
+        &self,
+        circuit: &impl Circuit,
+        present: &mut [V],
+        next: &mut [V],
+        edge: &mut [V],
+    ) {
         let len = self.column_len;
-        for column in 0..self.columns {
-            self.fill_ghosts(&mut present[column * len..][..len]);
-        }
         let last = (self.columns - 1) * len;
         let ragged = self.width % WORD;
         if ragged != 0 {
@@ -146,14 +210,14 @@ impl<V: Vector> Layers<V> {
     }
 
     #[inline(always)]
-    fn fill_ghosts(&self, column: &mut [V]) {
+    fn fill_ghosts<V: Vector>(&self, column: &mut [V], is_tall: V) {
         let first = column[1];
-        let last = self.is_tall.select(column[self.height], column[self.height - 1]);
+        let last = is_tall.select(column[self.height], column[self.height - 1]);
         let (beyond_top, beyond_bottom) =
             if self.wraps_vertically { (last, first) } else { (V::splat(0), V::splat(0)) };
         let below = first.lanes_down(beyond_bottom);
         column[0] = last.lanes_up(beyond_top);
-        column[self.height] = self.is_tall.select(last, below);
+        column[self.height] = is_tall.select(last, below);
         column[self.height + 1] = below;
     }
 }

@@ -13,6 +13,7 @@
 //! ```
 
 use super::circuit::{Circuit, Neighbours, Sum, Window};
+use super::prefetch::Prefetch;
 use super::vector::{MAX_LANES, Vector};
 use super::weave::group_len;
 use crate::word::{WORD, cell_mask, words_for};
@@ -57,6 +58,7 @@ pub unsafe fn sweep<V: Vector>(
     shape: &Shape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
+    prefetch: &mut Prefetch,
 ) {
     let zeros = [V::splat(0); BAND];
     let mut sweep = Sweep { shape, rows, rolling, before: zeros, first: zeros, beyond: [0; BAND] };
@@ -73,8 +75,12 @@ pub unsafe fn sweep<V: Vector>(
         while at < shape.whole_words {
             let len = if shape.woven { group_len((shape.whole_words - at) / V::LANES) } else { 1 };
             let last = at + (len - 1) * V::LANES;
-            if len == 1 {
-                sweep.column(circuit, at, Column::Plain);
+            let ends_row = last + V::LANES == shape.whole_words + shape.tail_words;
+            prefetch.advance(len);
+            if len == 1 && ends_row {
+                sweep.column(circuit, at, Column::Plain { ends_row: true });
+            } else if len == 1 {
+                sweep.column(circuit, at, Column::Plain { ends_row: false });
             } else {
                 sweep.column(circuit, at, Column::First { last });
                 at += V::LANES;
@@ -82,7 +88,11 @@ pub unsafe fn sweep<V: Vector>(
                     sweep.column(circuit, at, Column::Middle);
                     at += V::LANES;
                 }
-                sweep.column(circuit, at, Column::Last);
+                if ends_row {
+                    sweep.column(circuit, at, Column::Last { ends_row: true });
+                } else {
+                    sweep.column(circuit, at, Column::Last { ends_row: false });
+                }
             }
             at += V::LANES;
         }
@@ -96,13 +106,17 @@ pub unsafe fn sweep<V: Vector>(
 #[derive(Clone, Copy)]
 enum Column {
     /// A whole vector in the plain order.
-    Plain,
+    Plain {
+        ends_row: bool,
+    },
     /// The first vector of a woven group whose last is at word `last`.
     First {
         last: usize,
     },
     Middle,
-    Last,
+    Last {
+        ends_row: bool,
+    },
     /// The ragged end of the row, in the plain order.
     Tail,
 }
@@ -124,18 +138,41 @@ impl<V: Vector> Sweep<'_, V> {
     /// # Safety
     /// As for [`sweep`], and the shape must have a column of this kind at word `at`.
     #[inline(always)]
-    unsafe fn column(&mut self, circuit: &impl Circuit, at: usize, kind: Column) {
+    unsafe fn column<C: Circuit>(&mut self, circuit: &C, at: usize, kind: Column) {
         // SAFETY: the column exists, so its rolling entry and its words in each row do.
         unsafe {
             let rolling = self.rolling.add(at / V::LANES);
             let mut window = Window { sums: *rolling, cells: self.read(0, at, kind) };
-            unroll!(r in [0, 2, 4, 6] {
-                let incoming = [self.take_in(r, at, kind), self.take_in(r + 1, at, kind)];
-                let [upper, lower] = window.advance(circuit, incoming);
-                self.write(r, at, kind, upper);
-                self.write(r + 1, at, kind, lower);
-            });
+            if C::is_small::<V>() {
+                unroll!(r in [0, 2, 4, 6] { self.pair(circuit, &mut window, r, at, kind) });
+            } else {
+                for r in (0..BAND).step_by(2) {
+                    self.pair(circuit, &mut window, r, at, kind);
+                }
+            }
             *rolling = window.sums;
+        }
+    }
+
+    /// Advances rows `r` and `r + 1`.
+    ///
+    /// # Safety
+    /// As for [`column`](Self::column).
+    #[inline(always)]
+    unsafe fn pair(
+        &mut self,
+        circuit: &impl Circuit,
+        window: &mut Window<V>,
+        r: usize,
+        at: usize,
+        kind: Column,
+    ) {
+        // SAFETY: the caller's duties are the same.
+        unsafe {
+            let incoming = [self.take_in(r, at, kind), self.take_in(r + 1, at, kind)];
+            let [upper, lower] = window.advance(circuit, incoming);
+            self.write(r, at, kind, upper);
+            self.write(r + 1, at, kind, lower);
         }
     }
 
@@ -151,13 +188,17 @@ impl<V: Vector> Sweep<'_, V> {
             let mut centre = self.read(r + 1, at, kind);
             let before = core::mem::replace(&mut self.before[r], centre);
             let (left, right) = match kind {
-                Column::Plain => (left_of(centre, before), right_of(centre, self.word(r, next))),
+                Column::Plain { ends_row } => {
+                    (left_of(centre, before), right_of(centre, self.word(r, next, ends_row)))
+                }
                 Column::First { last } => {
                     self.first[r] = centre;
                     (left_of(V::read(row.add(last)), before), V::read(row.add(next)))
                 }
                 Column::Middle => (before, V::read(row.add(next))),
-                Column::Last => (before, right_of(self.first[r], self.word(r, next))),
+                Column::Last { ends_row } => {
+                    (before, right_of(self.first[r], self.word(r, next, ends_row)))
+                }
                 Column::Tail => {
                     let beyond = V::splat(self.beyond[r] << (self.shape.width % WORD));
                     centre = self.shape.tail_mask.select(centre, beyond);
@@ -171,15 +212,11 @@ impl<V: Vector> Sweep<'_, V> {
     /// Word `at` of row `r + 1`, or what lies beyond the right edge.
     ///
     /// # Safety
-    /// As for [`sweep`].
+    /// As for [`sweep`], and the word must be within the width unless `is_beyond`.
     #[inline(always)]
-    unsafe fn word(&self, r: usize, at: usize) -> u64 {
-        if at < self.shape.whole_words + self.shape.tail_words {
-            // SAFETY: just checked to be within the width.
-            unsafe { *self.rows[r + 1].add(at) }
-        } else {
-            self.beyond[r]
-        }
+    unsafe fn word(&self, r: usize, at: usize, is_beyond: bool) -> u64 {
+        // SAFETY: the caller vouches for it.
+        if is_beyond { self.beyond[r] } else { unsafe { *self.rows[r + 1].add(at) } }
     }
 
     /// # Safety

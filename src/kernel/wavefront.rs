@@ -16,6 +16,7 @@
 //!
 //! Bands overhang the slab at both ends, onto spare rows, so every band is a whole one.
 
+use super::prefetch::Prefetch;
 use super::sweep::{BAND, Rolling, Shape, sweep};
 use super::weave::weave;
 use super::{Circuit, Job, MAX_LANES, Slab, Vector};
@@ -71,6 +72,7 @@ impl Job for Wavefront<'_> {
         let (spare, rolling) = scratch.split_at_mut(SPARE_ROWS * row_words);
         let rolling = &mut V::cast(rolling)[..depth * columns * ROLLING_ROWS];
         let rolling = rolling.as_mut_ptr().cast::<Rolling<V>>();
+        let mut prefetch = Prefetch::new::<V>(&slab.parts[1], row_words, depth);
         let rows = RowFinder::new(slab, spare);
         let height = rows.height as isize;
 
@@ -81,6 +83,7 @@ impl Job for Wavefront<'_> {
         while top < height {
             rows.find(top, front);
             let newest = top + depth as isize;
+            prefetch.start_after(front[depth + BAND - 1]);
             // SAFETY: `RowFinder` gives rows of the slab's width, and no reference to them exists.
             // `rolling` has been cut to `columns` entries for each generation.
             unsafe {
@@ -97,7 +100,7 @@ impl Job for Wavefront<'_> {
                         rows.kill_spare_rows();
                     }
                     let band = front[lag..].first_chunk().expect("the front spans every band");
-                    sweep(circuit, &shape, *band, rolling.add(generation * columns));
+                    sweep(circuit, &shape, *band, rolling.add(generation * columns), &mut prefetch);
                 }
                 if weaving.is_some_and(|weaving| weaving.last_pass) {
                     weave_band::<V, true>(&front[..BAND], top, height, &shape);

@@ -15,7 +15,7 @@ use crate::kernel::Logic;
 use crate::kernel::wavefront::Weaving;
 use crate::{Backend, Board, Edges, Error, Rule};
 use pass::Pass;
-use plan::{Method, Plan};
+use plan::Plans;
 use threads::Pool;
 
 /// Advances boards in place, under one rule and one kind of edge.
@@ -42,7 +42,7 @@ pub struct Stepper {
     tuning: Tuning,
     logic: Logic,
     /// For the last size reserved, whose scratch is there.
-    plan: Option<Plan>,
+    plans: Option<Plans>,
     scratch: Owned,
     pool: Pool,
     /// The copies that [`Stepper::find_cycle`] compares.
@@ -66,7 +66,7 @@ impl Stepper {
             threads: 1,
             tuning: Tuning::default(),
             logic: Logic::new(rule),
-            plan: None,
+            plans: None,
             scratch: Owned::default(),
             pool: Pool::default(),
             snapshots: Default::default(),
@@ -101,7 +101,7 @@ impl Stepper {
     pub fn with_threads(self, threads: usize) -> Stepper {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = if threads == 0 { cores } else { threads.min(cores) };
-        Stepper { threads, plan: None, ..self }
+        Stepper { threads, plans: None, ..self }
     }
 
     /// Changes when each method is used, and sets the threads whatever the number of cores.
@@ -109,7 +109,7 @@ impl Stepper {
     #[doc(hidden)]
     #[must_use]
     pub fn with_tuning(self, tuning: Tuning, threads: usize) -> Stepper {
-        Stepper { tuning, threads, plan: None, ..self }
+        Stepper { tuning, threads, plans: None, ..self }
     }
 
     /// The rule that it applies.
@@ -155,7 +155,8 @@ impl Stepper {
     /// assert_eq!(lifebits::Stepper::default().threads_for(64, 64, 1000), 1);
     /// ```
     pub fn threads_for(&self, width: usize, height: usize, generations: u64) -> usize {
-        self.plan_for(width, height).map_or(1, |plan| plan.threads_for(generations, &self.tuning))
+        let plans = self.plans_for(width, height);
+        plans.map_or(1, |plans| plans.for_call(generations).threads_for(generations, &self.tuning))
     }
 
     /// The memory that [`reserve`](Stepper::reserve) needs for this size, besides the board.
@@ -164,7 +165,7 @@ impl Stepper {
     /// assert!(lifebits::Stepper::default().scratch_bytes(65536, 65536) < 2 << 20);
     /// ```
     pub fn scratch_bytes(&self, width: usize, height: usize) -> usize {
-        let words = self.plan_for(width, height).map_or(0, |plan| plan.scratch_words());
+        let words = self.plans_for(width, height).map_or(0, |plans| plans.scratch_words());
         words.saturating_mul(size_of::<u64>())
     }
 
@@ -180,10 +181,8 @@ impl Stepper {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn reserve(&mut self, width: usize, height: usize) -> Result<(), Error> {
-        match self.prepare(width, height)? {
-            Some(plan) => self.pool.start(plan.threads),
-            None => Ok(()),
-        }
+        self.prepare(width, height)?;
+        self.pool.start(self.plans.map_or(1, |plans| plans.threads()))
     }
 
     /// Advances a board by this many generations.
@@ -208,46 +207,45 @@ impl Stepper {
     /// Not generic, so that the kernel is compiled in this crate, with this crate's profile.
     #[inline(never)]
     fn step_view(&mut self, board: Board<&mut [u64]>, generations: u64) {
-        let prepared = self.prepare(board.width(), board.height());
-        let Some(plan) = prepared.unwrap_or_else(|error| panic!("{error}")) else { return };
+        self.prepare(board.width(), board.height()).unwrap_or_else(|error| panic!("{error}"));
+        let Some(plans) = &self.plans else { return };
+        let plan = plans.for_call(generations);
         let wanted = plan.threads_for(generations, &self.tuning);
-        let threads = self.pool.start(wanted).map_or(1, |()| wanted);
-        let slabs = plan.slabs(threads);
-        // Only halos and rolling sums limit a pass, and a lone stacked slab has neither.
-        let unlimited = plan.method == Method::Stack && slabs == 1;
-        let depth = if unlimited { u64::MAX } else { plan.depth as u64 };
+        let slabs = self.pool.start(wanted).map_or(1, |()| wanted);
         let woven = generations >= self.tuning.weave_from;
 
         let (backend, logic, scratch) = (self.backend, &self.logic, self.scratch.as_mut());
         let (stride, words) = (board.stride(), board.into_words());
-        self.pool.install(threads, || {
+        self.pool.install(slabs, || {
             let mut left = generations;
             while left != 0 {
                 // Passes of equal depth, so that the last is not a shallow one.
-                let now = left.div_ceil(left.div_ceil(depth));
+                let now = left.div_ceil(left.div_ceil(plan.depth(slabs)));
                 let weaving = Weaving { first_pass: left == generations, last_pass: left == now };
                 let weaving = woven.then_some(weaving);
-                Pass { backend, logic, plan: &plan, stride, slabs, generations: now, weaving }
-                    .run(words, scratch, threads);
+                Pass { backend, logic, plan, stride, slabs, generations: now, weaving }
+                    .run(words, scratch);
                 left -= now;
             }
         });
     }
 
     /// `None` for a board without cells.
-    fn plan_for(&self, width: usize, height: usize) -> Option<Plan> {
+    fn plans_for(&self, width: usize, height: usize) -> Option<Plans> {
         (width != 0 && height != 0)
-            .then(|| Plan::new(width, height, self.edges, self.threads, &self.tuning))
+            .then(|| Plans::new(width, height, self.edges, self.threads, &self.tuning))
     }
 
-    /// The plan for this size, with its scratch in place.
-    fn prepare(&mut self, width: usize, height: usize) -> Result<Option<Plan>, Error> {
-        if self.plan.is_none_or(|plan| (plan.width, plan.height) != (width, height)) {
-            let plan = self.plan_for(width, height);
-            self.scratch.grow(plan.map_or(0, |plan| plan.scratch_words()))?;
-            self.plan = plan;
+    /// Makes the plans for this size, and their scratch.
+    fn prepare(&mut self, width: usize, height: usize) -> Result<(), Error> {
+        let planned =
+            self.plans.as_ref().map(|plans| (plans.wavefront.width, plans.wavefront.height));
+        if planned != Some((width, height)) {
+            let plans = self.plans_for(width, height);
+            self.scratch.grow(plans.map_or(0, |plans| plans.scratch_words()))?;
+            self.plans = plans;
         }
-        Ok(self.plan)
+        Ok(())
     }
 }
 

@@ -1,25 +1,23 @@
 //! How a board of a given size is divided up. None of it affects results.
 
-use core::ops::Range;
-
 use crate::Edges;
 use crate::board::LINE;
-use crate::kernel::{stack, wavefront};
-use crate::word::words_for;
+use crate::kernel::{MAX_LANES, stack, wavefront};
+use crate::word::{WORD, words_for};
 
 /// The sizes at which the stepper changes its method. Tests lower them, to reach on small boards
 /// the paths that start only on large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
-    /// Boards narrower than this are stacked.
+    /// Boards narrower than this may be stacked.
     pub stack_below_width: usize,
-    /// The words in a stacked slab, which bounds the scratch.
+    /// The words that are stacked at a time, which bounds the scratch.
     pub stack_words: usize,
-    /// The generations between two exchanges of halos among stacked slabs.
+    /// The generations in a pass, when a board takes several stretches to stack.
     pub stack_depth: usize,
     /// The words of rolling sums that a wavefront may keep in flight.
     pub rolling_words: usize,
-    /// A slab is this many times as tall as each halo, whose rows are computed twice.
+    /// A wavefront's slab is this many times as tall as each halo, whose rows are computed twice.
     pub rows_per_halo_row: usize,
     /// Calls of at least this many generations weave their rows.
     pub weave_from: u64,
@@ -35,12 +33,12 @@ impl Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Tuning {
-            stack_below_width: 512,
-            stack_words: 8 << 10,
+            stack_below_width: 2048,
+            stack_words: 12 << 10,
             stack_depth: 32,
             rolling_words: 32 << 10,
             rows_per_halo_row: 64,
-            weave_from: 8,
+            weave_from: 6,
             updates_per_thread: 16 << 20,
         }
     }
@@ -49,11 +47,73 @@ impl Default for Tuning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Wavefront,
-    Stack,
+    /// With at most this many rows in a stretch.
+    Stack {
+        stretch_rows: usize,
+    },
 }
 
-/// The division of a board that has cells. It does not depend on the number of generations, so
-/// the buffers of a first call serve all later ones.
+/// The plans for one size of board, which has cells. The scratch is the larger of the two, so the
+/// buffers of a first call serve all later ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Plans {
+    pub wavefront: Plan,
+    stack: Option<Plan>,
+}
+
+impl Plans {
+    pub fn new(
+        width: usize,
+        height: usize,
+        edges: Edges,
+        threads: usize,
+        tuning: &Tuning,
+    ) -> Plans {
+        let row_words = words_for(width);
+        let plan = |method, depth| Plan { width, height, edges, method, depth, threads };
+
+        // Rolling sums that spill to the shared cache are still better than a board that crosses
+        // memory every few generations, as long as they stay small beside it.
+        let fitting = tuning.rolling_words / wavefront::ROLLING_ROWS / row_words;
+        let depth = fitting.max((height / 256).min(8)).clamp(1, Tuning::MAX_DEPTH);
+        let wavefront = plan(Method::Wavefront, depth).fit(tuning.rows_per_halo_row, tuning);
+
+        // Rows that are all whole vectors, and enough of them to weave, gain nothing by stacking.
+        let weaves_whole = width > VECTOR_CELLS && width.is_multiple_of(VECTOR_CELLS);
+        let stacks =
+            width < tuning.stack_below_width && !weaves_whole && height >= stack::MIN_HEIGHT;
+        let stack = stacks.then(|| {
+            // Evening out the stretches can halve them, and they must stay tall enough.
+            let least = 2 * tuning.stack_depth.max(stack::MIN_HEIGHT);
+            let stretch_rows = (tuning.stack_words / row_words).max(least);
+            plan(Method::Stack { stretch_rows }, tuning.stack_depth).fit(1, tuning)
+        });
+        Plans { wavefront, stack }
+    }
+
+    /// Stacking costs a copy each way, which takes about a generation per word of width to repay.
+    pub fn for_call(&self, generations: u64) -> &Plan {
+        let repays = |plan: &&Plan| generations >= words_for(plan.width) as u64 - 1;
+        self.stack.as_ref().filter(repays).unwrap_or(&self.wavefront)
+    }
+
+    pub fn scratch_words(&self) -> usize {
+        self.most(|plan| plan.share_words(plan.threads).saturating_mul(plan.threads))
+    }
+
+    pub fn threads(&self) -> usize {
+        self.most(|plan| plan.threads)
+    }
+
+    fn most(&self, measure: impl Fn(&Plan) -> usize) -> usize {
+        measure(&self.wavefront).max(self.stack.as_ref().map_or(0, measure))
+    }
+}
+
+/// The cells in the widest vector.
+const VECTOR_CELLS: usize = MAX_LANES * WORD;
+
+/// How to advance a board by one method. Each thread takes one slab.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
     pub width: usize,
@@ -61,33 +121,20 @@ pub struct Plan {
     pub edges: Edges,
     pub method: Method,
     /// The most generations in one pass.
-    pub depth: usize,
+    depth: usize,
     /// The most threads that a call can keep busy.
-    pub threads: usize,
-    /// The most rows in a slab.
-    slab_rows: usize,
+    threads: usize,
 }
 
 impl Plan {
-    pub fn new(width: usize, height: usize, edges: Edges, threads: usize, tuning: &Tuning) -> Plan {
-        let row_words = words_for(width);
-        let stacked = width < tuning.stack_below_width && height >= stack::MIN_HEIGHT;
-        let (method, depth, slab_rows) = if stacked {
-            // Evening out the slabs can halve them, and they must stay tall enough.
-            let rows = (tuning.stack_words / row_words).max(2 * stack::MIN_HEIGHT);
-            (Method::Stack, tuning.stack_depth, rows.min(height))
-        } else {
-            let depth = tuning.rolling_words / wavefront::ROLLING_ROWS / row_words;
-            (Method::Wavefront, depth.clamp(1, Tuning::MAX_DEPTH), height)
-        };
-        let threads = threads.min(height / stack::MIN_HEIGHT).max(1);
-        let mut plan = Plan { width, height, edges, method, depth, threads, slab_rows };
-        plan.threads = plan.threads_for(u64::MAX, tuning);
-        let slabs = plan.slabs(plan.threads);
-        if plan.has_halos(slabs) {
-            plan.depth = (height / slabs / tuning.rows_per_halo_row).clamp(1, depth);
+    /// Lowers the threads to those that have work, and the depth to suit the slabs' height.
+    fn fit(mut self, rows_per_halo_row: usize, tuning: &Tuning) -> Plan {
+        self.threads = self.threads.min(self.height / stack::MIN_HEIGHT).max(1);
+        self.threads = self.threads_for(u64::MAX, tuning);
+        if self.has_halos(self.threads) {
+            self.depth = (self.height / self.threads / rows_per_halo_row).clamp(1, self.depth);
         }
-        plan
+        self
     }
 
     /// The threads that a call of this length is worth.
@@ -97,52 +144,43 @@ impl Plan {
         (updates / tuning.updates_per_thread).clamp(1, self.threads as u64) as usize
     }
 
-    /// The number of slabs. A thread takes a run of them.
-    pub fn slabs(&self, threads: usize) -> usize {
-        self.height.div_ceil(self.slab_rows).max(threads)
+    /// Whether the whole board is stacked at once. It then wraps by itself, and a pass can be of
+    /// any length.
+    pub fn is_one_stretch(&self, threads: usize) -> bool {
+        threads == 1
+            && matches!(self.method, Method::Stack { stretch_rows } if self.height <= stretch_rows)
     }
 
-    /// The rows of one slab. Slabs differ in height by at most one row.
-    pub fn rows_of(&self, slab: usize, slabs: usize) -> Range<usize> {
-        share(self.height, slab, slabs)
+    /// The most generations in one pass.
+    pub fn depth(&self, threads: usize) -> u64 {
+        if self.is_one_stretch(threads) { u64::MAX } else { self.depth as u64 }
     }
 
-    /// A lone slab needs no halos between dead edges, or if it is stacked: that wraps by itself.
-    pub fn has_halos(&self, slabs: usize) -> bool {
-        slabs > 1 || (self.edges == Edges::Torus && self.method == Method::Wavefront)
+    pub fn has_halos(&self, threads: usize) -> bool {
+        threads > 1 || (self.edges == Edges::Torus && !self.is_one_stretch(threads))
     }
 
-    /// The distance between the rows of a halo.
+    /// The distance between the rows of a halo. Each starts on a cache line.
     pub fn halo_stride(&self) -> usize {
-        match words_for(self.width) {
-            words @ ..LINE => words,
-            words => words.next_multiple_of(LINE),
-        }
+        words_for(self.width).next_multiple_of(LINE)
     }
 
-    /// The room for both halos of one slab, if there are this many slabs.
-    pub fn halo_words(&self, slabs: usize) -> usize {
-        if self.has_halos(slabs) { self.halo_stride().saturating_mul(2 * self.depth) } else { 0 }
-    }
-
-    /// The kernel's scratch, for each thread. Whole cache lines.
+    /// The kernel's part of a thread's scratch. Whole cache lines.
     pub fn kernel_words(&self) -> usize {
         match self.method {
             Method::Wavefront => wavefront::scratch_words(self.width, self.depth),
-            Method::Stack => stack::scratch_words(self.width, self.slab_rows + 2 * self.depth),
+            Method::Stack { .. } if self.is_one_stretch(self.threads) => {
+                stack::scratch_words(self.width, self.height)
+            }
+            Method::Stack { stretch_rows } => {
+                stack::scratch_words(self.width, stretch_rows + 2 * self.depth)
+            }
         }
     }
 
-    /// All the scratch: each thread's, and then each slab's halos.
-    pub fn scratch_words(&self) -> usize {
-        let slabs = self.slabs(self.threads);
-        let halos = self.halo_words(slabs).saturating_mul(slabs);
-        self.kernel_words().saturating_mul(self.threads).saturating_add(halos)
+    /// Each thread's scratch: the kernel's part, and then room for two halos.
+    pub fn share_words(&self, threads: usize) -> usize {
+        let halo_rows = if self.has_halos(threads) { 2 * self.depth } else { 0 };
+        self.kernel_words().saturating_add(self.halo_stride().saturating_mul(halo_rows))
     }
-}
-
-/// Part `index` of `0..total`, cut into `parts` that are as equal as they can be.
-pub fn share(total: usize, index: usize, parts: usize) -> Range<usize> {
-    let start = |index: usize| total / parts * index + (total % parts).min(index);
-    start(index)..start(index + 1)
 }

@@ -53,6 +53,13 @@ const BOTH_XOR_C: i32 = 0x6a;
 
 /// A rule, as a function of row sums.
 pub trait Circuit {
+    /// Whether a band's worth of copies of it, for each kind of column, fits a CPU's cache of
+    /// decoded instructions.
+    #[inline(always)]
+    fn is_small<V: Vector>() -> bool {
+        true
+    }
+
     /// The next state of a row of `cells`. `shared` are the sums of that row and of one
     /// neighbour, upper first; `outer` is the sum of the other neighbour.
     ///
@@ -189,6 +196,11 @@ impl General {
 }
 
 impl Circuit for General {
+    #[inline(always)]
+    fn is_small<V: Vector>() -> bool {
+        V::THREE_INPUT_GATES
+    }
+
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {
         let low = add(upper.ones, lower.ones, outer.ones);
