@@ -72,7 +72,7 @@ fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
         "#life 1.06\r2 2\r1\t0\r#D note\r+2 1\r0, 2\r1 2\r1 2",
         "[[0,1,0],[0,0,1],[1,1,1]]",
         "grid = [\n [0, 1, 0],\n [0, 0, 1],\n [1, 1, 1],\n];",
-        "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
+        "[[0 1 0]\n [0. 0. 1.]\n [1.0 1.0 1.00]]",
         "Input: board = [[0,1,0],[0,0,1],[1,1,1]]\nOutput: [[0,0,0],[1,0,1],[0,1,1]]",
         "P1 3 3 010001111",
         "P1#a\n3#b\n3\n0 1 0\n#c\n0 0 1 1 1 1\n",
@@ -90,6 +90,7 @@ fn oddities_are_read_with_a_warning() {
     let files = [
         ("P4 oscillator? No!\n#C a glider\nx = 3, y = 3\nbo$2bo$3o!", "line 1: skipped"),
         ("```\n#Life 1.05\n.*\n..*\n***", "line 1: skipped"),
+        ("[see] below\n```json\n[\n[0,1,0],[0,0,1],[1,1,1]]\n```", "line 1: skipped"),
         ("x = 3, y = 3\nbo$2bo$3o4", "line 2: no closing `!`"),
         ("P1 3 3 010001111 000", "after the image"),
         ("P1\n# rule=B3/S23:T8,8\n3 3 010001111", "image's size is used"),
@@ -161,6 +162,11 @@ fn faults_are_refused_by_name_and_place() {
     assert_refused("[M2]\n1 0 1 1 0", Unsupported, "more than two states");
     assert_refused("[[0,1],[1,", Malformed, "cut short");
     assert_refused("[[0,10]]", Malformed, "`10`");
+    assert_refused(
+        "\n\n\n  [[0.5]]",
+        Malformed,
+        "line 4, column 5: a cell must be 0 or 1, not `0.5`",
+    );
     assert_refused("[[0,,1]]", Malformed, "found `,`");
     assert_refused("[0,1]", Malformed, "to start a row");
     assert_refused("[[1]] [[0]]", Malformed, "nothing after the grid");

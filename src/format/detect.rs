@@ -45,6 +45,8 @@ pub fn detect(text: &str) -> Found {
             Found::Bare(Format::Rle)
         } else if cell_lines().next().is_some_and(is_row) {
             Found::Bare(Format::Plaintext)
+        } else if let Some(lines_above) = lines().position(starts_json_rows) {
+            Found::Announced { format: Format::Json, lines_above }
         } else {
             Found::Nothing
         }
@@ -61,7 +63,7 @@ pub fn life_signature(comment: &str) -> Option<Format> {
 }
 
 /// What follows the `Input:` and the `board =` that a console may print before a JSON grid.
-pub fn json_start(text: &str) -> Option<&str> {
+fn json_start(text: &str) -> Option<&str> {
     let text = strip_prefix(text, "Input:").unwrap_or(text).trim_start_matches(is_blank);
     let after_name = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let grid = match after_name.trim_start_matches(is_blank).strip_prefix('=') {
@@ -70,6 +72,11 @@ pub fn json_start(text: &str) -> Option<&str> {
     };
     let inside = grid.strip_prefix('[')?.trim_start_matches(is_blank);
     (inside.is_empty() || inside.starts_with(['[', ']', '0', '1'])).then_some(grid)
+}
+
+/// Tells a grid from a line of prose that starts with `[1]`.
+fn starts_json_rows(line: &str) -> bool {
+    json_start(line).is_some_and(|grid| !trim(&grid[1..]).starts_with(['0', '1', ']']))
 }
 
 /// Tells a bitmap from a title such as "P4 oscillator" or "P144 gun".

@@ -9,6 +9,9 @@ use super::scene::{Output, Scene};
 use super::source::Source;
 use super::{Error, Result, text};
 
+/// How much of a cell's value is looked at, in bytes.
+const LONGEST_VALUE: usize = 64;
+
 pub fn read(source: &mut Source, preamble: &mut Preamble, mut pen: Pen) -> Result<()> {
     while source.skip_white_space()?.is_some_and(|byte| byte != b'[') {
         source.advance(1);
@@ -30,8 +33,10 @@ pub fn read(source: &mut Source, preamble: &mut Preamble, mut pen: Pen) -> Resul
     if source.skip_white_space()? == Some(b';') {
         source.advance(1);
     }
-    // LeetCode's examples go on to give the answer.
-    if source.skip_white_space()?.is_none() || source.ahead(7)?.starts_with(b"Output:") {
+    // LeetCode's examples go on to give the answer, and a pasted grid may close a code fence.
+    source.skip_white_space()?;
+    let rest = source.ahead(LONGEST_VALUE)?;
+    if rest.is_empty() || rest.starts_with(b"Output:") || rest.starts_with(b"```") {
         return Ok(());
     }
     Err(source.unexpected("nothing after the grid"))
@@ -73,9 +78,20 @@ fn read_cell(source: &mut Source) -> Result<bool> {
         source.advance(1);
         return Ok(alive);
     }
-    let value = source.ahead(64)?.split(ends_value).next().unwrap_or_default();
-    if value.is_empty() {
-        return Err(source.unexpected("0 or 1"));
+    let bytes = source.ahead(LONGEST_VALUE)?;
+    let value =
+        bytes[..bytes.len().min(LONGEST_VALUE)].split(ends_value).next().unwrap_or_default();
+    match value {
+        [] => return Err(source.unexpected("0 or 1")),
+        // An array of floats prints its cells as `1.0` or `1.`.
+        [digit @ (b'0' | b'1'), b'.', zeros @ ..]
+            if value.len() < LONGEST_VALUE && zeros.iter().all(|&zero| zero == b'0') =>
+        {
+            let (alive, length) = (*digit == b'1', value.len());
+            source.advance(length);
+            return Ok(alive);
+        }
+        _ => {}
     }
     let value = text::quote(&text::decode(value));
     Err(Error::malformed(format_args!("a cell must be 0 or 1, not {value}")))

@@ -80,7 +80,7 @@ impl Preamble {
     /// Consumes a title, or the like, that was pasted above the header.
     fn skip_prose(&mut self, source: &mut Source, lines: usize) -> Result<()> {
         if lines > 0 {
-            self.warn(source.location(), "skipped the text above the header");
+            self.warn(source.location(), "skipped the text above the pattern");
         }
         for _ in 0..lines {
             if source.skip_blanks()? == Some(b'#') {

@@ -118,7 +118,7 @@ impl<'a> Source<'a> {
     pub fn skip_blanks(&mut self) -> Result<Option<u8>> {
         loop {
             match self.peek()? {
-                Some(b' ' | b'\t' | 0x0b | 0x0c) => self.advance(1),
+                Some(blank @ (b' ' | b'\t' | 0x0b | 0x0c)) => _ = self.skip_repeats(blank),
                 Some(byte @ 0x80..) => match self.peek_char()? {
                     Some((c, length)) if text::is_blank(c) => self.advance(length),
                     _ => return Ok(Some(byte)),
@@ -133,10 +133,22 @@ impl<'a> Source<'a> {
     pub fn skip_white_space(&mut self) -> Result<Option<u8>> {
         loop {
             match self.skip_blanks()? {
-                Some(b'\n') => self.skip_line()?,
+                Some(b'\n') => {
+                    self.skip_line()?;
+                    self.line += self.skip_repeats(b'\n');
+                    self.line_offset = self.offset();
+                }
                 other => return Ok(other),
             }
         }
+    }
+
+    /// Consumes the copies of `byte` that are in sight, which may be gigabytes in all, and counts them.
+    #[inline]
+    fn skip_repeats(&mut self, byte: u8) -> u64 {
+        let count = self.buffer[self.cursor..self.end].iter().take_while(|&&b| b == byte).count();
+        self.advance(count);
+        count as u64
     }
 
     /// Consumes the rest of the line and its end: LF, CRLF or CR.

@@ -5,7 +5,10 @@ mod player;
 mod screen;
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -56,7 +59,12 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 
     signals.defer();
     // `try_init` also has a panic restore the terminal.
-    let played = ratatui::try_init().and_then(|mut terminal| play(player, &mut terminal, &signals));
+    let played = ratatui::try_init().and_then(|terminal| {
+        // Its destructor would panic at a terminal that has hung up.
+        let mut terminal = ManuallyDrop::new(terminal);
+        let played = play(player, &mut terminal, &signals);
+        terminal.show_cursor().and(played)
+    });
     let restored = ratatui::try_restore();
     if let Some(status) = signals.exit_status() {
         return Ok(status.into());
@@ -69,6 +77,7 @@ fn play(
     terminal: &mut DefaultTerminal,
     signals: &Signals,
 ) -> io::Result<ExitCode> {
+    let events = listen()?;
     let mut needs_drawing = true;
     while signals.exit_status().is_none() {
         let frame_end = Instant::now() + FRAME;
@@ -77,10 +86,10 @@ fn play(
         }
         needs_drawing |= player.advance(FRAME);
         // Every key that has queued up is taken before the next frame, however slow frames are.
-        let mut wait = frame_end.saturating_duration_since(Instant::now());
-        while event::poll(std::mem::take(&mut wait))? {
+        let first = events.recv_timeout(frame_end.saturating_duration_since(Instant::now()));
+        for event in first.into_iter().chain(events.try_iter()) {
             needs_drawing = true;
-            if let Event::Key(key) = event::read()?
+            if let Event::Key(key) = event?
                 && !key.is_release()
                 && let Some(status) = press(&mut player, key)
             {
@@ -89,6 +98,13 @@ fn play(
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Reads events on a thread of their own, since that never returns once the terminal has hung up.
+fn listen() -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, events) = mpsc::sync_channel(256);
+    thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
 }
 
 /// Acts on a key. Returns the exit status if it is one that quits.
