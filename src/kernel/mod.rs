@@ -26,8 +26,7 @@
 //! | `stack` | narrow boards, with different rows in each lane of a vector |
 //!
 //! All generic code here is `#[inline(always)]`, so that it is compiled into each instruction set's
-//! entry point, with that set's features. It must not leave vector work in closures, which might
-//! be compiled apart and without them.
+//! entry point, with that set's features. That goes for closures with vector work in them too.
 #![allow(unsafe_code)]
 
 /// A loop that is sure to be unrolled, so that the arrays it indexes can live in registers.

@@ -47,21 +47,44 @@ impl<V: Vector> Shape<V> {
     }
 }
 
+// A column's kind is a set of these flags, and each kind is compiled on its own. In the plain
+// order, every whole vector is a group of one.
+type Kind = u8;
+/// First in its group, so its left neighbours take a shift.
+const FIRST: Kind = 1;
+/// Last in its group, so its right neighbours take a shift.
+const LAST: Kind = 2;
+const MIDDLE: Kind = 0;
+/// Last in the row.
+const AT_EDGE: Kind = 4;
+/// Less than a whole vector.
+const RAGGED: Kind = 8;
+
 /// Advances all but the last of `rows`.
 ///
 /// # Safety
 /// Each row must be valid for reading and writing all words of the shape's width, and `rolling`
 /// must be valid for one entry per vector of it, the tail included. Rows may coincide.
 #[inline(always)]
-pub unsafe fn sweep<V: Vector>(
-    circuit: &impl Circuit,
+pub unsafe fn sweep<V: Vector, C: Circuit>(
+    circuit: &C,
     shape: &Shape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
     prefetch: &mut Prefetch,
 ) {
     let zeros = [V::splat(0); BAND];
-    let mut sweep = Sweep { shape, rows, rolling, before: zeros, first: zeros, beyond: [0; BAND] };
+    let mut sweep = Sweep {
+        circuit,
+        shape,
+        rows,
+        rolling,
+        at: 0,
+        group_last: 0,
+        before: zeros,
+        first: zeros,
+        beyond: [0; BAND],
+    };
     // SAFETY: every word named here lies within the width, in a row that the caller vouches for.
     unsafe {
         if shape.wraps {
@@ -71,176 +94,142 @@ pub unsafe fn sweep<V: Vector>(
                 sweep.beyond[r] = **row;
             }
         }
-        let mut at = 0;
-        while at < shape.whole_words {
-            let len = if shape.woven { group_len((shape.whole_words - at) / V::LANES) } else { 1 };
-            let last = at + (len - 1) * V::LANES;
-            let ends_row = last + V::LANES == shape.whole_words + shape.tail_words;
+        while sweep.at < shape.whole_words {
+            let vectors_left = (shape.whole_words - sweep.at) / V::LANES;
+            let len = if shape.woven { group_len(vectors_left) } else { 1 };
+            let at_edge = len == vectors_left && shape.tail_words == 0;
             prefetch.advance(len);
-            if len == 1 && ends_row {
-                sweep.column(circuit, at, Column::Plain { ends_row: true });
+            if len == 1 && at_edge {
+                sweep.column::<{ FIRST | LAST | AT_EDGE }>();
             } else if len == 1 {
-                sweep.column(circuit, at, Column::Plain { ends_row: false });
+                sweep.column::<{ FIRST | LAST }>();
             } else {
-                sweep.column(circuit, at, Column::First { last });
-                at += V::LANES;
-                while at < last {
-                    sweep.column(circuit, at, Column::Middle);
-                    at += V::LANES;
+                sweep.group_last = sweep.at + (len - 1) * V::LANES;
+                sweep.column::<FIRST>();
+                while sweep.at < sweep.group_last {
+                    sweep.column::<MIDDLE>();
                 }
-                if ends_row {
-                    sweep.column(circuit, at, Column::Last { ends_row: true });
-                } else {
-                    sweep.column(circuit, at, Column::Last { ends_row: false });
-                }
+                if at_edge { sweep.column::<{ LAST | AT_EDGE }>() } else { sweep.column::<LAST>() }
             }
-            at += V::LANES;
         }
         if shape.tail_words != 0 {
-            sweep.column(circuit, at, Column::Tail);
+            sweep.column::<{ FIRST | LAST | AT_EDGE | RAGGED }>();
         }
     }
 }
 
-/// Where a column finds its cells' neighbours. Each kind is compiled on its own.
-#[derive(Clone, Copy)]
-enum Column {
-    /// A whole vector in the plain order.
-    Plain {
-        ends_row: bool,
-    },
-    /// The first vector of a woven group whose last is at word `last`.
-    First {
-        last: usize,
-    },
-    Middle,
-    Last {
-        ends_row: bool,
-    },
-    /// The ragged end of the row, in the plain order.
-    Tail,
-}
-
-/// The arrays have an entry for each row that the band takes in: all but row 0.
-struct Sweep<'a, V> {
+/// The arrays of `BAND` have an entry for each row that the band takes in: all but row 0.
+///
+/// The unsafe methods share one contract: that of [`sweep`], and that the shape has a column of
+/// their kind at word `at`.
+struct Sweep<'a, V, C> {
+    circuit: &'a C,
     shape: &'a Shape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
+    /// The first word of this column, and of the last column in its group.
+    at: usize,
+    group_last: usize,
     /// The old cells of the previous column, or what lies beyond the left edge.
     before: [V; BAND],
-    /// The old cells of the current group's first column.
+    /// The old cells of the first column in the group.
     first: [V; BAND],
     /// The word that lies beyond the right edge.
     beyond: [u64; BAND],
 }
 
-impl<V: Vector> Sweep<'_, V> {
-    /// # Safety
-    /// As for [`sweep`], and the shape must have a column of this kind at word `at`.
+impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
+    /// Advances this column, and moves on to the next.
     #[inline(always)]
-    unsafe fn column<C: Circuit>(&mut self, circuit: &C, at: usize, kind: Column) {
-        // SAFETY: the column exists, so its rolling entry and its words in each row do.
-        unsafe {
-            let rolling = self.rolling.add(at / V::LANES);
-            let mut window = Window { sums: *rolling, cells: self.read(0, at, kind) };
-            if C::is_small::<V>() {
-                unroll!(r in [0, 2, 4, 6] { self.pair(circuit, &mut window, r, at, kind) });
-            } else {
-                for r in (0..BAND).step_by(2) {
-                    self.pair(circuit, &mut window, r, at, kind);
+    unsafe fn column<const KIND: Kind>(&mut self) {
+        V::in_own_frame(
+            #[inline(always)]
+            // SAFETY: the column exists, so its rolling entry does.
+            || unsafe {
+                let rolling = self.rolling.add(self.at / V::LANES);
+                let mut window = Window { sums: *rolling, cells: self.read::<KIND>(0) };
+                if const { C::IS_SMALL || V::THREE_INPUT_GATES } {
+                    unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(&mut window, r) });
+                } else {
+                    for r in (0..BAND).step_by(2) {
+                        self.pair::<KIND>(&mut window, r);
+                    }
                 }
-            }
-            *rolling = window.sums;
-        }
+                *rolling = window.sums;
+            },
+        );
+        self.at += V::LANES;
     }
 
     /// Advances rows `r` and `r + 1`.
-    ///
-    /// # Safety
-    /// As for [`column`](Self::column).
     #[inline(always)]
-    unsafe fn pair(
-        &mut self,
-        circuit: &impl Circuit,
-        window: &mut Window<V>,
-        r: usize,
-        at: usize,
-        kind: Column,
-    ) {
-        // SAFETY: the caller's duties are the same.
+    unsafe fn pair<const KIND: Kind>(&mut self, window: &mut Window<V>, r: usize) {
+        // SAFETY: the contract is the same.
         unsafe {
-            let incoming = [self.take_in(r, at, kind), self.take_in(r + 1, at, kind)];
-            let [upper, lower] = window.advance(circuit, incoming);
-            self.write(r, at, kind, upper);
-            self.write(r + 1, at, kind, lower);
+            let incoming = [self.take_in::<KIND>(r), self.take_in::<KIND>(r + 1)];
+            let [upper, lower] = window.advance(self.circuit, incoming);
+            self.write::<KIND>(r, upper);
+            self.write::<KIND>(r + 1, lower);
         }
     }
 
     /// The old cells of row `r + 1`, with their neighbours.
-    ///
-    /// # Safety
-    /// As for [`column`](Self::column).
     #[inline(always)]
-    unsafe fn take_in(&mut self, r: usize, at: usize, kind: Column) -> Neighbours<V> {
-        let (row, next) = (self.rows[r + 1], at + V::LANES);
-        // SAFETY: the column exists. A group has more columns after its first and middle ones.
+    unsafe fn take_in<const KIND: Kind>(&mut self, r: usize) -> Neighbours<V> {
+        let (row, next) = (self.rows[r + 1], self.at + V::LANES);
+        // SAFETY: a column that is not last in its group is followed by whole vectors up to
+        // `group_last`, and one that is not at the edge by at least a word.
         unsafe {
-            let mut centre = self.read(r + 1, at, kind);
-            let before = core::mem::replace(&mut self.before[r], centre);
-            let (left, right) = match kind {
-                Column::Plain { ends_row } => {
-                    (left_of(centre, before), right_of(centre, self.word(r, next, ends_row)))
-                }
-                Column::First { last } => {
-                    self.first[r] = centre;
-                    (left_of(V::read(row.add(last)), before), V::read(row.add(next)))
-                }
-                Column::Middle => (before, V::read(row.add(next))),
-                Column::Last { ends_row } => {
-                    (before, right_of(self.first[r], self.word(r, next, ends_row)))
-                }
-                Column::Tail => {
-                    let beyond = V::splat(self.beyond[r] << (self.shape.width % WORD));
-                    centre = self.shape.tail_mask.select(centre, beyond);
-                    (left_of(centre, before), right_of(centre, 0))
-                }
+            let mut centre = self.read::<KIND>(r + 1);
+            if const { KIND & RAGGED != 0 } {
+                let beyond = V::splat(self.beyond[r] << (self.shape.width % WORD));
+                centre = self.shape.tail_mask.select(centre, beyond);
+            }
+            if const { KIND == FIRST } {
+                self.first[r] = centre;
+            }
+            let mut left = core::mem::replace(&mut self.before[r], centre);
+            if const { KIND & FIRST != 0 } {
+                let last = if const { KIND & LAST != 0 } {
+                    centre
+                } else {
+                    V::read(row.add(self.group_last))
+                };
+                left = left_of(last, left);
+            }
+            let right = if const { KIND & LAST != 0 } {
+                let first = if const { KIND & FIRST != 0 } { centre } else { self.first[r] };
+                right_of(
+                    first,
+                    if const { KIND & AT_EDGE != 0 } { self.beyond[r] } else { *row.add(next) },
+                )
+            } else {
+                V::read(row.add(next))
             };
             Neighbours { left, centre, right }
         }
     }
 
-    /// Word `at` of row `r + 1`, or what lies beyond the right edge.
-    ///
-    /// # Safety
-    /// As for [`sweep`], and the word must be within the width unless `is_beyond`.
     #[inline(always)]
-    unsafe fn word(&self, r: usize, at: usize, is_beyond: bool) -> u64 {
-        // SAFETY: the caller vouches for it.
-        if is_beyond { self.beyond[r] } else { unsafe { *self.rows[r + 1].add(at) } }
-    }
-
-    /// # Safety
-    /// As for [`column`](Self::column).
-    #[inline(always)]
-    unsafe fn read(&self, r: usize, at: usize, kind: Column) -> V {
+    unsafe fn read<const KIND: Kind>(&self, r: usize) -> V {
         // SAFETY: the tail has `tail_words` words, and any other column a whole vector.
         unsafe {
-            match kind {
-                Column::Tail => V::read_first(self.rows[r].add(at), self.shape.tail_words),
-                _ => V::read(self.rows[r].add(at)),
+            let from = self.rows[r].add(self.at);
+            if const { KIND & RAGGED != 0 } {
+                V::read_first(from, self.shape.tail_words)
+            } else {
+                V::read(from)
             }
         }
     }
 
-    /// # Safety
-    /// As for [`column`](Self::column).
     #[inline(always)]
-    unsafe fn write(&self, r: usize, at: usize, kind: Column, cells: V) {
+    unsafe fn write<const KIND: Kind>(&self, r: usize, cells: V) {
         // SAFETY: as for `read`.
         unsafe {
-            let to = self.rows[r].add(at);
-            if let Column::Tail = kind {
-                let with_padding = self.shape.tail_mask.select(cells, self.read(r, at, kind));
+            let to = self.rows[r].add(self.at);
+            if const { KIND & RAGGED != 0 } {
+                let with_padding = self.shape.tail_mask.select(cells, self.read::<KIND>(r));
                 with_padding.write_first(to, self.shape.tail_words);
             } else {
                 cells.write(to);

@@ -44,6 +44,14 @@ pub unsafe trait Vector: Copy {
         unreachable!("only called with THREE_INPUT_GATES")
     }
 
+    /// Calls `work`, an `#[inline(always)]` closure, from a function with this instruction set's
+    /// features. An optimised build inlines that function too. A debug build does not, and so does
+    /// not pile every temporary of the kernel into one stack frame of megabytes.
+    #[inline]
+    fn in_own_frame(work: impl FnOnce()) {
+        work();
+    }
+
     /// The bits of `set` where `self` has ones, and of `clear` elsewhere.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {

@@ -125,7 +125,11 @@ unsafe fn weave_band<V: Vector, const UNDO: bool>(
     for (y, &row) in (first..).zip(rows) {
         if (0..height).contains(&y) {
             // SAFETY: the caller vouches for the row.
-            weave::<V, UNDO>(unsafe { core::slice::from_raw_parts_mut(row, shape.whole_words) });
+            let row = unsafe { core::slice::from_raw_parts_mut(row, shape.whole_words) };
+            V::in_own_frame(
+                #[inline(always)]
+                || weave::<V, UNDO>(row),
+            );
         }
     }
 }

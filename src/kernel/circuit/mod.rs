@@ -53,12 +53,9 @@ const BOTH_XOR_C: i32 = 0x6a;
 
 /// A rule, as a function of row sums.
 pub trait Circuit {
-    /// Whether a band's worth of copies of it, for each kind of column, fits a CPU's cache of
-    /// decoded instructions.
-    #[inline(always)]
-    fn is_small<V: Vector>() -> bool {
-        true
-    }
+    /// Whether an unrolled sweep of it in two-input gates fits a CPU's cache of decoded
+    /// instructions.
+    const IS_SMALL: bool;
 
     /// The next state of a row of `cells`. `shared` are the sums of that row and of one
     /// neighbour, upper first; `outer` is the sum of the other neighbour.
@@ -131,6 +128,8 @@ impl Logic {
 pub struct Conway;
 
 impl Circuit for Conway {
+    const IS_SMALL: bool = true;
+
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {
         if V::THREE_INPUT_GATES {
@@ -196,10 +195,7 @@ impl General {
 }
 
 impl Circuit for General {
-    #[inline(always)]
-    fn is_small<V: Vector>() -> bool {
-        V::THREE_INPUT_GATES
-    }
+    const IS_SMALL: bool = false;
 
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {

@@ -9,6 +9,12 @@ pub fn run(circuit: &impl Circuit, job: impl Job) {
     job.run::<Avx2>(circuit);
 }
 
+#[target_feature(enable = "avx2")]
+#[inline]
+fn call(work: impl FnOnce()) {
+    work();
+}
+
 /// Lanes 0, 2, 1, 3.
 const SWAP_MIDDLE: i32 = 0b11_01_10_00;
 /// The first operand's upper half, then the second's lower half.
@@ -22,6 +28,11 @@ struct Avx2(__m256i);
 // partial reads and writes touch just the `count` words that their caller vouches for.
 #[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
 unsafe impl Vector for Avx2 {
+    #[inline(always)]
+    fn in_own_frame(work: impl FnOnce()) {
+        unsafe { call(work) }
+    }
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         Self(unsafe { _mm256_set1_epi64x(word as i64) })

@@ -6,13 +6,19 @@ use crate::kernel::{Circuit, Job, Vector};
 
 #[target_feature(enable = "avx512f")]
 pub fn run(circuit: &impl Circuit, job: impl Job) {
-    job.run::<Avx512>(circuit);
+    job.run::<Avx512<false>>(circuit);
 }
 
 /// The same code, in which the compiler fuses each `a << 1 | b >> 63` into one instruction.
 #[target_feature(enable = "avx512f,avx512vbmi2")]
 pub fn run_with_vbmi2(circuit: &impl Circuit, job: impl Job) {
-    job.run::<Avx512>(circuit);
+    job.run::<Avx512<true>>(circuit);
+}
+
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn call(work: impl FnOnce()) {
+    work();
 }
 
 #[inline(always)]
@@ -20,15 +26,21 @@ fn first_lanes(count: usize) -> __mmask8 {
     ((1u32 << count) - 1) as u8
 }
 
+/// The parameter gives each entry point its own copy of `call`, which it is then sure to inline.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Avx512(__m512i);
+struct Avx512<const VBMI2: bool>(__m512i);
 
 // SAFETY: eight plain words. Only the entry points name the type, so every intrinsic runs with
 // AVX-512F. The masked ones touch just the `count` words that their caller vouches for.
 #[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
-unsafe impl Vector for Avx512 {
+unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
     const THREE_INPUT_GATES: bool = true;
+
+    #[inline(always)]
+    fn in_own_frame(work: impl FnOnce()) {
+        unsafe { call(work) }
+    }
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
