@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Times lifebits against bgolly's QuickLife and lifelib's tiles: stepping only, one thread.
+
+    benches/peers/compare.py [ROUNDS]
+
+Needs cargo, g++, pip and bgolly (Debian's `golly`). lifelib's headers come from the PyPI package
+python-lifelib, and are unpacked under target/. The three programs alternate, each one's best round
+is reported, and they must agree on the population.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SCRATCH = ROOT / "target/peers"
+LIFEBITS = ROOT / "target/release/lifebits"
+LIFELIB = SCRATCH / "lifelib-tiles"
+
+# Name, pattern file or side of a soup, generations, and whether the soup is a torus.
+# lifelib's tori are whole numbers of tiles, and 1232 is one for both of its tile shapes.
+WORK = [
+    ("acorn", "acorn.rle", 5206, False),
+    ("Lidka", "lidka.rle", 29055, False),
+    ("Gosper gun", "gosper-gun.rle", 100000, False),
+    ("1024x1024 soup", 1024, 10000, False),
+    ("4096x4096 soup", 4096, 1000, False),
+    ("1232x1232 torus", 1232, 1000, True),
+    ("4928x4928 torus", 4928, 100, True),
+]
+
+
+def output(*command, stdin=None):
+    done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True, text=True, cwd=ROOT)
+    if done.returncode != 0:
+        sys.exit(f"{command[0]} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def build():
+    output("cargo", "build", "--release")
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    if not LIFELIB.exists():
+        output(sys.executable, "-m", "pip", "download", "--no-deps", "-d", SCRATCH, "python-lifelib==2.5.6")
+        archive = next(SCRATCH.glob("python?lifelib-*.*"))
+        with (zipfile.ZipFile if archive.suffix == ".whl" else tarfile.open)(archive) as package:
+            package.extractall(SCRATCH / "lifelib")
+        headers = next(SCRATCH.rglob("upattern.h")).parent
+        driver = Path(__file__).with_name("lifelib.cpp").resolve()
+        output("g++", "-O3", "-march=native", "-w", "-I", headers, driver, "-o", LIFELIB)
+
+
+def pattern_file(source, torus):
+    if isinstance(source, str):
+        return ROOT / "examples/patterns" / source
+    path = SCRATCH / f"soup-{source}.rle"
+    edges = "torus" if torus else "unbounded"
+    output(LIFEBITS, "run", "--soup", f"{source}x{source}", "--edges", edges, "-g", 0, "-o", path)
+    return path
+
+
+def lifebits(path, generations, _torus_side):
+    summary = json.loads(output(LIFEBITS, "run", path, "-g", generations, "--threads", 1, "--json"))
+    return summary["seconds"], summary["population"]
+
+
+def quicklife(path, generations, _torus_side):
+    report = output("bgolly", "-a", "QuickLife", "-b", "-m", generations, "-i", generations, path)
+    lines = re.findall(r"^([\d.e-]+) [\d,]+: ([\d,]+)$", report, re.MULTILINE)
+    return float(lines[-1][0]) - float(lines[0][0]), int(lines[-1][1].replace(",", ""))
+
+
+def lifelib(path, generations, torus_side):
+    """It steps two generations at a time, so an odd count is one short and has no population."""
+    body = "".join(line for line in path.read_text().splitlines() if line[:1] not in "#x")
+    size = [torus_side] if torus_side else []
+    seconds, population = output(LIFELIB, generations & ~1, *size, stdin=body).split()[-2:]
+    return float(seconds), None if generations % 2 else int(population)
+
+
+def main():
+    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 10
+    build()
+    print("| Seconds | Generations | lifebits | QuickLife | lifelib | QuickLife / lifebits | lifelib / lifebits |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, source, generations, torus in WORK:
+        path = pattern_file(source, torus)
+        times = {program: [] for program in (lifebits, quicklife, lifelib)}
+        populations = set()
+        for _ in range(rounds):
+            for program, seconds in times.items():
+                taken, population = program(path, generations, torus and source)
+                seconds.append(taken)
+                populations.add(population)
+        if len(populations - {None}) != 1:
+            sys.exit(f"{name}: the populations differ: {populations}")
+        ours, golly, tiles = map(min, times.values())
+        cells = [f"{ours:.3g}", f"{golly:.3g}", f"{tiles:.3g}", f"{golly / ours:.1f}", f"{tiles / ours:.2f}"]
+        print(f"| {name} | {generations} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
