@@ -5,7 +5,7 @@
         .intel_syntax noprefix
 
         PAGE_TABLES = 0x10000
-        STACK_TOP   = 0x400000          # the program is linked from here up
+        STACK_TOP   = 0x2000000         # far above the program, which is linked at 2 or 4 MiB
         ELF_FILE    = 0x2000000
         HEAP        = 0x3000000
         # PROGRAM_SECTORS comes from the command line.
@@ -131,9 +131,11 @@ write:  xor     eax, eax
         lea     rax, [r11 + 1]
         jmp     1b
 
-brk:    mov     eax, HEAP
-        test    rdi, rdi
-        cmovnz  rax, rdi
+# The heap never shrinks, because malloc takes new memory to be zeros.
+brk:    mov     eax, [heap_end]
+        cmp     edi, eax
+        cmova   eax, edi
+        mov     [heap_end], eax
 return: jmp     rcx
 
 arch_prctl:
@@ -148,6 +150,8 @@ succeed:
 exit_group:
         ud2
 
+heap_end:
+        .long   HEAP
 gdt:    .quad   0, 0x00209a0000000000
 gdt_pointer:
         .word   15
