@@ -119,6 +119,8 @@ system_call:
         je      succeed
         cmp     eax, 231
         je      exit_group
+        cmp     eax, 234                # tgkill, from abort, which would go on to halt for ever
+        je      exit_group
         mov     rax, -38                # ENOSYS
         jmp     rcx
 
