@@ -206,6 +206,14 @@ fn endless_input_stops_at_the_memory_limit() {
 }
 
 #[test]
+fn comments_past_their_allowance_are_cut_and_endless_ones_refused() {
+    let (_, header) = plane(format!("{}o!", format!("#C {}\n", "c".repeat(1000)).repeat(5000)));
+    assert!((4000..4200).contains(&header.comments().len()) && header.warnings().len() == 1);
+    let error = read("!\n".repeat(20_000_000).as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("limit of 256 MiB"), "{error}");
+}
+
+#[test]
 fn overlapping_life_105_blocks_add_up() {
     assert_eq!(plane("#Life 1.05\n#P 1 0\n*\n#P 0 0\n*.*").0, [(0, 0), (1, 0), (2, 0)]);
 }

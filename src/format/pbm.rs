@@ -71,8 +71,7 @@ fn read_comment(line: &str, at: Location, preamble: &mut Preamble) -> Result<()>
     let fields = text::fields(line);
     // Comments are written after a `#C`, so none can start with one of these keys.
     if !fields.first().is_some_and(|(key, _)| key == "rule" || key == "gen") {
-        preamble.add_comment(&Comment::from_hash_line(line), at);
-        return Ok(());
+        return preamble.add_comment(&Comment::from_hash_line(line), at);
     }
     for (key, value) in fields {
         match key.as_str() {

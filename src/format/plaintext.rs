@@ -34,7 +34,7 @@ pub fn cell(mark: u8) -> Option<bool> {
 pub fn read_comments(source: &mut Source, preamble: &mut Preamble) -> Result<()> {
     while source.skip_white_space()? == Some(b'!') {
         let at = source.location();
-        preamble.add_comment(&parse_comment(&source.peek_line_start()?[1..]), at);
+        preamble.add_comment(&parse_comment(&source.peek_line_start()?[1..]), at)?;
         source.skip_line()?;
     }
     Ok(())

@@ -12,6 +12,9 @@ use crate::Rule;
 /// The most memory that a file's comments may take, in bytes.
 const COMMENT_ALLOWANCE: usize = 4 << 20;
 
+/// Comments that would take more than this are not even skipped: they are a bomb.
+const COMMENT_LIMIT: usize = 256 << 20;
+
 #[derive(Default)]
 pub struct Preamble {
     /// The rule as it is spelled, and where.
@@ -131,7 +134,7 @@ impl Preamble {
             ("MCell", None) => return Err(Error::unsupported("the MCell format is not supported")),
             // A rule with no space before it, as in `#r23/36`.
             _ if is_tight_rule(tag) => self.set_rule(&line[1..], at),
-            _ => self.add_comment(&Comment::from_hash_line(line), at),
+            _ => self.add_comment(&Comment::from_hash_line(line), at)?,
         }
         Ok(())
     }
@@ -159,10 +162,14 @@ impl Preamble {
         self.rule.as_ref().is_some_and(|(spelling, _)| RuleParts::split(spelling).has_history)
     }
 
-    pub fn add_comment(&mut self, comment: &Comment, at: Location) {
-        let has_room = self.comment_bytes < COMMENT_ALLOWANCE;
+    pub fn add_comment(&mut self, comment: &Comment, at: Location) -> Result<()> {
+        self.comment_bytes += size_of::<Comment>() + comment.text().len();
+        if self.comment_bytes > COMMENT_LIMIT {
+            let cause = format!("the comments go on past the limit of {} MiB", COMMENT_LIMIT >> 20);
+            return Err(Error::malformed(cause));
+        }
+        let has_room = self.comment_bytes <= COMMENT_ALLOWANCE;
         if has_room {
-            self.comment_bytes += size_of::<Comment>() + comment.text().len();
             self.comments.push(comment.cleaned());
         }
         if !self.has_cut_comments && (!has_room || comment.text().chars().count() > LONGEST_COMMENT)
@@ -172,6 +179,7 @@ impl Preamble {
             let limits = format!("{LONGEST_COMMENT} characters a line and {mebibytes} MiB in all");
             self.warn(at, format!("comments are cut at the limit of {limits}"));
         }
+        Ok(())
     }
 
     pub fn warn(&mut self, at: Location, cause: impl Into<String>) {

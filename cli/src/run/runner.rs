@@ -9,7 +9,7 @@ use crate::world::World;
 
 const USUAL_CALL: Duration = Duration::from_millis(100);
 /// Short enough to stop within a second of a signal.
-const LONGEST_CALL: Duration = Duration::from_millis(400);
+const LONGEST_CALL: Duration = Duration::from_millis(600);
 
 /// Why a run ended early.
 pub enum Stop {

@@ -64,8 +64,9 @@ fn read_short_runs(source: &mut Source, pen: &mut Pen, count: Option<u64>) -> Re
     /// What a byte does, as numbers, so that digits and letters take the same instructions.
     #[derive(Clone, Copy)]
     struct Effect {
-        /// The byte is for the slow path once the count is this high.
-        count_limit: u8,
+        /// The counts so far with which the byte stays on the fast path.
+        least_count: u8,
+        counts: u8,
         /// The count becomes `count * base + digit`.
         base: u8,
         digit: u8,
@@ -74,14 +75,16 @@ fn read_short_runs(source: &mut Source, pen: &mut Pen, count: Option<u64>) -> Re
         alive: bool,
     }
     static EFFECTS: [Effect; 256] = {
-        let other = Effect { count_limit: 0, base: 0, digit: 0, length_mask: 0, alive: false };
+        let other =
+            Effect { least_count: 0, counts: 0, base: 0, digit: 0, length_mask: 0, alive: false };
         let mut effects = [other; 256];
-        effects[b'b' as usize] = Effect { count_limit: 64, length_mask: !0, ..other };
+        effects[b'b' as usize] = Effect { counts: 64, length_mask: !0, ..other };
         effects[b'o' as usize] = Effect { alive: true, ..effects[b'b' as usize] };
-        // A 0 is left to the slow path, which can tell a count of 0 from none.
+        // A leading 0 is left to the slow path, which can tell a count of 0 from none.
+        effects[b'0' as usize] = Effect { least_count: 1, counts: 9, base: 10, ..other };
         let mut digit = 1;
         while digit <= 9 {
-            effects[(b'0' + digit) as usize] = Effect { count_limit: 10, base: 10, digit, ..other };
+            effects[(b'0' + digit) as usize] = Effect { counts: 10, base: 10, digit, ..other };
             digit += 1;
         }
         effects
@@ -90,7 +93,7 @@ fn read_short_runs(source: &mut Source, pen: &mut Pen, count: Option<u64>) -> Re
     let mut count = count.unwrap_or(0) as u32;
     let taken = pen.short_runs(source.ahead(1)?, |byte| {
         let effect = &EFFECTS[usize::from(byte)];
-        (count < effect.count_limit.into()).then(|| {
+        (count.wrapping_sub(effect.least_count.into()) < effect.counts.into()).then(|| {
             let length = count.max(1) & u32::from(effect.length_mask);
             count = count * u32::from(effect.base) + u32::from(effect.digit);
             (length, effect.alive)
