@@ -246,8 +246,11 @@ fn a_chosen_size_centres_the_extent() {
     assert_eq!(board("O..\n...\n\n", Some((5, 2))), ".O.../.....");
     assert_eq!(board("[[1,0]]", Some((5, 1))), ".O...");
     assert_eq!(board("P1 2 1 01", Some((5, 1))), "..O..");
-    let too_small = Reader::new(&b"3o!"[..]).unwrap().read_board_of_size(2, 2);
-    assert_eq!(too_small.unwrap_err().kind(), Outside);
+    assert_eq!(board(full_tree(6), Some((64, 64))).matches('O').count(), 64 * 64);
+    for file in ["3o!", "999999999999999o!", &full_tree(40)] {
+        let too_small = Reader::new(file.as_bytes()).unwrap().read_board_of_size(2, 2);
+        assert_eq!(too_small.unwrap_err().kind(), Outside);
+    }
 }
 
 #[test]

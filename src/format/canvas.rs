@@ -189,6 +189,8 @@ pub struct Sketch {
     runs: Vec<Stroke>,
     /// The top-left and bottom-right corners of the live cells.
     pub corners: Option<(Point, Point)>,
+    /// The size of the board that they are for, if it is chosen already.
+    board_size: Option<(usize, usize)>,
     limit: usize,
 }
 
@@ -196,8 +198,8 @@ pub struct Sketch {
 type Stroke = ((i64, i64), u64);
 
 impl Sketch {
-    pub fn new(limit: usize) -> Self {
-        Self { words: Vec::new(), runs: Vec::new(), corners: None, limit }
+    pub fn new(board_size: Option<(usize, usize)>, limit: usize) -> Self {
+        Self { words: Vec::new(), runs: Vec::new(), corners: None, board_size, limit }
     }
 
     pub fn copy_to(&self, canvas: &mut impl Canvas) -> Result<()> {
@@ -234,6 +236,14 @@ impl Canvas for Sketch {
     }
 
     fn expect_squares(&self, squares: u64) -> Result<()> {
+        let squares_along = |side: usize| side as u128 / 32 + 2;
+        if let Some((width, height)) = self.board_size
+            && u128::from(squares) > squares_along(width) * squares_along(height)
+        {
+            let cause =
+                format!("the pattern does not fit: cells lie outside the {width}x{height} board");
+            return Err(Error::new(ErrorKind::Outside, cause));
+        }
         check_memory(u128::from(squares) * BYTES_PER_SQUARE, self.limit)
     }
 }

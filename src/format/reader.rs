@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
 
     /// Reads every cell before making the board, since only the cells tell the true extent.
     fn draw_centred(&mut self, size: Option<(usize, usize)>) -> Result<BoardCanvas> {
-        let mut sketch = Sketch::new(self.memory_limit);
+        let mut sketch = Sketch::new(size, self.memory_limit);
         self.draw(&mut sketch, (0, 0))?;
         let (mut top_left, mut extent) = ((0, 0), self.header_size());
         if let Some((first, (right, bottom))) = sketch.corners {

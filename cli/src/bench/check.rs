@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
-use lifebits::{Board, Edges, Stepper, reference};
+use anyhow::{Result, bail};
+use lifebits::{Board, Edges, Rule, Stepper, reference};
 
 const PATCH_SIDE: usize = 64;
 const MOST_GENERATIONS: u64 = 64;
@@ -15,29 +15,33 @@ const MOST_GENERATIONS: u64 = 64;
 /// and the centre with the reference.
 pub fn step_and_compare(board: &mut Board, stepper: &mut Stepper, generations: u64) -> Result<()> {
     let generations = generations.min(MOST_GENERATIONS);
-    let patches = [0, 1, 2].map(|halves| {
-        let span = |side| Span::new(side, halves, generations as usize, stepper.edges());
+    let expected = predict(board, stepper.rule(), stepper.edges(), generations);
+    stepper.step(board, generations);
+    match expected.into_iter().find(|&(x, y, alive)| board.get(x, y) != alive) {
+        Some((x, y, _)) => bail!(
+            "the {} back end differs from the reference at ({x}, {y}), which is a bug in lifebits",
+            stepper.backend()
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The column, row and coming state of each cell in the patches.
+fn predict(board: &Board, rule: Rule, edges: Edges, generations: u64) -> Vec<(usize, usize, bool)> {
+    let mut cells = Vec::new();
+    for halves in 0..=2 {
+        let span = |side| Span::new(side, halves, generations as usize, edges);
         let (columns, rows) = (span(board.width()), span(board.height()));
         let row = |&y: &usize| columns.cells.iter().map(|&x| board.get(x, y).into()).collect();
-        let grid: Vec<Vec<i32>> = rows.cells.iter().map(row).collect();
-        (columns, rows, grid)
-    });
-    stepper.step(board, generations);
-
-    for (columns, rows, mut grid) in patches {
-        (0..generations)
-            .for_each(|_| reference::general(&mut grid, stepper.rule(), stepper.edges()));
-        for (row, column) in rows.patch.flat_map(|row| columns.patch.clone().map(move |c| (row, c)))
-        {
-            let (x, y) = (columns.cells[column], rows.cells[row]);
-            ensure!(
-                board.get(x, y) == (grid[row][column] == 1),
-                "the {} back end differs from the reference at ({x}, {y}), which is a bug in lifebits",
-                stepper.backend()
-            );
+        let mut grid: Vec<Vec<i32>> = rows.cells.iter().map(row).collect();
+        (0..generations).for_each(|_| reference::general(&mut grid, rule, edges));
+        for row in rows.patch {
+            let cell =
+                |column: usize| (columns.cells[column], rows.cells[row], grid[row][column] == 1);
+            cells.extend(columns.patch.clone().map(cell));
         }
     }
-    Ok(())
+    cells
 }
 
 /// A patch with its surrounding, along one axis.
@@ -60,5 +64,26 @@ impl Span {
         let first = start + side - before % side;
         let cells = (first..first + before + length + after).map(|cell| cell % side).collect();
         Self { cells, patch: before..before + length }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_patches_tell_right_edges_from_wrong_ones() {
+        for (width, height) in [(300, 200), (100, 7)] {
+            let soup = Board::soup(width, height, 0, 0.5).unwrap();
+            for edges in [Edges::Dead, Edges::Torus] {
+                let expected = predict(&soup, Rule::CONWAY, edges, 20);
+                for stepped_with in [Edges::Dead, Edges::Torus] {
+                    let mut board = soup.clone();
+                    Stepper::new(Rule::CONWAY, stepped_with).step(&mut board, 20);
+                    let agrees = expected.iter().all(|&(x, y, alive)| board.get(x, y) == alive);
+                    assert_eq!(agrees, stepped_with == edges);
+                }
+            }
+        }
     }
 }

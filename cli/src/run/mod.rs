@@ -2,6 +2,7 @@
 
 mod animation;
 mod destination;
+mod losses;
 mod output;
 mod progress;
 mod report;

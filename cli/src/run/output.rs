@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use flate2::{Compression, write::GzEncoder};
-use lifebits::Rule;
 use lifebits::format::{ErrorKind, Format};
 
 use super::animation::{self, Timing};
 use super::destination::Destination;
+use super::losses::Losses;
 use super::runner::{Runner, Stop};
 use crate::console::{usage, warn};
 use crate::picture::{self, Area, Scale};
 use crate::units::parse_positive;
-use crate::world::{Topology, World};
+use crate::world::World;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -157,10 +157,10 @@ impl Output<'_> {
         }
         let losses = Losses::of(format, world);
         if !losses.facts.is_empty() {
-            let (facts, flags) = (losses.facts.join(" or "), losses.flags);
+            let Losses { facts, flags, caveat } = losses;
+            let facts = facts.join(" or ");
             warn(format_args!(
-                "{format} cannot hold {facts}; save as RLE, or read {} back with{flags}",
-                self.args.output.as_deref().filter(|_| self.is_file()).map_or("it", |_| &self.name)
+                "{format} cannot hold {facts}; save as RLE, or read it back with{flags}{caveat}"
             ));
         }
         Ok(())
@@ -221,42 +221,6 @@ impl Output<'_> {
                 format!("saved it in {name}; within a higher limit, resume with: {command}")
             }
         }
-    }
-}
-
-/// What a format leaves out that changes how the file runs, and the flags that bring it back.
-struct Losses {
-    facts: Vec<&'static str>,
-    flags: String,
-}
-
-impl Losses {
-    fn of(format: Format, world: &World) -> Self {
-        let (rule, topology, size) = (world.rule(), world.topology(), world.size());
-        let mut losses = Self { facts: Vec::new(), flags: String::new() };
-        if rule != Rule::CONWAY && !matches!(format, Format::Rle | Format::Pbm) {
-            losses.add("the rule", &format!("--rule {rule}"));
-        }
-        let read_back_as = match format {
-            Format::Rle if size.is_some_and(|size| size.cells() == 0.0) => Topology::Unbounded,
-            Format::Rle => topology,
-            Format::Pbm if topology == Topology::Torus => topology,
-            Format::Pbm | Format::Json => Topology::Dead,
-            _ => Topology::Unbounded,
-        };
-        if read_back_as != topology {
-            let fact = if size.is_some() { "the edges" } else { "the plane's lack of edges" };
-            losses.add(fact, &format!("--edges {topology}"));
-        }
-        if let (Format::Life106, Some(size)) = (format, size) {
-            losses.add("the position on a board", &format!("--size {size}"));
-        }
-        losses
-    }
-
-    fn add(&mut self, fact: &'static str, flag: &str) {
-        self.facts.push(fact);
-        self.flags = format!("{} {flag}", self.flags);
     }
 }
 

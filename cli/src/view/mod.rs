@@ -3,6 +3,8 @@
 mod camera;
 mod player;
 mod screen;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
