@@ -65,3 +65,11 @@ pub use rule::{Rule, RuleError};
 #[doc(hidden)]
 pub use stepper::Tuning;
 pub use stepper::{Cycle, Stepper};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -140,6 +140,22 @@ fn threads_are_capped_at_the_cores() {
 }
 
 #[test]
+fn a_stepper_keeps_its_settings() {
+    let rule = "B2/S".parse().unwrap();
+    for backend in Backend::under_test() {
+        let stepper = Stepper::new(rule, Edges::Torus).with_backend(backend);
+        assert_eq!(
+            (stepper.rule(), stepper.edges(), stepper.backend()),
+            (rule, Edges::Torus, backend)
+        );
+        let plane = Plane::new(rule).unwrap().with_backend(backend);
+        assert_eq!((plane.rule(), plane.backend()), (rule, backend));
+    }
+    let eager = Tuning { updates_per_thread: 1, ..Tuning::default() };
+    assert_eq!(Stepper::default().with_tuning(eager, 3).threads_for(64, 64, 1), 3);
+}
+
+#[test]
 fn back_ends_are_listed_and_forced_by_name() {
     let available: Vec<&str> = Backend::available().map(Backend::name).collect();
     let listing = format!("; available: {}", available.join(" "));

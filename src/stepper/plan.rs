@@ -127,14 +127,22 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Lowers the threads to those that have work, and the depth to suit the slabs' height.
-    fn fit(mut self, rows_per_halo_row: usize, tuning: &Tuning) -> Plan {
-        self.threads = self.threads.min(self.height / stack::MIN_HEIGHT).max(1);
-        self.threads = self.threads_for(u64::MAX, tuning);
-        if self.has_halos(self.threads) {
-            self.depth = (self.height / self.threads / rows_per_halo_row).clamp(1, self.depth);
-        }
-        self
+    /// Lowers the threads to those that have work, and the depth to suit their slabs' height.
+    fn fit(self, rows_per_halo_row: usize, tuning: &Tuning) -> Plan {
+        let with_threads = |threads| {
+            let most_halo_rows = self.height / threads / rows_per_halo_row;
+            let depth = if self.has_halos(threads) {
+                most_halo_rows.clamp(1, self.depth)
+            } else {
+                self.depth
+            };
+            Plan { threads, depth, ..self }
+        };
+        let mut plans =
+            (2..=self.threads.min(self.height / stack::MIN_HEIGHT)).rev().map(with_threads);
+        plans
+            .find(|plan| plan.threads_for(u64::MAX, tuning) == plan.threads)
+            .unwrap_or(with_threads(1))
     }
 
     /// The threads that a call of this length is worth.

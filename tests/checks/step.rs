@@ -31,6 +31,7 @@ pub struct Run {
 /// changes a bit that is not a cell.
 pub fn check(case: &Case) {
     let expected: Vec<Vec<Board>> = case.runs.iter().map(|run| case.reference(run)).collect();
+    assert!(Backend::under_test().count() > Backend::available().count());
     for backend in Backend::under_test() {
         let mut stepper = Stepper::new(case.rule, case.edges)
             .with_backend(backend)

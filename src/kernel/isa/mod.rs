@@ -74,7 +74,7 @@ impl Isa {
     /// The only source of a [`Backend`].
     fn detect(self) -> Option<Backend> {
         let runs = match self {
-            Isa::Avx512Vbmi2 => x86_has!("avx512f") && x86_has!("avx512vbmi2"),
+            Isa::Avx512Vbmi2 => Isa::Avx512.detect().is_some() && x86_has!("avx512vbmi2"),
             Isa::Avx512 => x86_has!("avx512f"),
             Isa::Avx2 => x86_has!("avx2"),
             Isa::Sse2 => x86_has!("sse2"),
