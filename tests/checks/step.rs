@@ -132,8 +132,8 @@ impl<'a> Arbitrary<'a> for Case {
 
 impl<'a> Arbitrary<'a> for Run {
     fn arbitrary(u: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
-        /// Bounds the reference's time.
-        const UPDATES: usize = 100_000;
+        // Bounds the time. Small cases find most faults, and many more of them can be tried.
+        let updates: usize = *u.choose(&[6_000, 6_000, 6_000, 20_000, 20_000, 100_000])?;
         let width: usize = match u.int_in_range(0..=7)? {
             0..=2 => u.int_in_range(0..=140)?,
             3..=4 => u.int_in_range(0..=1600)?,
@@ -141,14 +141,14 @@ impl<'a> Arbitrary<'a> for Run {
             // Up to woven groups of 8, 4 and 2 of the widest vectors, a plain one and a tail.
             _ => u.int_in_range(0..=8300)?,
         };
-        let height = u.int_in_range(0..=(UPDATES / 2 / width.max(1)).min(90))?;
+        let height = u.int_in_range(0..=(updates / 2 / width.max(1)).clamp(2, 90))?;
         let density = f64::from(u.int_in_range(0..=8)?) / 8.0;
         let mut start = Board::soup(width, height, u.arbitrary::<u8>()?.into(), density).unwrap();
         for _ in 0..u.int_in_range(0..=5)? {
             start.try_set(u.int_in_range(0..=width)?, u.int_in_range(0..=height)?, u.arbitrary()?);
         }
 
-        let mut generations_left = (UPDATES / (width * height).max(1)).min(70) as u64;
+        let mut generations_left = (updates / (width.max(64) * height.max(8))).clamp(2, 70) as u64;
         let mut calls = Vec::new();
         for _ in 0..u.int_in_range(1..=3)? {
             let most = generations_left.min(*u.choose(&[2, 10, 70])?);

@@ -1,5 +1,6 @@
 //! AVX-512's shape in plain code: eight lanes and three-input gates. With it, any CPU can test and
-//! fuzz all of that path but the intrinsics themselves.
+//! fuzz all of that path but the intrinsics themselves. Little of it is inlined, so that it costs
+//! little to compile.
 
 use core::array::from_fn;
 
@@ -15,6 +16,14 @@ pub fn run(circuit: &impl Circuit, job: impl Job) {
 struct Model([u64; 8]);
 
 impl Model {
+    #[inline(never)]
+    fn combine(mut self, other: Model, operation: impl Fn(u64, u64) -> u64) -> Model {
+        for lane in 0..8 {
+            self.0[lane] = operation(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+
     /// Word `at` of two vectors, taken as one run.
     fn word(pair: &[Model; 2], at: usize) -> u64 {
         pair[at / 8].0[at % 8]
@@ -30,48 +39,52 @@ unsafe impl Vector for Model {
     }
 
     fn and(self, other: Self) -> Self {
-        Self::gate::<0xc0>(self, other, other)
+        self.combine(other, |a, b| a & b)
     }
 
     fn or(self, other: Self) -> Self {
-        Self::gate::<0xfc>(self, other, other)
+        self.combine(other, |a, b| a | b)
     }
 
     fn xor(self, other: Self) -> Self {
-        Self::gate::<0x3c>(self, other, other)
+        self.combine(other, |a, b| a ^ b)
     }
 
     fn and_not(self, other: Self) -> Self {
-        Self::gate::<0x30>(self, other, other)
+        self.combine(other, |a, b| a & !b)
     }
 
     fn shl(self, bits: usize) -> Self {
-        Self(self.0.map(|word| word << bits))
+        self.combine(self, |word, _| word << bits)
     }
 
     fn shr(self, bits: usize) -> Self {
-        Self(self.0.map(|word| word >> bits))
+        self.combine(self, |word, _| word >> bits)
     }
 
+    #[inline(never)]
     fn lanes_up(self, before: Self) -> Self {
         Self(from_fn(|lane| Self::word(&[before, self], lane + 7)))
     }
 
+    #[inline(never)]
     fn lanes_down(self, after: Self) -> Self {
         Self(from_fn(|lane| Self::word(&[self, after], lane + 1)))
     }
 
+    #[inline(never)]
     fn unzip(pair: [Self; 2]) -> [Self; 2] {
         from_fn(|odd| Self(from_fn(|lane| Self::word(&pair, 2 * lane + odd))))
     }
 
+    #[inline(never)]
     fn zip(pair: [Self; 2]) -> [Self; 2] {
         from_fn(|half| Self(from_fn(|lane| pair[lane % 2].0[4 * half + lane / 2])))
     }
 
     #[inline(never)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let entry = |case: i32| if TABLE >> case & 1 == 1 { u64::MAX } else { 0 };
+        let entry = |case: i32| -i64::from(TABLE >> case & 1) as u64;
         let pick = |by: u64, set: u64, clear: u64| (by & set) | (!by & clear);
         Self(from_fn(|lane| {
             let by_c = |case| pick(c.0[lane], entry(case + 1), entry(case));
@@ -80,6 +93,7 @@ unsafe impl Vector for Model {
         }))
     }
 
+    #[inline(never)]
     unsafe fn read_first(from: *const u64, count: usize) -> Self {
         // The other lanes are unspecified, so make them as harmful as they can be.
         let mut lanes = [u64::MAX; 8];
@@ -88,6 +102,7 @@ unsafe impl Vector for Model {
         Self(lanes)
     }
 
+    #[inline(never)]
     unsafe fn write_first(self, to: *mut u64, count: usize) {
         // SAFETY: the caller vouches for `count` words.
         unsafe { core::slice::from_raw_parts_mut(to, count) }.copy_from_slice(&self.0[..count]);
