@@ -77,6 +77,12 @@ fn a_lone_glider_flies_in_constant_memory() {
 #[test]
 fn a_settled_plane_takes_any_number_of_generations_at_once() {
     let mut plane = plane_with("OOO", -1, 0);
+    plane.step(4).unwrap();
+    assert!(!plane.is_settled());
+    plane.step(12).unwrap();
+    assert!(plane.is_settled());
+    plane.set(100, 100, true).unwrap();
+    assert!(!plane.is_settled());
     plane.step(u64::MAX).unwrap();
     assert_eq!(plane, plane_with("O\nO\nO", 0, -1));
     assert_ne!(plane, plane_with("OOO", -1, 0));

@@ -16,9 +16,6 @@ const PLANE_STRIDE: u64 = 6;
 /// A quiet plane can explode within a call, so its calls stay short however fast they were.
 const LONGEST_PLANE_CALL: u64 = 128 * PLANE_STRIDE;
 
-/// A plane that takes less than this for a generation computes nothing, and never will again.
-const SETTLED_NANOSECONDS: u128 = 3;
-
 pub struct Pace {
     /// How long a call should take.
     usual: Duration,
@@ -50,10 +47,10 @@ impl Pace {
         };
         let next_call = match &world.cells {
             Cells::Board(..) => fitting(self.usual).max(fitting(self.longest).min(FULL_SPEED_CALL)),
+            Cells::Plane(plane) if plane.is_settled() => u64::MAX,
             Cells::Plane(_) => {
-                let is_settled = time.as_nanos() < SETTLED_NANOSECONDS * u128::from(generations);
-                let most = if is_settled { u64::MAX } else { LONGEST_PLANE_CALL };
-                let call = fitting(self.usual).min(generations.saturating_mul(2)).min(most);
+                let call =
+                    fitting(self.usual).min(generations.saturating_mul(2)).min(LONGEST_PLANE_CALL);
                 (call - call % PLANE_STRIDE).max(PLANE_STRIDE)
             }
         };

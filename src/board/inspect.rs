@@ -51,8 +51,23 @@ impl<S: AsRef<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn live_cells(&self) -> impl Iterator<Item = (usize, usize)> {
-        let places = word_places(self.width, self.occupied_rows().end);
-        places.flat_map(|(index, y)| cells_of(self.word(index, y), index, y))
+        self.live_words().flat_map(cells_of)
+    }
+
+    /// The live cells in the same order, up to 64 at a time: in `(x, y, bits)`, bit `i` is cell
+    /// `(x + i, y)`. `x` is a multiple of 64, and `bits` is never 0.
+    ///
+    /// ```
+    /// let board: lifebits::Board = "...\n.OO".parse()?;
+    /// assert!(board.live_words().eq([(0, 1, 0b110)]));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn live_words(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        self.occupied_rows().flat_map(|y| {
+            let (whole, last) = self.split_row(y);
+            let words = whole.iter().copied().chain([last]).enumerate();
+            words.filter(|&(_, bits)| bits != 0).map(move |(index, bits)| (index * WORD, y, bits))
+        })
     }
 
     /// The cells that are alive on just one of the two boards, in row order. If the sizes differ,
@@ -67,7 +82,7 @@ impl<S: AsRef<[u64]>> Board<S> {
         &self,
         other: &Board<T>,
     ) -> impl Iterator<Item = (usize, usize)> {
-        self.differing_words(other).flat_map(|(word, index, y)| cells_of(word, index, y))
+        self.differing_words(other).flat_map(cells_of)
     }
 
     /// The number of [`differences`](Board::differences), counted a word at a time.
@@ -78,38 +93,34 @@ impl<S: AsRef<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn count_differences<T: AsRef<[u64]>>(&self, other: &Board<T>) -> u64 {
-        self.differing_words(other).map(|(word, ..)| u64::from(word.count_ones())).sum()
+        self.differing_words(other).map(|(.., bits)| u64::from(bits.count_ones())).sum()
     }
 
     fn differing_words<T: AsRef<[u64]>>(
         &self,
         other: &Board<T>,
-    ) -> impl Iterator<Item = (u64, usize, usize)> {
+    ) -> impl Iterator<Item = (usize, usize, u64)> {
         let height = self.occupied_rows().end.max(other.occupied_rows().end);
-        word_places(self.width.max(other.width), height)
-            .map(|(index, y)| (self.word(index, y) ^ other.word(index, y), index, y))
+        let indices = 0..words_for(self.width.max(other.width));
+        let places = (0..height).flat_map(move |y| indices.clone().map(move |index| (index, y)));
+        places.map(|(index, y)| (index * WORD, y, self.word(index, y) ^ other.word(index, y)))
     }
 
     /// A word of a row without its padding; zero outside the board.
-    pub(super) fn word(&self, index: usize, y: usize) -> u64 {
+    fn word(&self, index: usize, y: usize) -> u64 {
         let word = (y < self.height).then(|| self.row_words(y).get(index)).flatten();
         word.map_or(0, |word| word & cell_mask(self.width, index))
     }
 
     /// The words of a row that are all cells, and the cells that are left over.
-    fn split_row(&self, y: usize) -> (&[u64], u64) {
+    pub(crate) fn split_row(&self, y: usize) -> (&[u64], u64) {
         let whole = self.width / WORD;
         (&self.row_words(y)[..whole], self.word(whole, y))
     }
 }
 
-/// The index and the row of each word of a board of this size.
-fn word_places(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..height).flat_map(move |y| (0..words_for(width)).map(move |index| (index, y)))
-}
-
-fn cells_of(word: u64, index: usize, y: usize) -> impl Iterator<Item = (usize, usize)> {
-    ones(word).map(move |bit| (index * WORD + bit, y))
+fn cells_of((x, y, bits): (usize, usize, u64)) -> impl Iterator<Item = (usize, usize)> {
+    ones(bits).map(move |bit| (x + bit, y))
 }
 
 impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Board<T>> for Board<S> {

@@ -4,7 +4,6 @@
 //! add freely and only the canvas checks.
 
 use super::{Error, ErrorKind, Result};
-use crate::word::ones;
 use crate::{Board, Plane};
 
 pub type Point = (i128, i128);
@@ -146,8 +145,6 @@ pub fn or_into_row(row: &mut [u64], column: usize, bits: u64) {
 pub struct PlaneCanvas {
     pub plane: Plane,
     pub limit: usize,
-    /// Whether a word may cover earlier cells, which pasting it would erase.
-    pub words_may_overlap: bool,
 }
 
 impl PlaneCanvas {
@@ -164,13 +161,7 @@ impl Canvas for PlaneCanvas {
     fn word(&mut self, (x, y): Point, bits: u64) -> Result<()> {
         let (x, bits) = align_to_first_cell(x, bits);
         let (x, y) = on_plane((x, y), span(bits))?;
-        let drawn = if self.words_may_overlap {
-            ones(bits).try_for_each(|bit| self.plane.set(x + bit as i64, y, true))
-        } else {
-            let strip = Board::from_words([bits], span(bits) as usize, 1, 1);
-            strip.and_then(|strip| self.plane.paste(&strip, x, y))
-        };
-        drawn.map_err(|error| self.explain(error))
+        self.plane.add_word(x, y, bits).map_err(|error| self.explain(error))
     }
 
     fn run(&mut self, at: Point, length: u64) -> Result<()> {

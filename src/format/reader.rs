@@ -98,8 +98,7 @@ impl<'a> Reader<'a> {
     pub fn read_plane(mut self) -> Result<(Plane, Header)> {
         let (rule, limit) = (self.rule()?, self.memory_limit);
         let plane = Plane::new(rule).map_err(Error::unsupported)?.with_memory_limit(limit);
-        let words_may_overlap = self.format == Format::Life105;
-        let mut canvas = PlaneCanvas { plane, limit, words_may_overlap };
+        let mut canvas = PlaneCanvas { plane, limit };
         self.draw(&mut canvas, self.position().unwrap_or((0, 0)))?;
         Ok((canvas.plane, self.into_header(rule)))
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use super::canvas::or_into_row;
 use super::{Comment, Grid};
-use crate::word::low_bits;
+use crate::word::WORD;
 use crate::{Board, Plane, Rect, Rule};
 
 pub type Output<'a> = BufWriter<&'a mut dyn Write>;
@@ -73,27 +73,19 @@ impl<S: AsRef<[u64]>> Cells for Board<S> {
     }
 
     fn live_words(&self) -> Box<dyn Iterator<Item = LiveWord> + '_> {
-        Box::new((0..self.height()).flat_map(|y| {
-            let words = (0..).step_by(64).zip(masked_row(self, y));
-            words.filter(|&(_, bits)| bits != 0).map(move |(x, bits)| (x, y as i64, bits))
-        }))
+        Box::new(Board::live_words(self).map(|(x, y, bits)| (x as i64, y as i64, bits)))
     }
 
     fn for_each_row(&self, visit: &mut dyn FnMut(&[u64]) -> io::Result<()>) -> io::Result<()> {
         let mut row = Vec::new();
         (0..self.height()).try_for_each(|y| {
+            let (whole, last) = self.split_row(y);
             row.clear();
-            row.extend(masked_row(self, y));
+            row.extend(whole);
+            row.extend((!self.width().is_multiple_of(WORD)).then_some(last));
             visit(&row)
         })
     }
-}
-
-/// A row's words without whatever lies past the width.
-fn masked_row<S: AsRef<[u64]>>(board: &Board<S>, y: usize) -> impl Iterator<Item = u64> {
-    let (whole, ragged) = board.row_words(y).split_at(board.width() / 64);
-    let mask = low_bits(board.width() % 64);
-    whole.iter().copied().chain(ragged.first().map(|bits| bits & mask))
 }
 
 pub struct Scene<'a> {

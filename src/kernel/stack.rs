@@ -147,10 +147,10 @@ impl Layers {
 
     /// Leaves the result in the first buffer.
     #[inline(always)]
-    fn advance<'a, V: Vector>(
+    fn advance<V: Vector>(
         &self,
         circuit: &impl Circuit,
-        [present, next]: [&mut &'a mut [u64]; 2],
+        [present, next]: [&mut &mut [u64]; 2],
         edge: &mut [V],
         generations: u64,
     ) {

@@ -112,6 +112,20 @@ impl Plane {
         self.store.clear();
     }
 
+    /// Brings cell `(x + i, y)` to life for each set bit `i`, the last of which has a coordinate.
+    /// Unlike the other edits it may fail halfway, which saves it a look-up per tile.
+    #[cfg(feature = "std")]
+    pub(crate) fn add_word(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Error> {
+        let len = u64::BITS - bits.leading_zeros();
+        for stroke in strokes(x, y, len.into(), |offset| bits >> offset) {
+            if stroke.bits != 0 {
+                let id = self.store.find_or_make(stroke.place)?;
+                self.apply(id, Stroke { mask: stroke.bits, ..stroke });
+            }
+        }
+        Ok(())
+    }
+
     /// Makes every tile that is needed before it changes any.
     fn paint(&mut self, strokes: impl Iterator<Item = Stroke> + Clone) -> Result<(), Error> {
         for stroke in strokes.clone().filter(|stroke| stroke.bits != 0) {

@@ -56,6 +56,22 @@ impl Plane {
         Ok(())
     }
 
+    /// Whether stepping has found that the pattern repeats every 1, 2, 3 or 6 generations. Any
+    /// number of generations then takes no longer than a few. An edit makes this false again.
+    ///
+    /// ```
+    /// let mut blinker = lifebits::Plane::default();
+    /// blinker.set_run(0, 0, 3)?;
+    /// assert!(!blinker.is_settled());
+    /// blinker.step(6)?;
+    /// assert!(blinker.is_settled());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn is_settled(&self) -> bool {
+        self.visit_length.is_some_and(|length| REACH.is_multiple_of(length))
+            && self.store.queue.iter().all(|&id| self.store[id].disturbs == 0)
+    }
+
     /// Leaves in the queue exactly the tiles that a visit of this length could change.
     /// A failure changes no cell and forgets no disturbance.
     fn wake(&mut self, visit_length: usize) -> Result<(), Error> {

@@ -51,3 +51,29 @@ impl Pool {
         work();
     }
 }
+
+#[cfg(all(test, feature = "threads"))]
+mod tests {
+    use super::*;
+
+    /// The size of the pool that `work` finds itself in.
+    fn pool_size(pool: &Pool, threads: usize) -> Option<usize> {
+        let mut size = None;
+        pool.install(threads, || {
+            size = rayon::current_thread_index().map(|_| rayon::current_num_threads())
+        });
+        size
+    }
+
+    #[test]
+    fn threads_start_when_asked_for_and_one_thread_is_the_callers() {
+        let mut pool = Pool::default();
+        pool.start(1).unwrap();
+        assert!(pool.started.is_none());
+        for (asked, size) in [(2, 2), (3, 3), (2, 3)] {
+            pool.start(asked).unwrap();
+            assert_eq!(pool_size(&pool, asked), Some(size));
+        }
+        assert_eq!(pool_size(&pool, 1), None);
+    }
+}
