@@ -115,11 +115,12 @@ impl Plane {
     /// Brings cell `(x + i, y)` to life for each set bit `i`, the last of which has a coordinate.
     /// Unlike the other edits it may fail halfway, which saves it a look-up per tile.
     #[cfg(feature = "std")]
+    #[inline]
     pub(crate) fn add_word(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Error> {
         let len = u64::BITS - bits.leading_zeros();
         for stroke in strokes(x, y, len.into(), |offset| bits >> offset) {
             if stroke.bits != 0 {
-                let id = self.store.find_or_make(stroke.place)?;
+                let id = self.store.find_or_make_in_row(stroke.place)?;
                 self.apply(id, Stroke { mask: stroke.bits, ..stroke });
             }
         }
@@ -129,7 +130,9 @@ impl Plane {
     /// Makes every tile that is needed before it changes any.
     fn paint(&mut self, strokes: impl Iterator<Item = Stroke> + Clone) -> Result<(), Error> {
         for stroke in strokes.clone().filter(|stroke| stroke.bits != 0) {
-            self.store.find_or_make(stroke.place).inspect_err(|_| self.abandon_new_tiles())?;
+            self.store
+                .find_or_make_in_row(stroke.place)
+                .inspect_err(|_| self.abandon_new_tiles())?;
         }
         for stroke in strokes {
             if let Some(id) = self.store.find(stroke.place) {
@@ -139,6 +142,7 @@ impl Plane {
         Ok(())
     }
 
+    #[inline]
     fn apply(&mut self, id: TileId, Stroke { row, mask, bits, .. }: Stroke) {
         let tile = &mut self.store[id];
         let changed = (tile.cells[row] & mask) ^ bits;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::tile::{Cells, DIRECTIONS, Place, Tile, TileId, VOID, opposite};
+use super::tile::{Cells, DIRECTIONS, EAST, Place, Tile, TileId, VOID, opposite};
 use crate::Error;
 
 /// A tile, its next generation, its entries in the two lists, and its share of the hash table when
@@ -26,6 +26,8 @@ pub struct Store {
     free: Vec<TileId>,
     by_place: HashTable<TileId>,
     hasher: DefaultHashBuilder,
+    /// Where [`Store::find_or_make_in_row`] starts to look. Never a free slot.
+    cursor: TileId,
     capacity: usize,
     pub limit: usize,
 }
@@ -39,6 +41,7 @@ impl Store {
             free: Vec::new(),
             by_place: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
+            cursor: VOID,
             capacity: 0,
             limit,
         }
@@ -69,6 +72,21 @@ impl Store {
 
     fn most_slots(&self) -> usize {
         (self.limit / BYTES_PER_TILE).min(TileId::MAX as usize)
+    }
+
+    /// As [`find_or_make`](Store::find_or_make), for edits that move along a row: a tile a little
+    /// east of the last one is reached by its links, which is cheaper than hashing.
+    #[inline]
+    pub fn find_or_make_in_row(&mut self, place: Place) -> Result<TileId, Error> {
+        for _ in 0..4 {
+            match self.cursor {
+                VOID => break,
+                id if self[id].place == place => return Ok(id),
+                id => self.cursor = self[id].neighbours[EAST],
+            }
+        }
+        self.cursor = self.find_or_make(place)?;
+        Ok(self.cursor)
     }
 
     /// A new tile is empty and queued.
@@ -153,6 +171,7 @@ impl Store {
             entry.remove();
         }
         self.free.push(id);
+        self.cursor = VOID;
     }
 
     /// Whether most of a sizeable store is free slots.
@@ -179,6 +198,7 @@ impl Store {
         self.queue.clear();
         self.free.clear();
         self.by_place.clear();
+        self.cursor = VOID;
     }
 }
 

@@ -55,6 +55,7 @@ impl Place {
 
 /// A direction is an index into the 3x3 tiles around a tile, row by row, itself included.
 pub const DIRECTIONS: usize = 9;
+pub const EAST: usize = 5;
 
 pub fn opposite(direction: usize) -> usize {
     DIRECTIONS - 1 - direction
@@ -67,10 +68,12 @@ pub type Directions = u16;
 /// among the top [`REACH`] rows, among all rows, and among the bottom ones.
 #[inline(always)]
 pub fn seen_from(top: u64, all: u64, bottom: u64) -> Directions {
-    const WEST: u64 = low_bits(REACH) << REACH;
-    const EAST: u64 = low_bits(REACH) << WIDTH;
+    const WEST_MARGIN: u64 = low_bits(REACH) << REACH;
+    const EAST_MARGIN: u64 = low_bits(REACH) << WIDTH;
     let across = |bits: u64| {
-        u16::from(bits & WEST != 0) + 2 * u16::from(bits != 0) + 4 * u16::from(bits & EAST != 0)
+        u16::from(bits & WEST_MARGIN != 0)
+            + 2 * u16::from(bits != 0)
+            + 4 * u16::from(bits & EAST_MARGIN != 0)
     };
     across(top) + (across(all) << 3) + (across(bottom) << 6)
 }
