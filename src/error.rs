@@ -2,9 +2,10 @@
 
 use core::fmt;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 
-use crate::{Backend, Rule, RuleError};
+use crate::{Backend, Rule, RuleError, StepError};
 
 /// The error of boards, steppers and planes. Rows and columns count from 0.
 ///
@@ -116,6 +117,8 @@ pub enum Error {
     },
     /// A live cell would come too near the end of the plane's coordinate range.
     OutOfRange,
+    /// A plane stopped short of the generations asked for.
+    Stopped(Box<StepError>),
 }
 
 impl fmt::Display for Error {
@@ -150,6 +153,7 @@ impl fmt::Display for Error {
             }
             Error::BadDensity => f.write_str("the density must be between 0 and 1"),
             Error::Rule(error) => error.fmt(f),
+            Error::Stopped(error) => error.fmt(f),
             Error::UnknownBackend(name) => {
                 write!(f, "there is no back end {name:?}")?;
                 list_backends(f)

@@ -79,8 +79,8 @@ fn a_settled_plane_takes_any_number_of_generations_at_once() {
     let mut plane = plane_with("OOO", -1, 0);
     plane.step(4).unwrap();
     assert!(!plane.is_settled());
-    plane.step(12).unwrap();
-    assert!(plane.is_settled());
+    plane.step(10).unwrap();
+    assert!(plane.is_settled() && plane.clone().is_settled());
     plane.set(100, 100, true).unwrap();
     assert!(!plane.is_settled());
     plane.step(u64::MAX).unwrap();
@@ -117,6 +117,7 @@ fn the_memory_limit_leaves_a_whole_generation_that_can_be_resumed() {
     assert_eq!(error.to_string(), format!("stopped after {done} {message}"));
     unlimited.step(done).unwrap();
     assert_eq!(limited, unlimited);
+    assert_eq!(Error::from(error.clone()).to_string(), error.to_string());
 
     let mut limited = limited.with_memory_limit(usize::MAX);
     limited.step(60).unwrap();

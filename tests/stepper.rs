@@ -143,7 +143,7 @@ fn threads_are_capped_at_the_cores() {
 fn a_stepper_keeps_its_settings() {
     let rule = "B2/S".parse().unwrap();
     for backend in Backend::under_test() {
-        let stepper = Stepper::new(rule, Edges::Torus).with_backend(backend);
+        let stepper = Stepper::new(rule, Edges::Torus).with_backend(backend).clone();
         assert_eq!(
             (stepper.rule(), stepper.edges(), stepper.backend()),
             (rule, Edges::Torus, backend)
@@ -152,7 +152,7 @@ fn a_stepper_keeps_its_settings() {
         assert_eq!((plane.rule(), plane.backend()), (rule, backend));
     }
     let eager = Tuning { updates_per_thread: 1, ..Tuning::default() };
-    assert_eq!(Stepper::default().with_tuning(eager, 3).threads_for(64, 64, 1), 3);
+    assert_eq!(Stepper::default().with_tuning(eager, 3).clone().threads_for(64, 64, 1), 3);
 }
 
 #[test]

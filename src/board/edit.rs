@@ -51,6 +51,10 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn paste<T: AsRef<[u64]>>(&mut self, source: &Board<T>, x: isize, y: isize) {
+        self.paste_far(source, x as i128, y as i128);
+    }
+
+    pub(crate) fn paste_far<T: AsRef<[u64]>>(&mut self, source: &Board<T>, x: i128, y: i128) {
         let columns = Overlap::new(x, source.width, self.width);
         let rows = Overlap::new(y, source.occupied_rows().end, self.occupied_rows().end);
         for offset in 0..rows.len {
@@ -85,8 +89,9 @@ struct Overlap {
 }
 
 impl Overlap {
-    fn new(offset: isize, source_len: usize, target_len: usize) -> Overlap {
-        let (source, target) = (offset.min(0).unsigned_abs(), offset.max(0).unsigned_abs());
+    fn new(offset: i128, source_len: usize, target_len: usize) -> Overlap {
+        let clamp = |distance: i128| usize::try_from(distance.max(0)).unwrap_or(usize::MAX);
+        let (source, target) = (clamp(-offset), clamp(offset));
         let len = source_len.saturating_sub(source).min(target_len.saturating_sub(target));
         Overlap { source, target, len }
     }

@@ -23,7 +23,7 @@ pub fn read(source: &mut Source, preamble: &mut Preamble, mut pen: Pen) -> Resul
         let width = *width.get_or_insert(length);
         if length != width {
             let row = rows_above + 1;
-            let cause = format!("row {row} has {length} cells, but the first row has {width}");
+            let cause = format!("row {row} has length {length}, but the first row has {width}");
             return Err(Error::malformed(cause).at(start));
         }
         pen.down(1)

@@ -65,7 +65,7 @@ pub struct Weaving {
 impl Job for Wavefront<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, circuit: &impl Circuit) {
-        let Wavefront { slab, depth, weaving, scratch } = self;
+        let Wavefront { mut slab, depth, weaving, scratch } = self;
         let shape = Shape::<V>::new(slab.width, slab.wraps, weaving.is_some());
         let row_words = padded_row_words(slab.width);
         let columns = row_words / V::LANES;
@@ -73,7 +73,7 @@ impl Job for Wavefront<'_> {
         let rolling = &mut V::cast(rolling)[..depth * columns * ROLLING_ROWS];
         let rolling = rolling.as_mut_ptr().cast::<Rolling<V>>();
         let mut prefetch = Prefetch::new::<V>(&slab.parts[1], row_words, depth);
-        let rows = RowFinder::new(slab, spare);
+        let rows = RowFinder::new(&mut slab, spare);
         let height = rows.height as isize;
 
         // `front[0]` is row `top`, where the last generation's band starts.
@@ -84,7 +84,7 @@ impl Job for Wavefront<'_> {
             rows.find(top, front);
             let newest = top + depth as isize;
             prefetch.start_after(front[depth + BAND - 1]);
-            // SAFETY: `RowFinder` gives rows of the slab's width, and no reference to them exists.
+            // SAFETY: `RowFinder` gives rows of the slab's width, which it has borrowed mutably.
             // `rolling` has been cut to `columns` entries for each generation.
             unsafe {
                 if weaving.is_some_and(|weaving| weaving.first_pass) {
@@ -136,7 +136,8 @@ unsafe fn weave_band<V: Vector, const UNDO: bool>(
 
 /// Turns any row number into the address of a whole row, in the slab or a spare one.
 struct RowFinder<'a> {
-    slab: Slab<'a>,
+    /// Only for its counts and strides. The words are reached through `starts` alone.
+    slab: &'a Slab<'a>,
     starts: [*mut u64; 3],
     height: usize,
     spare: *mut u64,
@@ -145,7 +146,7 @@ struct RowFinder<'a> {
 
 impl<'a> RowFinder<'a> {
     #[inline(always)]
-    fn new(mut slab: Slab<'a>, spare: &'a mut [u64]) -> Self {
+    fn new(slab: &'a mut Slab<'_>, spare: &'a mut [u64]) -> Self {
         let row_words = words_for(slab.width);
         let starts = slab.parts.each_mut().map(|part| {
             if let Some(last) = part.count.checked_sub(1) {

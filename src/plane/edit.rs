@@ -110,6 +110,7 @@ impl Plane {
     /// ```
     pub fn clear(&mut self) {
         self.store.clear();
+        self.is_settled = false;
     }
 
     /// Brings cell `(x + i, y)` to life for each set bit `i`, the last of which has a coordinate.
@@ -149,5 +150,6 @@ impl Plane {
         tile.cells[row] ^= changed;
         tile.disturbs |= row_seen_from(row, changed);
         self.store.enqueue(id);
+        self.is_settled &= changed == 0;
     }
 }

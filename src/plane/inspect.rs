@@ -106,13 +106,15 @@ impl Plane {
     /// ```
     pub fn window(&self, x: i64, y: i64, width: usize, height: usize) -> Result<Board, Error> {
         let mut board = Board::new(width, height)?;
-        let mut copy = |tile: &Tile| -> Option<()> {
+        let mut copy = |tile: &Tile| {
             let (left, top) = tile.place.corner();
-            let offset = |to: i64, from: i64| isize::try_from(to.checked_sub(from)?).ok();
-            let rows = tile.cells.map(|row| row >> REACH);
-            let cells = Board::from_words(rows, WIDTH, HEIGHT, 1).ok()?;
-            board.paste(&cells, offset(left, x)?, offset(top, y)?);
-            Some(())
+            let cells = Board::from_words(tile.cells.map(|row| row >> REACH), WIDTH, HEIGHT, 1)?;
+            board.paste_far(
+                &cells,
+                i128::from(left) - i128::from(x),
+                i128::from(top) - i128::from(y),
+            );
+            Ok::<(), Error>(())
         };
         // Look up the places under the window, or go through the tiles: whichever are fewer.
         let (first, ..) = Place::of_cell(x, y);
@@ -120,10 +122,10 @@ impl Plane {
         if across.saturating_mul(down) < self.store.len() {
             for (row, column) in (0..down).flat_map(|row| (0..across).map(move |x| (row, x))) {
                 let place = Place { x: first.x + column as i64, y: first.y + row as i64 };
-                self.store.find(place).and_then(|id| copy(&self.store[id]));
+                self.store.find(place).map_or(Ok(()), |id| copy(&self.store[id]))?;
             }
         } else {
-            self.store.live_tiles().for_each(|tile| _ = copy(tile));
+            self.store.live_tiles().try_for_each(copy)?;
         }
         Ok(board)
     }

@@ -31,7 +31,7 @@ use store::Store;
 /// plane.paste(&glider, 0, 0)?;
 /// plane.step(4000)?;
 /// assert_eq!(plane.window(1000, 1000, 3, 3)?, glider);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), lifebits::Error>(())
 /// ```
 pub struct Plane {
     rule: Rule,
@@ -40,6 +40,7 @@ pub struct Plane {
     store: Store,
     /// The length of the visits for which the sleeping tiles are known to repeat.
     visit_length: Option<usize>,
+    is_settled: bool,
 }
 
 impl Plane {
@@ -123,6 +124,7 @@ impl Default for Plane {
             backend: Backend::best(),
             store: Store::new(usize::try_from(8u64 << 30).unwrap_or(usize::MAX)),
             visit_length: None,
+            is_settled: false,
         }
     }
 }

@@ -29,22 +29,30 @@ impl Plane {
     /// plane.paste(&".OO\nOO.\n.O.".parse::<lifebits::Board>()?, 0, 0)?;
     /// plane.step(1103)?;
     /// assert_eq!(plane.population(), 116);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn step(&mut self, generations: u64) -> Result<(), StepError> {
         let mut left = generations;
-        while left != 0 {
+        loop {
+            if self.is_settled {
+                left %= REACH as u64;
+            }
+            if left == 0 {
+                break;
+            }
             let length = left.min(REACH as u64);
             self.wake(length as usize).map_err(|cause| {
                 self.abandon_new_tiles();
                 StepError { generations_done: generations - left, cause }
             })?;
-            if self.store.queue.is_empty() {
-                left %= length;
-            } else {
-                let visit = Visit { store: &mut self.store, generations: length as usize };
-                self.backend.run(&self.logic, visit);
-                left -= length;
+            self.backend
+                .run(&self.logic, Visit { store: &mut self.store, generations: length as usize });
+            left -= length;
+            let is_unchanged = self.store.queue.iter().all(|&id| self.store[id].disturbs == 0);
+            self.is_settled |= is_unchanged && REACH.is_multiple_of(length as usize);
+            if is_unchanged {
+                // Nothing is due, so this only frees the tiles that have emptied.
+                self.store.keep_queued(|_| false);
             }
         }
         // Giving memory back is optional, so a failure to make the smaller copy is no error.
@@ -56,8 +64,9 @@ impl Plane {
         Ok(())
     }
 
-    /// Whether stepping has found that the pattern repeats every 1, 2, 3 or 6 generations. Any
-    /// number of generations then takes no longer than a few. An edit makes this false again.
+    /// Whether the pattern has been seen to repeat every 1, 2, 3 or 6 generations, which any call
+    /// of 6 generations or more looks for. It stays true until a cell is edited, and meanwhile any
+    /// number of generations takes no longer than a few.
     ///
     /// ```
     /// let mut blinker = lifebits::Plane::default();
@@ -65,11 +74,10 @@ impl Plane {
     /// assert!(!blinker.is_settled());
     /// blinker.step(6)?;
     /// assert!(blinker.is_settled());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn is_settled(&self) -> bool {
-        self.visit_length.is_some_and(|length| REACH.is_multiple_of(length))
-            && self.store.queue.iter().all(|&id| self.store[id].disturbs == 0)
+        self.is_settled
     }
 
     /// Leaves in the queue exactly the tiles that a visit of this length could change.
@@ -149,3 +157,9 @@ impl fmt::Display for StepError {
 }
 
 impl core::error::Error for StepError {}
+
+impl From<StepError> for Error {
+    fn from(error: StepError) -> Self {
+        Error::Stopped(error.into())
+    }
+}

@@ -33,7 +33,6 @@ use threads::Pool;
 /// assert_eq!(board.to_string(), ".O.\n.O.\n.O.\n");
 /// # Ok::<(), lifebits::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Stepper {
     rule: Rule,
     edges: Edges,
@@ -253,6 +252,20 @@ impl Default for Stepper {
     /// Conway's rule with dead edges.
     fn default() -> Self {
         Stepper::new(Rule::CONWAY, Edges::Dead)
+    }
+}
+
+/// Copies the settings and shares any threads. The clone makes its own buffers when it needs them.
+impl Clone for Stepper {
+    fn clone(&self) -> Self {
+        let Stepper { backend, threads, tuning, .. } = *self;
+        Stepper {
+            backend,
+            threads,
+            tuning,
+            pool: self.pool.clone(),
+            ..Stepper::new(self.rule, self.edges)
+        }
     }
 }
 
