@@ -75,7 +75,6 @@ pub unsafe fn sweep<V: Vector, C: Circuit>(
 ) {
     let zeros = [V::splat(0); BAND];
     let mut sweep = Sweep {
-        circuit,
         shape,
         rows,
         rolling,
@@ -100,20 +99,24 @@ pub unsafe fn sweep<V: Vector, C: Circuit>(
             let at_edge = len == vectors_left && shape.tail_words == 0;
             prefetch.advance(len);
             if len == 1 && at_edge {
-                sweep.column::<{ FIRST | LAST | AT_EDGE }>();
+                sweep.column::<{ FIRST | LAST | AT_EDGE }, C>(circuit);
             } else if len == 1 {
-                sweep.column::<{ FIRST | LAST }>();
+                sweep.column::<{ FIRST | LAST }, C>(circuit);
             } else {
                 sweep.group_last = sweep.at + (len - 1) * V::LANES;
-                sweep.column::<FIRST>();
+                sweep.column::<FIRST, C>(circuit);
                 while sweep.at < sweep.group_last {
-                    sweep.column::<MIDDLE>();
+                    sweep.column::<MIDDLE, C>(circuit);
                 }
-                if at_edge { sweep.column::<{ LAST | AT_EDGE }>() } else { sweep.column::<LAST>() }
+                if at_edge {
+                    sweep.column::<{ LAST | AT_EDGE }, C>(circuit)
+                } else {
+                    sweep.column::<LAST, C>(circuit)
+                }
             }
         }
         if shape.tail_words != 0 {
-            sweep.column::<{ FIRST | LAST | AT_EDGE | RAGGED }>();
+            sweep.column::<{ FIRST | LAST | AT_EDGE | RAGGED }, C>(circuit);
         }
     }
 }
@@ -122,8 +125,7 @@ pub unsafe fn sweep<V: Vector, C: Circuit>(
 ///
 /// The unsafe methods share one contract: that of [`sweep`], and that the shape has a column of
 /// their kind at word `at`.
-struct Sweep<'a, V, C> {
-    circuit: &'a C,
+struct Sweep<'a, V> {
     shape: &'a Shape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
@@ -138,10 +140,11 @@ struct Sweep<'a, V, C> {
     beyond: [u64; BAND],
 }
 
-impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
-    /// Advances this column, and moves on to the next.
+impl<V: Vector> Sweep<'_, V> {
+    /// Advances this column, and moves on to the next. The circuit is not a field, because the
+    /// compiler would then reload its constants for every row.
     #[inline(always)]
-    unsafe fn column<const KIND: Kind>(&mut self) {
+    unsafe fn column<const KIND: Kind, C: Circuit>(&mut self, circuit: &C) {
         V::in_own_frame(
             #[inline(always)]
             // SAFETY: the column exists, so its rolling entry does.
@@ -149,10 +152,10 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
                 let rolling = self.rolling.add(self.at / V::LANES);
                 let mut window = Window { sums: *rolling, cells: self.read::<KIND>(0) };
                 if const { C::IS_SMALL || V::THREE_INPUT_GATES } {
-                    unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(&mut window, r) });
+                    unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(circuit, &mut window, r) });
                 } else {
                     for r in (0..BAND).step_by(2) {
-                        self.pair::<KIND>(&mut window, r);
+                        self.pair::<KIND>(circuit, &mut window, r);
                     }
                 }
                 *rolling = window.sums;
@@ -163,11 +166,16 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
 
     /// Advances rows `r` and `r + 1`.
     #[inline(always)]
-    unsafe fn pair<const KIND: Kind>(&mut self, window: &mut Window<V>, r: usize) {
+    unsafe fn pair<const KIND: Kind>(
+        &mut self,
+        circuit: &impl Circuit,
+        window: &mut Window<V>,
+        r: usize,
+    ) {
         // SAFETY: the contract is the same.
         unsafe {
             let incoming = [self.take_in::<KIND>(r), self.take_in::<KIND>(r + 1)];
-            let [upper, lower] = window.advance(self.circuit, incoming);
+            let [upper, lower] = window.advance(circuit, incoming);
             self.write::<KIND>(r, upper);
             self.write::<KIND>(r + 1, lower);
         }
