@@ -10,9 +10,8 @@ use step::{Case, Run, check};
 
 const EDGES: [Edges; 2] = [Edges::Dead, Edges::Torus];
 
-/// Never stacks.
 fn wavefront_only() -> Tuning {
-    Tuning { stack_below_width: 0, ..Tuning::default() }
+    Tuning { small_below_rows: 0, stack_below_width: 0, ..Tuning::default() }
 }
 
 /// Checks a soup under both edges, for Conway's rule and for one with B0 and S8.
@@ -52,6 +51,7 @@ fn tiny_boards() {
     for width in 0..=3 {
         for height in 0..=3 {
             check_size(Tuning::default(), 1, width, height, &[0, 1, 2, 9]);
+            check_size(wavefront_only(), 1, width, height, &[0, 1, 2, 9]);
         }
     }
 }
@@ -77,6 +77,7 @@ fn heights_around_each_band_and_layer() {
     for height in 1..=35 {
         check_size(wavefront_only(), 1, 70, height, &[1, 3]);
         check_size(Tuning::default(), 1, 70, height, &[1, 3]);
+        check_size(Tuning::default(), 1, 64 - height % 3, height, &[1, 3, 20]);
     }
 }
 
@@ -132,8 +133,11 @@ fn a_large_board_with_stock_tuning_on_two_threads() {
 #[test]
 fn every_4x4_board() {
     for edges in EDGES {
-        let stepper = |backend| Stepper::new(Rule::CONWAY, edges).with_backend(backend);
+        let stepper = |backend| {
+            Stepper::new(Rule::CONWAY, edges).with_backend(backend).with_tuning(wavefront_only(), 1)
+        };
         let mut steppers: Vec<Stepper> = Backend::under_test().map(stepper).collect();
+        steppers.push(Stepper::new(Rule::CONWAY, edges));
         let mut grid = vec![vec![0; 4]; 4];
         for cells in 0..1u64 << 16 {
             let start = Board::from_words([0, 4, 8, 12].map(|at| cells >> at), 4, 4, 1).unwrap();

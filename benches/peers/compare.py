@@ -70,8 +70,9 @@ def lifebits(path, generations, _torus_side):
 
 def quicklife(path, generations, _torus_side):
     report = output("bgolly", "-a", "QuickLife", "-b", "-m", generations, "-i", generations, path)
-    lines = re.findall(r"^([\d.e-]+) [\d,]+: ([\d,]+)$", report, re.MULTILINE)
-    return float(lines[-1][0]) - float(lines[0][0]), int(lines[-1][1].replace(",", ""))
+    times = re.findall(r"^([\d.e-]+) [\d,]+$", report, re.MULTILINE)
+    population = re.findall(r" pop ([\d,]+)$", report, re.MULTILINE)[-1]
+    return float(times[-1]) - float(times[0]), int(population.replace(",", ""))
 
 
 def lifelib(path, generations, torus_side):

@@ -24,6 +24,7 @@
 //! | `prefetch` | asks memory for the next band ahead of time |
 //! | `weave` | a reordering of each row that spares long runs most of their shifts |
 //! | `stack` | narrow boards, with different rows in each lane of a vector |
+//! | `small` | tiny boards, in plain words |
 //!
 //! All generic code here is `#[inline(always)]`, so that it is compiled into each instruction set's
 //! entry point, with that set's features. That goes for closures with vector work in them too.
@@ -43,6 +44,7 @@ mod circuit;
 mod isa;
 mod prefetch;
 mod slab;
+pub mod small;
 pub mod stack;
 mod sweep;
 mod vector;

@@ -11,8 +11,9 @@ pub use plan::Tuning;
 use core::fmt;
 
 use crate::board::Owned;
-use crate::kernel::Logic;
+use crate::kernel::small::Small;
 use crate::kernel::wavefront::Weaving;
+use crate::kernel::{Logic, Rows};
 use crate::{Backend, Board, Edges, Error, Rule};
 use pass::Pass;
 use plan::Plans;
@@ -208,13 +209,23 @@ impl Stepper {
     fn step_view(&mut self, board: Board<&mut [u64]>, generations: u64) {
         self.prepare(board.width(), board.height()).unwrap_or_else(|error| panic!("{error}"));
         let Some(plans) = &self.plans else { return };
+        let (width, height, stride) = (board.width(), board.height(), board.stride());
+        let words = board.into_words();
+        if self.tuning.is_small(width, height, generations) {
+            let (rows, is_torus) =
+                (Rows { words, stride, count: height }, self.edges == Edges::Torus);
+            return Backend::run_on_words(
+                &self.logic,
+                Small { rows, width, is_torus, generations },
+            );
+        }
+
         let plan = plans.for_call(generations);
         let wanted = plan.threads_for(generations, &self.tuning);
         let slabs = self.pool.start(wanted).map_or(1, |()| wanted);
         let woven = generations >= self.tuning.weave_from;
 
         let (backend, logic, scratch) = (self.backend, &self.logic, self.scratch.as_mut());
-        let (stride, words) = (board.stride(), board.into_words());
         self.pool.install(slabs, || {
             let mut left = generations;
             while left != 0 {

@@ -9,6 +9,8 @@ use crate::word::{WORD, words_for};
 /// the paths that start only on large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
+    /// A call on a board one word wide is too small for vectors below this many row updates.
+    pub small_below_rows: u64,
     /// Boards narrower than this may be stacked.
     pub stack_below_width: usize,
     /// The words that are stacked at a time, which bounds the scratch.
@@ -28,11 +30,18 @@ pub struct Tuning {
 impl Tuning {
     /// The most generations in a pass of the wavefront.
     pub const MAX_DEPTH: usize = wavefront::MAX_DEPTH;
+
+    /// Stacking pays for itself only on the rows beyond the first of each lane.
+    pub(super) fn is_small(&self, width: usize, height: usize, generations: u64) -> bool {
+        let rows = height.saturating_sub(stack::MIN_HEIGHT) as u64;
+        width <= WORD && rows.saturating_mul(generations) < self.small_below_rows
+    }
 }
 
 impl Default for Tuning {
     fn default() -> Self {
         Tuning {
+            small_below_rows: 100,
             stack_below_width: 2048,
             stack_words: 12 << 10,
             stack_depth: 32,

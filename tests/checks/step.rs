@@ -112,6 +112,7 @@ impl<'a> Arbitrary<'a> for Case {
     fn arbitrary(u: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         let rule = Rule::from_masks(u.int_in_range(0..=511)?, u.int_in_range(0..=511)?).unwrap();
         let tuning = Tuning {
+            small_below_rows: *u.choose(&[0, 0, 100, u64::MAX])?,
             stack_below_width: *u.choose(&[0, 512, usize::MAX])?,
             stack_words: u.int_in_range(1..=255)?,
             stack_depth: u.int_in_range(1..=12)?,

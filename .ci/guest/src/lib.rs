@@ -25,7 +25,8 @@ pub fn check(random: u64) -> usize {
 
 /// Reaches each path of the widest vectors, whatever the random cases do.
 fn chosen_cases() -> impl Iterator<Item = step::Case> {
-    let plain = Tuning { stack_below_width: 0, weave_from: 2, ..Tuning::default() };
+    let plain =
+        Tuning { small_below_rows: 0, stack_below_width: 0, weave_from: 2, ..Tuning::default() };
     let stacking = Tuning { stack_below_width: usize::MAX, ..plain };
     let ragged_tails = (1..=17).map(move |words| (plain, 64 * words - words % 3, 3));
     let woven_groups = [2 * 512, 4 * 512 + 1, 8 * 512, 15 * 512 + 200].map(|wide| (plain, wide, 3));
