@@ -74,10 +74,10 @@ fn widths_around_each_woven_group() {
 
 #[test]
 fn heights_around_each_band_and_layer() {
-    for height in 1..=35 {
+    for height in (1..=35).chain(around([64])) {
         check_size(wavefront_only(), 1, 70, height, &[1, 3]);
         check_size(Tuning::default(), 1, 70, height, &[1, 3]);
-        check_size(Tuning::default(), 1, 64 - height % 3, height, &[1, 3, 20]);
+        check_size(Tuning::default(), 1, 64 - height % 3, height, &[1, 3, 40]);
     }
 }
 

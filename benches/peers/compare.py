@@ -76,11 +76,12 @@ def quicklife(path, generations, _torus_side):
 
 
 def lifelib(path, generations, torus_side):
-    """It steps two generations at a time, so an odd count is one short and has no population."""
+    """It steps two generations at a time, so an odd count is one short. It also lays a soup onto a
+    torus in its own way. In both cases its population is not compared."""
     body = "".join(line for line in path.read_text().splitlines() if line[:1] not in "#x")
     size = [torus_side] if torus_side else []
     seconds, population = output(LIFELIB, generations & ~1, *size, stdin=body).split()[-2:]
-    return float(seconds), None if generations % 2 else int(population)
+    return float(seconds), None if generations % 2 or torus_side else int(population)
 
 
 def main():

@@ -24,7 +24,7 @@
 //! | `prefetch` | asks memory for the next band ahead of time |
 //! | `weave` | a reordering of each row that spares long runs most of their shifts |
 //! | `stack` | narrow boards, with different rows in each lane of a vector |
-//! | `small` | tiny boards, in plain words |
+//! | `small` | boards of up to 64x64, for a few generations |
 //!
 //! All generic code here is `#[inline(always)]`, so that it is compiled into each instruction set's
 //! entry point, with that set's features. That goes for closures with vector work in them too.

@@ -1,12 +1,16 @@
-//! Boards one word wide and a few rows tall, for which setting up vectors costs more than it saves.
+//! Boards one word wide and a few rows tall, for which stacking costs more than it saves.
+//!
+//! The rows are copied into one short array, so a vector holds neighbouring rows, and the same
+//! vector read one word earlier or later holds the rows above or below them.
 
-use super::{Circuit, Job, Neighbours, Rows, Vector, Window};
-use crate::word::low_bits;
+use super::{Circuit, Job, MAX_LANES, Neighbours, Rows, Vector};
+use crate::word::{low_bits, merge};
 
-/// Advances a whole board where it lies, a word at a time. Only for
-/// [`Backend::run_on_words`](super::Backend::run_on_words).
+pub const MAX_HEIGHT: usize = 64;
+
+/// Advances a whole board.
 pub struct Small<'a> {
-    /// At least one.
+    /// From 1 to [`MAX_HEIGHT`] of them.
     pub rows: Rows<'a>,
     /// From 1 to 64.
     pub width: usize,
@@ -17,33 +21,45 @@ pub struct Small<'a> {
 impl Job for Small<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, circuit: &impl Circuit) {
-        const { assert!(V::LANES == 1) };
-        let Rows { words, stride, count: height } = self.rows;
-        let cells = V::splat(low_bits(self.width));
-        let if_torus = V::splat(if self.is_torus { u64::MAX } else { 0 });
-        let with_neighbours = |word: V| {
-            let centre = word.and(cells);
-            let wrapped = centre.and(if_torus);
-            let left = centre.shl(1).or(wrapped.shr(self.width - 1));
-            Neighbours { left, centre, right: centre.shr(1).or(wrapped.shl(self.width - 1)) }
-        };
-        let read = |words: &[u64], y: usize| V::load(&words[y * stride..]);
-        let write = |words: &mut [u64], y: usize, next: V| {
-            cells.select(next, read(words, y)).store(&mut words[y * stride..]);
-        };
+        let Rows { words, stride, count } = self.rows;
+        let height = count.min(MAX_HEIGHT);
+        let cells = low_bits(self.width);
+        let wrapping = if self.is_torus { cells } else { 0 };
 
+        // What lies above the board, its rows, what lies below, and room for a last vector.
+        let mut rows = [0; 1 + MAX_HEIGHT + MAX_LANES + 1];
+        for y in 0..height {
+            rows[1 + y] = words[y * stride];
+        }
         for _ in 0..self.generations {
-            let first = read(words, 0);
-            let (above, below) = (read(words, height - 1).and(if_torus), first.and(if_torus));
-            let mut window = Window::new(with_neighbours(above), with_neighbours(first));
-            for y in (0..height).step_by(2) {
-                let row = |y| with_neighbours(if y < height { read(words, y) } else { below });
-                let [upper, lower] = window.advance(circuit, [row(y + 1), row(y + 2)]);
-                write(words, y, upper);
-                if y + 1 < height {
-                    write(words, y + 1, lower);
-                }
+            (rows[0], rows[height + 1]) = (rows[height] & wrapping, rows[1] & wrapping);
+            let mut above = V::load(&rows);
+            let mut y = 0;
+            while y < height {
+                let next = Neighbours::next_of_middle(
+                    circuit,
+                    [
+                        in_row(above, self.width, wrapping),
+                        in_row(V::load(&rows[y + 1..]), self.width, wrapping),
+                        in_row(V::load(&rows[y + 2..]), self.width, wrapping),
+                    ],
+                );
+                // Read before its first row is overwritten.
+                above = V::load(&rows[y + V::LANES..]);
+                next.store(&mut rows[y + 1..]);
+                y += V::LANES;
             }
         }
+        for y in 0..height {
+            merge(&mut words[y * stride], cells, rows[1 + y]);
+        }
     }
+}
+
+/// Each lane is a whole row. `wrapping` is all of its cells on a torus, and otherwise none.
+#[inline(always)]
+fn in_row<V: Vector>(rows: V, width: usize, wrapping: u64) -> Neighbours<V> {
+    let (centre, wrapped) = (rows.and(V::splat(low_bits(width))), rows.and(V::splat(wrapping)));
+    let left = centre.shl(1).or(wrapped.shr(width - 1));
+    Neighbours { left, centre, right: centre.shr(1).or(wrapped.shl(width - 1)) }
 }

@@ -214,10 +214,7 @@ impl Stepper {
         if self.tuning.is_small(width, height, generations) {
             let (rows, is_torus) =
                 (Rows { words, stride, count: height }, self.edges == Edges::Torus);
-            return Backend::run_on_words(
-                &self.logic,
-                Small { rows, width, is_torus, generations },
-            );
+            return self.backend.run(&self.logic, Small { rows, width, is_torus, generations });
         }
 
         let plan = plans.for_call(generations);

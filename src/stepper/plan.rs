@@ -2,14 +2,14 @@
 
 use crate::Edges;
 use crate::board::LINE;
-use crate::kernel::{MAX_LANES, stack, wavefront};
+use crate::kernel::{MAX_LANES, small, stack, wavefront};
 use crate::word::{WORD, words_for};
 
 /// The sizes at which the stepper changes its method. Tests lower them, to reach on small boards
 /// the paths that start only on large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
-    /// A call on a board one word wide is too small for vectors below this many row updates.
+    /// A call on a board one word wide is too small to stack below this many row updates.
     pub small_below_rows: u64,
     /// Boards narrower than this may be stacked.
     pub stack_below_width: usize,
@@ -34,14 +34,16 @@ impl Tuning {
     /// Stacking pays for itself only on the rows beyond the first of each lane.
     pub(super) fn is_small(&self, width: usize, height: usize, generations: u64) -> bool {
         let rows = height.saturating_sub(stack::MIN_HEIGHT) as u64;
-        width <= WORD && rows.saturating_mul(generations) < self.small_below_rows
+        width <= WORD
+            && height <= small::MAX_HEIGHT
+            && rows.saturating_mul(generations) < self.small_below_rows
     }
 }
 
 impl Default for Tuning {
     fn default() -> Self {
         Tuning {
-            small_below_rows: 100,
+            small_below_rows: 256,
             stack_below_width: 2048,
             stack_words: 12 << 10,
             stack_depth: 32,

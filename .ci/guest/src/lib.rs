@@ -31,22 +31,25 @@ fn chosen_cases() -> impl Iterator<Item = step::Case> {
     let ragged_tails = (1..=17).map(move |words| (plain, 64 * words - words % 3, 3));
     let woven_groups = [2 * 512, 4 * 512 + 1, 8 * 512, 15 * 512 + 200].map(|wide| (plain, wide, 3));
     let stacked = [(1, 8), (25, 25), (64, 17), (130, 35)].map(|(x, y)| (stacking, x, y));
+    let small = [(1, 1), (25, 25), (64, 64)].map(|(x, y)| (Tuning::default(), x, y));
 
-    ragged_tails.chain(woven_groups).chain(stacked).flat_map(|(tuning, width, height)| {
-        let start = Board::soup(width, height, width as u64, 0.4).unwrap();
-        let run = step::Run { start, calls: vec![1, 2], offset: 1, gap: width % 3, junk: !289 };
-        let general = "B0357/S1358".parse().unwrap();
-        [Rule::CONWAY, general]
-            .into_iter()
-            .flat_map(|rule| [(rule, Edges::Dead), (rule, Edges::Torus)])
-            .map(move |(rule, edges)| step::Case {
-                rule,
-                edges,
-                tuning,
-                threads: 1,
-                runs: vec![run.clone()],
-            })
-    })
+    ragged_tails.chain(woven_groups).chain(stacked).chain(small).flat_map(
+        |(tuning, width, height)| {
+            let start = Board::soup(width, height, width as u64, 0.4).unwrap();
+            let run = step::Run { start, calls: vec![1, 2], offset: 1, gap: width % 3, junk: !289 };
+            let general = "B0357/S1358".parse().unwrap();
+            [Rule::CONWAY, general]
+                .into_iter()
+                .flat_map(|rule| [(rule, Edges::Dead), (rule, Edges::Torus)])
+                .map(move |(rule, edges)| step::Case {
+                    rule,
+                    edges,
+                    tuning,
+                    threads: 1,
+                    runs: vec![run.clone()],
+                })
+        },
+    )
 }
 
 fn random_cases<Case: for<'a> Arbitrary<'a>>(count: u64) -> impl Iterator<Item = Case> {

@@ -103,6 +103,12 @@ impl<V: Vector> Neighbours<V> {
         Neighbours { left, centre, right }
     }
 
+    /// The next generation of one row alone, with nothing shared.
+    #[inline(always)]
+    pub fn next_of_middle(circuit: &impl Circuit, [above, middle, below]: [Self; 3]) -> V {
+        circuit.next([above.sum(), middle.sum()], below.sum(), middle.centre)
+    }
+
     #[inline(always)]
     fn sum(self) -> Sum<V> {
         add(self.left, self.centre, self.right)

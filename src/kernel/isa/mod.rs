@@ -156,14 +156,6 @@ impl Backend {
         }
     }
 
-    /// Runs a job on vectors of one word, which every CPU has.
-    pub(crate) fn run_on_words(logic: &Logic, job: impl Job) {
-        match logic {
-            Logic::Conway => portable::run(&Conway, job),
-            Logic::General(circuit) => portable::run(circuit, job),
-        }
-    }
-
     fn run_circuit(self, circuit: &impl Circuit, job: impl Job) {
         match self.0 {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
