@@ -29,8 +29,8 @@ WORK = [
     ("Gosper gun", "gosper-gun.rle", 100000, False),
     ("1024x1024 soup", 1024, 10000, False),
     ("4096x4096 soup", 4096, 1000, False),
-    ("1232x1232 torus", 1232, 1000, True),
-    ("4928x4928 torus", 4928, 100, True),
+    ("1232x1232 torus", 1232, 500, True),
+    ("4928x4928 torus", 4928, 50, True),
 ]
 
 
