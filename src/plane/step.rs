@@ -1,14 +1,17 @@
 //! Which tiles to visit.
 //!
 //! A tile needs a visit only if something within its reach has changed since its last one:
-//! otherwise the visit would repeat that one, which changed nothing. A missing tile is just an
-//! empty one that sleeps. The argument holds only between visits of the same length, so a change
-//! of length wakes everything.
+//! otherwise the visit would repeat that one, which changed nothing. That holds only between visits
+//! of the same length, so a change of length wakes everything.
+//!
+//! A missing tile stays empty until a live cell borders on it. So it is made only when a visit to
+//! its neighbour shows that to happen, and then joins the same visit. An empty tile is kept as long
+//! as any neighbour touches it, even a sleeping one.
 
 use core::fmt;
 
 use super::Plane;
-use super::tile::{REACH, TileId, VOID, row_seen_from};
+use super::tile::{REACH, VOID};
 use super::visit::Visit;
 use crate::Error;
 use crate::word::ones;
@@ -41,18 +44,16 @@ impl Plane {
                 break;
             }
             let length = left.min(REACH as u64);
-            self.wake(length as usize).map_err(|cause| {
+            self.visit(length as usize).map_err(|cause| {
+                // No cell has changed, but the tiles' notes are those of a visit that never ended.
+                self.visit_length = None;
                 self.abandon_new_tiles();
                 StepError { generations_done: generations - left, cause }
             })?;
-            self.backend
-                .run(&self.logic, Visit { store: &mut self.store, generations: length as usize });
             left -= length;
-            let is_unchanged = self.store.queue.iter().all(|&id| self.store[id].disturbs == 0);
-            self.is_settled |= is_unchanged && REACH.is_multiple_of(length as usize);
-            if is_unchanged {
-                // Nothing is due, so this only frees the tiles that have emptied.
-                self.store.keep_queued(|_| false);
+            if self.store.queue.iter().all(|&id| self.store[id].disturbs == 0) {
+                self.is_settled |= REACH.is_multiple_of(length as usize);
+                self.store.prune_queue(|_| false);
             }
         }
         // Giving memory back is optional, so a failure to make the smaller copy is no error.
@@ -80,43 +81,50 @@ impl Plane {
         self.is_settled
     }
 
-    /// Leaves in the queue exactly the tiles that a visit of this length could change.
-    /// A failure changes no cell and forgets no disturbance.
-    fn wake(&mut self, visit_length: usize) -> Result<(), Error> {
-        if self.visit_length.replace(visit_length) != Some(visit_length) {
-            self.disturb_everything();
-        }
-        let store = &mut self.store;
-        for index in 0..store.queue.len() {
-            let id = store.queue[index];
-            for direction in ones(store[id].disturbs.into()) {
-                let neighbour = match store[id].neighbours[direction] {
-                    VOID => store.find_or_make(store[id].place.neighbour(direction))?,
-                    linked => linked,
-                };
-                store[neighbour].is_due = true;
-                store.enqueue(neighbour);
+    /// Advances by up to [`REACH`] generations. A failure changes no cell.
+    fn visit(&mut self, generations: usize) -> Result<(), Error> {
+        self.wake(generations);
+        let (store, mut done) = (&mut self.store, 0);
+        while done < store.queue.len() {
+            self.backend.run(&self.logic, Visit { store, done, generations });
+            for index in core::mem::replace(&mut done, store.queue.len())..done {
+                let id = store.queue[index];
+                for direction in ones(store[id].touches.into()) {
+                    if store[id].neighbours[direction] == VOID {
+                        store.find_or_make(store[id].place.neighbour(direction))?;
+                    }
+                }
             }
         }
-        store.keep_queued(|tile| tile.is_due);
+        for (&id, cells) in store.queue.iter().zip(&store.staged) {
+            let tile = &mut store.slots[id as usize];
+            (tile.cells, tile.is_due) = (*cells, false);
+        }
         Ok(())
     }
 
-    /// As if every live cell had just been set.
-    fn disturb_everything(&mut self) {
-        for id in 0..self.store.slots.len() as TileId {
-            let tile = &mut self.store[id];
-            if !tile.is_empty() {
-                let rows = tile.cells.iter().enumerate();
-                tile.disturbs = rows.fold(0, |all, (row, &bits)| all | row_seen_from(row, bits));
-                self.store.enqueue(id);
+    /// Leaves in the queue exactly the existing tiles that a visit of this length could change.
+    fn wake(&mut self, visit_length: usize) {
+        let store = &mut self.store;
+        if self.visit_length.replace(visit_length) != Some(visit_length) {
+            store.queue_everything();
+        }
+        for index in 0..store.queue.len() {
+            let id = store.queue[index];
+            for direction in ones(core::mem::take(&mut store[id].disturbs).into()) {
+                let neighbour = store[id].neighbours[direction];
+                if neighbour != VOID {
+                    store[neighbour].is_due = true;
+                    store.enqueue(neighbour);
+                }
             }
         }
+        store.prune_queue(|tile| tile.is_due);
     }
 
     /// Frees the tiles that were made for a step or an edit that then failed.
     pub(super) fn abandon_new_tiles(&mut self) {
-        self.store.keep_queued(|tile| tile.disturbs != 0);
+        self.store.prune_queue(|_| true);
     }
 }
 

@@ -14,8 +14,7 @@ use crate::Error;
 /// that is at its emptiest.
 const BYTES_PER_TILE: usize = size_of::<Tile>() + size_of::<Cells>() + 2 * size_of::<TileId>() + 24;
 
-/// Every list has room for every slot, so only [`Store::find_or_make`] can run out of memory, and a
-/// visit that has begun always ends.
+/// Every list has room for every slot, so only [`Store::find_or_make`] can run out of memory.
 pub struct Store {
     /// Slot [`VOID`] first, once there is any.
     pub slots: Vec<Tile>,
@@ -148,18 +147,39 @@ impl Store {
         }
     }
 
-    /// Takes all other tiles off the queue, and frees those of them that are empty.
-    pub fn keep_queued(&mut self, keep: impl Fn(&Tile) -> bool) {
+    /// Makes every tile due.
+    pub fn queue_everything(&mut self) {
+        self.queue.clear();
+        self.queue.extend(&self.by_place);
+        // In the order of memory, and the same from run to run.
+        self.queue.sort_unstable();
+        for &id in &self.queue {
+            let tile = &mut self.slots[id as usize];
+            (tile.is_queued, tile.is_due) = (true, true);
+        }
+    }
+
+    /// Frees the queued tiles that are not needed, and takes off the queue those not to `keep`.
+    pub fn prune_queue(&mut self, keep: impl Fn(&Tile) -> bool) {
         let mut queue = core::mem::take(&mut self.queue);
         queue.retain(|&id| {
-            let stays = keep(&self[id]);
-            self[id].is_queued = stays;
-            if !stays && self[id].is_empty() {
+            let is_needed = self.is_needed(&self[id]);
+            if !is_needed {
                 self.release(id);
             }
-            stays
+            self[id].is_queued = is_needed && keep(&self[id]);
+            self[id].is_queued
         });
         self.queue = queue;
+    }
+
+    /// Whether a tile has live cells, may get some from a neighbour, or has news for one.
+    #[inline]
+    fn is_needed(&self, tile: &Tile) -> bool {
+        let mut neighbours = tile.neighbours.iter().enumerate();
+        !tile.is_empty()
+            || tile.disturbs != 0
+            || neighbours.any(|(direction, &id)| self[id].touches >> opposite(direction) & 1 == 1)
     }
 
     fn release(&mut self, id: TileId) {

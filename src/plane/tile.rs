@@ -55,6 +55,7 @@ impl Place {
 
 /// A direction is an index into the 3x3 tiles around a tile, row by row, itself included.
 pub const DIRECTIONS: usize = 9;
+pub const ITSELF: usize = 4;
 pub const EAST: usize = 5;
 
 pub fn opposite(direction: usize) -> usize {
@@ -64,16 +65,14 @@ pub fn opposite(direction: usize) -> usize {
 /// A set of directions, one bit each.
 pub type Directions = u16;
 
-/// The tiles that can see some cells within a visit, given the union of the rows that hold them:
-/// among the top [`REACH`] rows, among all rows, and among the bottom ones.
+/// The tiles within `distance` of some cells, given the union of the rows that hold them: among
+/// the top `distance` rows, among all rows, and among the bottom ones.
 #[inline(always)]
-pub fn seen_from(top: u64, all: u64, bottom: u64) -> Directions {
-    const WEST_MARGIN: u64 = low_bits(REACH) << REACH;
-    const EAST_MARGIN: u64 = low_bits(REACH) << WIDTH;
+pub fn tiles_within(distance: usize, top: u64, all: u64, bottom: u64) -> Directions {
+    let west = low_bits(distance) << REACH;
+    let east = west << (WIDTH - distance);
     let across = |bits: u64| {
-        u16::from(bits & WEST_MARGIN != 0)
-            + 2 * u16::from(bits != 0)
-            + 4 * u16::from(bits & EAST_MARGIN != 0)
+        u16::from(bits & west != 0) + 2 * u16::from(bits != 0) + 4 * u16::from(bits & east != 0)
     };
     across(top) + (across(all) << 3) + (across(bottom) << 6)
 }
@@ -81,7 +80,7 @@ pub fn seen_from(top: u64, all: u64, bottom: u64) -> Directions {
 /// The tiles that can see these bits of one row within a visit.
 pub fn row_seen_from(row: usize, bits: u64) -> Directions {
     let only_if = |near: bool| if near { bits } else { 0 };
-    seen_from(only_if(row < REACH), bits, only_if(row >= HEIGHT - REACH))
+    tiles_within(REACH, only_if(row < REACH), bits, only_if(row >= HEIGHT - REACH))
 }
 
 /// A tile's index in its store.
@@ -97,6 +96,8 @@ pub struct Tile {
     pub neighbours: [TileId; DIRECTIONS],
     /// The tiles that can see what its last visit, or an edit since, has changed.
     pub disturbs: Directions,
+    /// The other tiles that a live cell of it bordered on at any time in its last visit.
+    pub touches: Directions,
     pub is_queued: bool,
     /// Whether something that it can see has changed.
     pub is_due: bool,

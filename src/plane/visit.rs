@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use super::store::Store;
-use super::tile::{Cells, HEIGHT, OWN, REACH, Tile, TileId, VOID, WIDTH, seen_from};
+use super::tile::{Cells, HEIGHT, ITSELF, OWN, REACH, Tile, TileId, VOID, WIDTH, tiles_within};
 use crate::kernel::{Circuit, Job, MAX_LANES, Neighbours, Vector, Window, deal};
 
 /// The rows taken from the tiles above and below: [`REACH`], rounded up to whole vectors.
@@ -14,9 +14,11 @@ const BORDER: usize = REACH.next_multiple_of(MAX_LANES);
 
 type Column<V> = [V; BORDER + HEIGHT + BORDER];
 
-/// Advances every queued tile, and notes which tiles its changes disturb.
+/// Stages the next cells of queued tiles, and notes which tiles they disturb and touch.
 pub struct Visit<'a> {
     pub store: &'a mut Store,
+    /// The entries of the queue to skip.
+    pub done: usize,
     /// From 1 to [`REACH`].
     pub generations: usize,
 }
@@ -28,14 +30,20 @@ impl Job for Visit<'_> {
         if staged.len() < queue.len() {
             staged.resize(queue.len(), [0; HEIGHT]);
         }
+        let (queue, staged) = (&queue[self.done..], &mut staged[self.done..]);
         let mut column: Column<V> = [V::splat(0); _];
         for (batch, staged) in queue.chunks(V::LANES).zip(staged.chunks_mut(V::LANES)) {
             gather(slots, batch, &mut column);
             let mut old = [V::splat(0); HEIGHT];
             old.copy_from_slice(&column[BORDER..][..HEIGHT]);
+            let [mut ever_top, mut ever, mut ever_bottom] = [V::splat(0); 3];
             for border in (0..self.generations.min(REACH)).rev() {
-                advance(circuit, &mut column[BORDER - border - 1..BORDER + HEIGHT + border + 1]);
+                ever_top = ever_top.or(column[BORDER]);
+                ever_bottom = ever_bottom.or(column[BORDER + HEIGHT - 1]);
+                let rows = &mut column[BORDER - border - 1..BORDER + HEIGHT + border + 1];
+                ever = ever.or(advance(circuit, rows));
             }
+            let ever = [own_lanes(ever_top), own_lanes(ever), own_lanes(ever_bottom)];
             let new = &column[BORDER..][..HEIGHT];
             scatter(new, staged);
 
@@ -44,12 +52,11 @@ impl Job for Visit<'_> {
             let bottom = changes(&old, new, HEIGHT - REACH..HEIGHT);
             for (lane, &id) in batch.iter().enumerate() {
                 let all = top[lane] | middle[lane] | bottom[lane];
-                slots[id as usize].disturbs = seen_from(top[lane], all, bottom[lane]);
+                let tile = &mut slots[id as usize];
+                tile.disturbs = tiles_within(REACH, top[lane], all, bottom[lane]);
+                tile.touches =
+                    tiles_within(1, ever[0][lane], ever[1][lane], ever[2][lane]) & !(1 << ITSELF);
             }
-        }
-        for (&id, cells) in queue.iter().zip(staged) {
-            let tile = &mut slots[id as usize];
-            (tile.cells, tile.is_due) = (*cells, false);
         }
     }
 }
@@ -91,16 +98,20 @@ fn gather_rows<V: Vector>(
     }
 }
 
-/// One generation of all rows but the first and the last, in place.
+/// One generation of all rows but the first and the last, in place. Returns those rows as they
+/// were, one over the other.
 #[inline(always)]
-fn advance<V: Vector>(circuit: &impl Circuit, rows: &mut [V]) {
+fn advance<V: Vector>(circuit: &impl Circuit, rows: &mut [V]) -> V {
     let mut window = Window::new(within_lane(rows[0]), within_lane(rows[1]));
+    let mut union = V::splat(0);
     let mut y = 1;
     while y + 2 < rows.len() {
+        union = union.or(window.cells.or(rows[y + 1]));
         let incoming = [within_lane(rows[y + 1]), within_lane(rows[y + 2])];
         [rows[y], rows[y + 1]] = window.advance(circuit, incoming);
         y += 2;
     }
+    union
 }
 
 #[inline(always)]
@@ -128,7 +139,13 @@ fn changes<V: Vector>(old: &[V], new: &[V], rows: Range<usize>) -> [u64; MAX_LAN
     for y in rows {
         changed = changed.or(old[y].xor(new[y]));
     }
+    own_lanes(changed)
+}
+
+/// Each lane's bits that are its tile's own columns.
+#[inline(always)]
+fn own_lanes<V: Vector>(bits: V) -> [u64; MAX_LANES] {
     let mut lanes = [0; MAX_LANES];
-    changed.and(V::splat(OWN)).store(&mut lanes);
+    bits.and(V::splat(OWN)).store(&mut lanes);
     lanes
 }
