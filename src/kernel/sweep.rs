@@ -89,7 +89,7 @@ pub unsafe fn sweep<V: Vector, C: Circuit>(
         if shape.wraps {
             let last = shape.width - 1;
             for (r, row) in rows[1..].iter().enumerate() {
-                sweep.before[r] = V::splat(*row.add(last / WORD) << (WORD - 1 - last % WORD));
+                sweep.before[r] = V::splat(*row.add(last / WORD)).shl(WORD - 1 - last % WORD);
                 sweep.beyond[r] = **row;
             }
         }
@@ -207,10 +207,9 @@ impl<V: Vector> Sweep<'_, V> {
             }
             let right = if const { KIND & LAST != 0 } {
                 let first = if const { KIND & FIRST != 0 } { centre } else { self.first[r] };
-                right_of(
-                    first,
-                    if const { KIND & AT_EDGE != 0 } { self.beyond[r] } else { *row.add(next) },
-                )
+                let after =
+                    if const { KIND & AT_EDGE != 0 } { &raw const self.beyond[r] } else { row.add(next) };
+                right_of(first, after.read_volatile())
             } else {
                 V::read(row.add(next))
             };

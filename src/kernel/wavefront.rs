@@ -16,6 +16,8 @@
 //!
 //! Bands overhang the slab at both ends, onto spare rows, so every band is a whole one.
 
+use core::slice;
+
 use super::prefetch::Prefetch;
 use super::sweep::{BAND, Rolling, Shape, sweep};
 use super::weave::weave;
@@ -122,16 +124,17 @@ unsafe fn weave_band<V: Vector, const UNDO: bool>(
     height: isize,
     shape: &Shape<V>,
 ) {
-    for (y, &row) in (first..).zip(rows) {
-        if (0..height).contains(&y) {
-            // SAFETY: the caller vouches for the row.
-            let row = unsafe { core::slice::from_raw_parts_mut(row, shape.whole_words) };
-            V::in_own_frame(
-                #[inline(always)]
-                || weave::<V, UNDO>(row),
-            );
-        }
-    }
+    V::in_own_frame(
+        #[inline(always)]
+        || {
+            for (y, &row) in (first..).zip(rows) {
+                if (0..height).contains(&y) {
+                    // SAFETY: the caller vouches for the row.
+                    weave::<V, UNDO>(unsafe { slice::from_raw_parts_mut(row, shape.whole_words) });
+                }
+            }
+        },
+    );
 }
 
 /// Turns any row number into the address of a whole row, in the slab or a spare one.
@@ -163,6 +166,16 @@ impl<'a> RowFinder<'a> {
     /// Finds consecutive rows, from row `first` on.
     #[inline(always)]
     fn find(&self, first: isize, rows: &mut [*mut u64]) {
+        let [above, own, _] = &self.slab.parts;
+        if let Ok(y) = usize::try_from(first - above.count as isize)
+            && y + rows.len() <= own.count
+        {
+            let mut next = self.starts[1].wrapping_add(y * own.stride);
+            for row in rows {
+                (*row, next) = (next, next.wrapping_add(own.stride));
+            }
+            return;
+        }
         for (y, row) in (first..).zip(rows) {
             *row = match y {
                 -1 => self.spare,
