@@ -43,6 +43,7 @@ macro_rules! unroll {
 mod circuit;
 mod isa;
 mod prefetch;
+mod short;
 mod slab;
 pub mod small;
 pub mod stack;

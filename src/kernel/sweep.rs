@@ -207,9 +207,14 @@ impl<V: Vector> Sweep<'_, V> {
             }
             let right = if const { KIND & LAST != 0 } {
                 let first = if const { KIND & FIRST != 0 } { centre } else { self.first[r] };
-                let after =
-                    if const { KIND & AT_EDGE != 0 } { &raw const self.beyond[r] } else { row.add(next) };
-                right_of(first, after.read_volatile())
+                let after = if const { KIND & AT_EDGE != 0 } {
+                    &raw const self.beyond[r]
+                } else {
+                    row.add(next)
+                };
+                // Volatile, or the compiler loads a whole vector here, which waits for any recent
+                // store of a single word into it.
+                right_of(first, V::splat(after.read_volatile()))
             } else {
                 V::read(row.add(next))
             };
@@ -247,12 +252,12 @@ impl<V: Vector> Sweep<'_, V> {
 
 /// The left neighbours of a run of cells that follows `before`.
 #[inline(always)]
-fn left_of<V: Vector>(cells: V, before: V) -> V {
+pub fn left_of<V: Vector>(cells: V, before: V) -> V {
     cells.left_neighbours(cells.lanes_up(before))
 }
 
-/// The right neighbours of a run of cells that is followed by the word `after`.
+/// The right neighbours of a run of cells that `after` follows.
 #[inline(always)]
-fn right_of<V: Vector>(cells: V, after: u64) -> V {
-    cells.right_neighbours(cells.lanes_down(V::splat(after)))
+pub fn right_of<V: Vector>(cells: V, after: V) -> V {
+    cells.right_neighbours(cells.lanes_down(after))
 }

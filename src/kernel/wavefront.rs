@@ -19,10 +19,11 @@
 use core::slice;
 
 use super::prefetch::Prefetch;
+use super::short::sweep_short;
 use super::sweep::{BAND, Rolling, Shape, sweep};
 use super::weave::weave;
 use super::{Circuit, Job, MAX_LANES, Slab, Vector};
-use crate::word::words_for;
+use crate::word::{WORD, words_for};
 
 /// The most generations in one pass.
 pub const MAX_DEPTH: usize = 32;
@@ -68,7 +69,9 @@ impl Job for Wavefront<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, circuit: &impl Circuit) {
         let Wavefront { mut slab, depth, weaving, scratch } = self;
-        let shape = Shape::<V>::new(slab.width, slab.wraps, weaving.is_some());
+        let wraps = slab.wraps;
+        let shape = Shape::<V>::new(slab.width, wraps, weaving.is_some());
+        let is_short = weaving.is_some() && slab.width == 2 * V::LANES * WORD;
         let row_words = padded_row_words(slab.width);
         let columns = row_words / V::LANES;
         let (spare, rolling) = scratch.split_at_mut(SPARE_ROWS * row_words);
@@ -85,6 +88,7 @@ impl Job for Wavefront<'_> {
         while top < height {
             rows.find(top, front);
             let newest = top + depth as isize;
+            let overhangs = top < 0 || newest + BAND as isize > height;
             prefetch.start_after(front[depth + BAND - 1]);
             // SAFETY: `RowFinder` gives rows of the slab's width, which it has borrowed mutably.
             // `rolling` has been cut to `columns` entries for each generation.
@@ -92,17 +96,21 @@ impl Job for Wavefront<'_> {
                 if weaving.is_some_and(|weaving| weaving.first_pass) {
                     weave_band::<V, false>(&front[depth..], newest, height, &shape);
                 }
-                for generation in 0..depth {
-                    let lag = depth - 1 - generation;
-                    let first = top + lag as isize;
-                    if first < 0 || first + BAND as isize >= height {
+                for (lag, band) in front.windows(BAND + 1).enumerate().rev() {
+                    if overhangs {
+                        let first = top + lag as isize;
                         if first + (BAND as isize) < -1 || first >= height {
                             continue;
                         }
                         rows.kill_spare_rows();
                     }
-                    let band = front[lag..].first_chunk().expect("the front spans every band");
-                    sweep(circuit, &shape, *band, rolling.add(generation * columns), &mut prefetch);
+                    let band = band.first_chunk().expect("a window is a band and a row");
+                    let rolling = rolling.add(lag * columns);
+                    match (is_short, wraps) {
+                        (true, true) => sweep_short::<V, true>(circuit, band, rolling),
+                        (true, false) => sweep_short::<V, false>(circuit, band, rolling),
+                        (false, _) => sweep(circuit, &shape, *band, rolling, &mut prefetch),
+                    }
                 }
                 if weaving.is_some_and(|weaving| weaving.last_pass) {
                     weave_band::<V, true>(&front[..BAND], top, height, &shape);
