@@ -66,8 +66,8 @@ const RAGGED: Kind = 8;
 /// Each row must be valid for reading and writing all words of the shape's width, and `rolling`
 /// must be valid for one entry per vector of it, the tail included. Rows may coincide.
 #[inline(always)]
-pub unsafe fn sweep<V: Vector, C: Circuit>(
-    circuit: &C,
+pub unsafe fn sweep<V: Vector>(
+    circuit: &impl Circuit,
     shape: &Shape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V>,
@@ -99,24 +99,24 @@ pub unsafe fn sweep<V: Vector, C: Circuit>(
             let at_edge = len == vectors_left && shape.tail_words == 0;
             prefetch.advance(len);
             if len == 1 && at_edge {
-                sweep.column::<{ FIRST | LAST | AT_EDGE }, C>(circuit);
+                sweep.column::<{ FIRST | LAST | AT_EDGE }>(circuit);
             } else if len == 1 {
-                sweep.column::<{ FIRST | LAST }, C>(circuit);
+                sweep.column::<{ FIRST | LAST }>(circuit);
             } else {
                 sweep.group_last = sweep.at + (len - 1) * V::LANES;
-                sweep.column::<FIRST, C>(circuit);
+                sweep.column::<FIRST>(circuit);
                 while sweep.at < sweep.group_last {
-                    sweep.column::<MIDDLE, C>(circuit);
+                    sweep.column::<MIDDLE>(circuit);
                 }
                 if at_edge {
-                    sweep.column::<{ LAST | AT_EDGE }, C>(circuit)
+                    sweep.column::<{ LAST | AT_EDGE }>(circuit)
                 } else {
-                    sweep.column::<LAST, C>(circuit)
+                    sweep.column::<LAST>(circuit)
                 }
             }
         }
         if shape.tail_words != 0 {
-            sweep.column::<{ FIRST | LAST | AT_EDGE | RAGGED }, C>(circuit);
+            sweep.column::<{ FIRST | LAST | AT_EDGE | RAGGED }>(circuit);
         }
     }
 }
@@ -144,20 +144,14 @@ impl<V: Vector> Sweep<'_, V> {
     /// Advances this column, and moves on to the next. The circuit is not a field, because the
     /// compiler would then reload its constants for every row.
     #[inline(always)]
-    unsafe fn column<const KIND: Kind, C: Circuit>(&mut self, circuit: &C) {
+    unsafe fn column<const KIND: Kind>(&mut self, circuit: &impl Circuit) {
         V::in_own_frame(
             #[inline(always)]
             // SAFETY: the column exists, so its rolling entry does.
             || unsafe {
                 let rolling = self.rolling.add(self.at / V::LANES);
                 let mut window = Window { sums: *rolling, cells: self.read::<KIND>(0) };
-                if const { C::IS_SMALL || V::THREE_INPUT_GATES } {
-                    unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(circuit, &mut window, r) });
-                } else {
-                    for r in (0..BAND).step_by(2) {
-                        self.pair::<KIND>(circuit, &mut window, r);
-                    }
-                }
+                unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(circuit, &mut window, r) });
                 *rolling = window.sums;
             },
         );

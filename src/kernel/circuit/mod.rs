@@ -53,10 +53,6 @@ const BOTH_XOR_C: i32 = 0x6a;
 
 /// A rule, as a function of row sums.
 pub trait Circuit {
-    /// Whether an unrolled sweep of it in two-input gates fits a CPU's cache of decoded
-    /// instructions.
-    const IS_SMALL: bool;
-
     /// The next state of a row of `cells`. `shared` are the sums of that row and of one
     /// neighbour, upper first; `outer` is the sum of the other neighbour.
     ///
@@ -134,8 +130,6 @@ impl Logic {
 pub struct Conway;
 
 impl Circuit for Conway {
-    const IS_SMALL: bool = true;
-
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {
         if V::THREE_INPUT_GATES {
@@ -165,44 +159,66 @@ impl Circuit for Conway {
     }
 }
 
-/// Any Life-like rule, as a polynomial over XOR and AND in the cell and the bits of its window's
-/// total. Each coefficient is a word of all zeros or all ones, so one circuit serves every rule.
+/// Any Life-like rule, as a polynomial over XOR and AND in the bits of the window's total. The
+/// rule is all in the coefficients, so one circuit serves every rule.
 #[derive(Clone, Debug)]
 pub struct General {
-    /// Term `t` multiplies the inputs that its bits pick from cell, ones, twos and fours.
-    terms: [u64; 16],
-    /// Totals of 8 and 9 look like 0 and 1 to those terms. These two correct for that: the first
-    /// applies to any cell, the second to a live one.
-    eights: [u64; 2],
+    /// Term `t` multiplies the bits of the total that are set in `t`.
+    terms: [Coefficient; 9],
+}
+
+/// The cells for which a term counts. Loading it from a table of the four takes no gate.
+#[derive(Clone, Copy, Debug)]
+#[repr(usize)]
+enum Coefficient {
+    Never,
+    IfDead,
+    IfAlive,
+    Always,
 }
 
 impl General {
     fn new(rule: Rule) -> General {
-        let next =
-            |alive, neighbours| if rule.next_state(alive, neighbours) { u64::MAX } else { 0 };
-        let eight_differs = |alive| next(alive, 8) ^ next(alive, 0);
-        let mut terms: [u64; 16] = core::array::from_fn(|inputs| match (inputs % 2, inputs / 2) {
-            (0, total) => next(false, total),
-            // A live cell never has a total of 0, so this entry is free to suit a total of 8.
-            (_, 0) => next(true, 7) ^ eight_differs(true),
-            (_, total) => next(true, total - 1),
-        });
-        // From a truth table to coefficients (the Möbius transform).
-        for input in [1, 2, 4, 8] {
-            for term in (0..16).filter(|term| term & input != 0) {
-                terms[term] ^= terms[term - input];
+        let [dead, alive] = [false, true].map(|alive| {
+            let next = |neighbours| rule.next_state(alive, neighbours);
+            let eight_differs = next(8) ^ next(0);
+            let mut terms: [bool; 9] = core::array::from_fn(|total| match (alive, total) {
+                // Without this term, 8 neighbours would look like none.
+                (_, 8) => eight_differs,
+                (false, _) => next(total),
+                // A live cell never has a total of 0, so this entry is free to suit a total of 8.
+                (true, 0) => next(7) ^ eight_differs,
+                (true, _) => next(total - 1),
+            });
+            // From a truth table to coefficients (the Möbius transform).
+            for bit in [1, 2, 4] {
+                for term in (0..8).filter(|term| term & bit != 0) {
+                    terms[term] ^= terms[term - bit];
+                }
             }
-        }
-        General {
-            terms,
-            eights: [eight_differs(false), eight_differs(false) ^ eight_differs(true)],
-        }
+            terms
+        });
+        let terms = core::array::from_fn(|term| match (dead[term], alive[term]) {
+            (false, false) => Coefficient::Never,
+            (true, false) => Coefficient::IfDead,
+            (false, true) => Coefficient::IfAlive,
+            (true, true) => Coefficient::Always,
+        });
+        General { terms }
+    }
+
+    /// Four terms from `first` on, as if they were terms 0 to 3.
+    #[inline(always)]
+    fn four_terms<V: Vector>(&self, first: usize, coefficients: &[V; 4], ones: V, twos: V) -> V {
+        let terms = &self.terms[first..];
+        let constant =
+            linear(coefficients[terms[0] as usize], coefficients[terms[1] as usize], ones);
+        let slope = linear(coefficients[terms[2] as usize], coefficients[terms[3] as usize], ones);
+        linear(constant, slope, twos)
     }
 }
 
 impl Circuit for General {
-    const IS_SMALL: bool = false;
-
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {
         let low = add(upper.ones, lower.ones, outer.ones);
@@ -211,26 +227,14 @@ impl Circuit for General {
         let carry = low.twos.and(high.ones);
         let (fours, eights) = (high.twos.xor(carry), high.twos.and(carry));
 
+        let always = V::splat(u64::MAX);
+        let coefficients = [V::splat(0), always.xor(cells), cells, always];
         let below_8 = linear(
-            self.eight_terms(0, cells, low.ones, twos),
-            self.eight_terms(8, cells, low.ones, twos),
+            self.four_terms(0, &coefficients, low.ones, twos),
+            self.four_terms(4, &coefficients, low.ones, twos),
             fours,
         );
-        linear(below_8, linear(V::splat(self.eights[0]), V::splat(self.eights[1]), cells), eights)
-    }
-}
-
-impl General {
-    #[inline(always)]
-    fn eight_terms<V: Vector>(&self, first: usize, cells: V, ones: V, twos: V) -> V {
-        linear(self.four_terms(first, cells, ones), self.four_terms(first + 4, cells, ones), twos)
-    }
-
-    #[inline(always)]
-    fn four_terms<V: Vector>(&self, first: usize, cells: V, ones: V) -> V {
-        let terms = &self.terms[first..];
-        let constant = linear(V::splat(terms[0]), V::splat(terms[1]), cells);
-        linear(constant, linear(V::splat(terms[2]), V::splat(terms[3]), cells), ones)
+        linear(below_8, coefficients[self.terms[8] as usize], eights)
     }
 }
 
