@@ -66,7 +66,9 @@ impl Job for Stack<'_> {
             let rows = own.start.saturating_sub(margin)..height.min(own.end + margin);
             let layers = Layers::new::<V>(&slab, rows.clone(), wraps_vertically);
             // The margin is the previous stretch's old cells, so read it before that is written.
-            layers.for_each_word::<V>(&mut slab, rows, next, |word, copy, _| *copy = *word);
+            layers.for_each_word::<V>(&mut slab, rows, next, |word, copy, cells| {
+                *copy = *word & cells
+            });
             if let Some((layers, own)) = finished.replace((layers, own)) {
                 layers.write_back::<V>(&mut slab, own, present);
             }
@@ -183,16 +185,13 @@ impl Layers {
         let len = self.column_len;
         let last = (self.columns - 1) * len;
         let ragged = self.width % WORD;
-        if ragged != 0 {
+        let last_cells = V::splat(cell_mask(self.width, self.columns - 1));
+        if self.wraps && ragged != 0 {
             // Put what lies beyond the right edge where the last column's padding is.
-            let cells = V::splat(cell_mask(ragged, 0));
             for (row, edge) in edge.iter_mut().enumerate() {
-                let mut end = present[last + row].and(cells);
-                if self.wraps {
-                    *edge = end.shl(WORD - ragged);
-                    end = end.or(present[row].shl(ragged));
-                }
-                present[last + row] = end;
+                let end = present[last + row];
+                *edge = end.shl(WORD - ragged);
+                present[last + row] = end.or(present[row].shl(ragged));
             }
         }
         let (beyond_left, beyond_right) = match self.wraps && ragged == 0 {
@@ -204,7 +203,13 @@ impl Layers {
             let (centre, rest) = present[column * len..].split_at(len);
             let after = if rest.is_empty() { beyond_right } else { rest };
             let columns = [&before[..len], centre, &after[..len]];
-            advance_column(circuit, columns, &mut next[column * len..][..len]);
+            let next = &mut next[column * len..][..len];
+            if rest.is_empty() && ragged != 0 {
+                advance_column(circuit, columns, next, last_cells);
+            } else {
+                // A call of its own, in which the mask compiles to nothing.
+                advance_column(circuit, columns, next, V::splat(u64::MAX));
+            }
             before = centre;
         }
     }
@@ -222,9 +227,10 @@ impl Layers {
     }
 }
 
-/// Writes the next generation of the middle one of three columns, but for its ghosts.
+/// Writes the next generation of the middle one of three columns, but for its ghosts. Bits
+/// that are not `cells` come out dead.
 #[inline(always)]
-fn advance_column<V: Vector>(circuit: &impl Circuit, columns: [&[V]; 3], next: &mut [V]) {
+fn advance_column<V: Vector>(circuit: &impl Circuit, columns: [&[V]; 3], next: &mut [V], cells: V) {
     let [before, centre, after] = columns;
     let mut pairs =
         (before.as_chunks().0.iter()).zip(centre.as_chunks().0).zip(after.as_chunks().0);
@@ -232,7 +238,8 @@ fn advance_column<V: Vector>(circuit: &impl Circuit, columns: [&[V]; 3], next: &
     let [ghost, first] = neighbours(before, centre, after);
     let mut window = Window::new(ghost, first);
     for (((before, centre), after), next) in pairs.zip(next[1..].as_chunks_mut().0) {
-        *next = window.advance(circuit, neighbours(before, centre, after));
+        let [upper, lower] = window.advance(circuit, neighbours(before, centre, after));
+        *next = [upper.and(cells), lower.and(cells)];
     }
 }
 

@@ -45,8 +45,8 @@ impl Default for Tuning {
         Tuning {
             small_below_rows: 256,
             stack_below_width: 2048,
-            stack_words: 12 << 10,
-            stack_depth: 32,
+            stack_words: 24 << 10,
+            stack_depth: 64,
             rolling_words: 32 << 10,
             rows_per_halo_row: 64,
             weave_from: 6,
