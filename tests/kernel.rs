@@ -73,6 +73,17 @@ fn widths_around_each_woven_group() {
 }
 
 #[test]
+fn rows_of_two_vectors_in_several_bands_and_slabs() {
+    let tuning =
+        Tuning { weave_from: 1, rows_per_halo_row: 1, updates_per_thread: 1, ..wavefront_only() };
+    for width in [128, 256, 512, 1024] {
+        for threads in [1, 2] {
+            check_size(tuning, threads, width, 21, &[3]);
+        }
+    }
+}
+
+#[test]
 fn heights_around_each_band_and_layer() {
     for height in (1..=35).chain(around([64])) {
         check_size(wavefront_only(), 1, 70, height, &[1, 3]);

@@ -14,6 +14,7 @@ use super::Plane;
 use super::tile::{REACH, VOID};
 use super::visit::Visit;
 use crate::Error;
+use crate::kernel::MAX_LANES;
 use crate::word::ones;
 
 impl Plane {
@@ -86,13 +87,15 @@ impl Plane {
         self.wake(generations);
         let (store, mut done) = (&mut self.store, 0);
         while done < store.queue.len() {
-            self.backend.run(&self.logic, Visit { store, done, generations });
-            for index in core::mem::replace(&mut done, store.queue.len())..done {
+            // A part of a batch costs as much as a whole one, so it waits for the tiles made here.
+            let left = store.queue.len() - done;
+            let tiles = done..done + if left < MAX_LANES { left } else { left - left % MAX_LANES };
+            self.backend.run(&self.logic, Visit { store, tiles: tiles.clone(), generations });
+            done = tiles.end;
+            for index in tiles {
                 let id = store.queue[index];
-                for direction in ones(store[id].touches.into()) {
-                    if store[id].neighbours[direction] == VOID {
-                        store.find_or_make(store[id].place.neighbour(direction))?;
-                    }
+                for direction in ones((store[id].touches & store[id].missing()).into()) {
+                    store.find_or_make(store[id].place.neighbour(direction))?;
                 }
             }
         }

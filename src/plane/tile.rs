@@ -15,7 +15,7 @@ use crate::word::{WORD, low_bits};
 /// lifes and oscillators of period 2 and 3 sleep: nearly all that a soup leaves behind.
 pub const REACH: usize = 6;
 pub const WIDTH: usize = WORD - 2 * REACH;
-pub const HEIGHT: usize = 32;
+pub const HEIGHT: usize = 24;
 
 /// The bits of a row that are the tile's own cells.
 pub const OWN: u64 = low_bits(WIDTH) << REACH;
@@ -107,6 +107,13 @@ impl Tile {
     /// All rows, one over the other.
     pub fn columns(&self) -> u64 {
         self.cells.iter().fold(0, |all, row| all | row)
+    }
+
+    /// The directions in which there is no tile.
+    #[inline]
+    pub fn missing(&self) -> Directions {
+        (self.neighbours.iter().enumerate())
+            .fold(0, |set, (direction, &id)| set | Directions::from(id == VOID) << direction)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -17,8 +17,8 @@ type Column<V> = [V; BORDER + HEIGHT + BORDER];
 /// Stages the next cells of queued tiles, and notes which tiles they disturb and touch.
 pub struct Visit<'a> {
     pub store: &'a mut Store,
-    /// The entries of the queue to skip.
-    pub done: usize,
+    /// Which entries of the queue.
+    pub tiles: Range<usize>,
     /// From 1 to [`REACH`].
     pub generations: usize,
 }
@@ -30,7 +30,7 @@ impl Job for Visit<'_> {
         if staged.len() < queue.len() {
             staged.resize(queue.len(), [0; HEIGHT]);
         }
-        let (queue, staged) = (&queue[self.done..], &mut staged[self.done..]);
+        let (queue, staged) = (&queue[self.tiles.clone()], &mut staged[self.tiles]);
         let mut column: Column<V> = [V::splat(0); _];
         for (batch, staged) in queue.chunks(V::LANES).zip(staged.chunks_mut(V::LANES)) {
             gather(slots, batch, &mut column);
@@ -50,12 +50,16 @@ impl Job for Visit<'_> {
             let top = changes(&old, new, 0..REACH);
             let middle = changes(&old, new, REACH..HEIGHT - REACH);
             let bottom = changes(&old, new, HEIGHT - REACH..HEIGHT);
-            for (lane, &id) in batch.iter().enumerate() {
+            // A loop of its own, which the compiler can do for all lanes at once.
+            let [mut disturbs, mut touches] = [[0; MAX_LANES]; 2];
+            for lane in 0..V::LANES {
                 let all = top[lane] | middle[lane] | bottom[lane];
+                disturbs[lane] = tiles_within(REACH, top[lane], all, bottom[lane]);
+                touches[lane] = tiles_within(1, ever[0][lane], ever[1][lane], ever[2][lane]);
+            }
+            for (lane, &id) in batch.iter().enumerate() {
                 let tile = &mut slots[id as usize];
-                tile.disturbs = tiles_within(REACH, top[lane], all, bottom[lane]);
-                tile.touches =
-                    tiles_within(1, ever[0][lane], ever[1][lane], ever[2][lane]) & !(1 << ITSELF);
+                (tile.disturbs, tile.touches) = (disturbs[lane], touches[lane] & !(1 << ITSELF));
             }
         }
     }
