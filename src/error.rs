@@ -164,7 +164,10 @@ impl fmt::Display for Error {
             }
             Error::Threads(cause) => write!(f, "cannot start threads: {cause}"),
             Error::RuleFillsPlane(rule) => {
-                write!(f, "{rule} is a B0 rule, which would fill the unbounded plane; use a board")
+                write!(
+                    f,
+                    "{rule} is a B0 rule, which would fill the unbounded plane; give it a board of a fixed size"
+                )
             }
             Error::MemoryLimit { bytes } => {
                 write!(f, "the plane would outgrow its memory limit of {bytes} bytes")
