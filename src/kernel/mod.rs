@@ -23,6 +23,7 @@
 //! | `wavefront` | many generations in one pass down a [`Slab`] of rows |
 //! | `prefetch` | asks memory for the next band ahead of time |
 //! | `weave` | a reordering of each row that spares long runs most of their shifts |
+//! | `short` | the sweep again, for woven rows of just two vectors |
 //! | `stack` | narrow boards, with different rows in each lane of a vector |
 //! | `small` | boards of up to 64x64, for a few generations |
 //!
