@@ -15,19 +15,46 @@ use crate::Error;
 #[derive(Clone, Debug, Default)]
 pub struct Pool {
     #[cfg(feature = "threads")]
-    started: Option<std::sync::Arc<rayon::ThreadPool>>,
+    started: Option<std::sync::Arc<Started>>,
+}
+
+/// Dropped in this order: the pool tells its threads to end, and then they are waited for.
+#[cfg(feature = "threads")]
+#[derive(Debug)]
+struct Started {
+    pool: rayon::ThreadPool,
+    threads: JoinOnDrop,
+}
+
+/// rayon alone would let its threads outlive the pool, which leak checkers report.
+#[cfg(feature = "threads")]
+#[derive(Debug, Default)]
+struct JoinOnDrop(alloc::vec::Vec<std::thread::JoinHandle<()>>);
+
+#[cfg(feature = "threads")]
+impl Drop for JoinOnDrop {
+    fn drop(&mut self) {
+        // A panic in a job has already been passed to the job's caller.
+        self.0.drain(..).for_each(|thread| _ = thread.join());
+    }
 }
 
 #[cfg(feature = "threads")]
 impl Pool {
     /// Makes sure that there are this many threads to share work among.
-    pub fn start(&mut self, threads: usize) -> Result<(), Error> {
+    pub fn start(&mut self, count: usize) -> Result<(), Error> {
         use alloc::string::ToString;
 
-        if threads > self.started.as_ref().map_or(1, |pool| pool.current_num_threads()) {
-            let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            let pool = builder.thread_name(|index| alloc::format!("lifebits-{index}")).build();
-            self.started = Some(pool.map_err(|cause| Error::Threads(cause.to_string()))?.into());
+        if count > self.started.as_ref().map_or(1, |started| started.threads.0.len()) {
+            let mut threads = JoinOnDrop::default();
+            let builder =
+                rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
+                    let name = alloc::format!("lifebits-{}", worker.index());
+                    threads.0.push(std::thread::Builder::new().name(name).spawn(|| worker.run())?);
+                    Ok(())
+                });
+            let pool = builder.build().map_err(|cause| Error::Threads(cause.to_string()))?;
+            self.started = Some(Started { pool, threads }.into());
         }
         Ok(())
     }
@@ -35,7 +62,7 @@ impl Pool {
     /// Runs `work` where it can [`join`] on this many threads, which must have been started.
     pub fn install(&self, threads: usize, work: impl FnOnce() + Send) {
         match &self.started {
-            Some(pool) if threads > 1 => pool.install(work),
+            Some(started) if threads > 1 => started.pool.install(work),
             _ => work(),
         }
     }
@@ -43,7 +70,7 @@ impl Pool {
 
 #[cfg(not(feature = "threads"))]
 impl Pool {
-    pub fn start(&mut self, _threads: usize) -> Result<(), Error> {
+    pub fn start(&mut self, _count: usize) -> Result<(), Error> {
         Ok(())
     }
 
@@ -54,6 +81,9 @@ impl Pool {
 
 #[cfg(all(test, feature = "threads"))]
 mod tests {
+    use std::cell::Cell;
+    use std::sync::Arc;
+
     use super::*;
 
     /// The size of the pool that `work` finds itself in.
@@ -75,5 +105,19 @@ mod tests {
             assert_eq!(pool_size(&pool, asked), Some(size));
         }
         assert_eq!(pool_size(&pool, 1), None);
+    }
+
+    #[test]
+    fn threads_have_ended_when_the_pool_is_dropped() {
+        std::thread_local!(static HELD: Cell<Option<Arc<()>>> = const { Cell::new(None) });
+        let token = Arc::new(());
+        for _ in 0..20 {
+            let mut pool = Pool::default();
+            pool.start(3).unwrap();
+            pool.install(3, || _ = rayon::broadcast(|_| HELD.set(Some(token.clone()))));
+            assert_eq!(Arc::strong_count(&token), 4);
+            drop(pool);
+            assert_eq!(Arc::strong_count(&token), 1);
+        }
     }
 }
