@@ -73,6 +73,14 @@ fn widths_around_each_woven_group() {
 }
 
 #[test]
+fn every_width_up_to_two_of_the_widest_vectors() {
+    let tuning = Tuning { weave_from: 1, ..wavefront_only() };
+    for width in 1..=1025 {
+        check_size(tuning, 1, width, 2, &[1]);
+    }
+}
+
+#[test]
 fn rows_of_two_vectors_in_several_bands_and_slabs() {
     let tuning =
         Tuning { weave_from: 1, rows_per_halo_row: 1, updates_per_thread: 1, ..wavefront_only() };
