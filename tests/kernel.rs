@@ -110,6 +110,18 @@ fn generations_around_each_depth() {
 }
 
 #[test]
+fn calls_longer_than_a_threaded_board_is_tall() {
+    let tuning = Tuning { rows_per_halo_row: 1, updates_per_thread: 1, ..wavefront_only() };
+    check_size(tuning, 2, 70, 16, &[Tuning::MAX_DEPTH as u64]);
+}
+
+#[test]
+fn stretches_of_full_height_with_full_margins() {
+    let tuning = Tuning { stack_words: 64, stack_depth: 32, ..Tuning::default() };
+    check_size(tuning, 1, 20, 3 * 64, &[32]);
+}
+
+#[test]
 fn heights_around_a_stacked_stretch() {
     let Tuning { stack_words, stack_depth, .. } = Tuning::default();
     for height in around([stack_words]) {
