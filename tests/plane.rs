@@ -6,6 +6,7 @@ mod cases;
 mod plane;
 
 use lifebits::{Backend, Board, Edges, Error, Plane, Rect, Rule, Stepper};
+use plane::{Action, Case};
 
 const GLIDER: &str = ".O.\n..O\nOOO";
 
@@ -146,4 +147,29 @@ fn bounds_span_nearly_the_whole_range() {
     assert_eq!(plane.bounding_box(), Some(Rect { x: low, y: low, width: side, height: side }));
     assert_eq!(plane.set(i64::MIN, 0, true), Err(Error::OutOfRange));
     assert_eq!(plane.set_run(0, 0, u64::MAX), Err(Error::OutOfRange));
+}
+
+#[test]
+fn a_failed_edit_gives_its_memory_back() {
+    let mut plane = Plane::default().with_memory_limit(5_000);
+    let too_large = Board::soup(500, 500, 0, 0.5).unwrap();
+    assert!(matches!(plane.paste(&too_large, 0, 0), Err(Error::MemoryLimit { .. })));
+    plane.set(-1000, -1000, true).unwrap();
+    assert_eq!(plane.population(), 1);
+}
+
+/// The erased cell is alone in its tile at one of these columns.
+#[test]
+fn a_failed_edit_does_not_hide_an_earlier_one_from_sleeping_tiles() {
+    let tub: Board = ".O.\nO.O\n.O.".parse().unwrap();
+    for x in 0..64 {
+        let actions = vec![
+            Action::Paste(x, 10, tub.clone()),
+            Action::Step(12),
+            Action::Set(x + 2, 11, false),
+            Action::Set(i64::MAX, 0, true),
+            Action::Step(6),
+        ];
+        plane::check(&Case { rule: Rule::CONWAY, memory_limit: usize::MAX, actions });
+    }
 }
