@@ -158,15 +158,15 @@ fn a_failed_edit_gives_its_memory_back() {
     assert_eq!(plane.population(), 1);
 }
 
-/// The erased cell is alone in its tile at one of these columns.
+/// Each table holds the other still. At one of these rows, the lower one is alone in its tile.
 #[test]
 fn a_failed_edit_does_not_hide_an_earlier_one_from_sleeping_tiles() {
-    let tub: Board = ".O.\nO.O\n.O.".parse().unwrap();
-    for x in 0..64 {
+    let tables: Board = "O..O\nOOOO\n....\nOOOO\nO..O".parse().unwrap();
+    for y in 0..64 {
         let actions = vec![
-            Action::Paste(x, 10, tub.clone()),
+            Action::Paste(10, y, tables.clone()),
             Action::Step(12),
-            Action::Set(x + 2, 11, false),
+            Action::Paste(10, y + 3, Board::new(4, 2).unwrap()),
             Action::Set(i64::MAX, 0, true),
             Action::Step(6),
         ];
