@@ -303,3 +303,19 @@ fn a_failing_output_is_an_error() {
         Writer::new(Format::Rle).write_plane(&Plane::default(), &mut [0; 5][..]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Io(io::ErrorKind::WriteZero));
 }
+
+#[test]
+fn a_bitmap_lands_on_any_board_that_holds_its_live_cells() {
+    let soup = Board::soup(130, 3, 1, 0.9).unwrap();
+    let mut image = Board::new(200, 5).unwrap();
+    image.paste(&soup, 35, 1);
+    let mut file = Vec::new();
+    Writer::new(Format::Pbm).write_board(&image, Rule::CONWAY, Edges::Dead, &mut file).unwrap();
+    let read = |width| Reader::new(&file[..]).unwrap().read_board_of_size(width, 5);
+    for width in [165, 192, 199, 200, 201, 256, 328, 333] {
+        let mut expected = Board::new(width, 5).unwrap();
+        expected.paste(&soup, 35 + (width as isize / 2 - 100).max(0), 1);
+        assert_eq!(read(width).unwrap().0, expected, "{width}");
+    }
+    assert_eq!(read(164).unwrap_err().kind(), Outside);
+}

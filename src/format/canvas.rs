@@ -23,7 +23,11 @@ pub trait Canvas {
     fn expect_squares(&self, squares: u64) -> Result<()>;
 
     /// Takes a stretch of a row, as consecutive words.
-    fn words(&mut self, (x, y): Point, words: &[u64]) -> Result<()> {
+    fn words(&mut self, at: Point, words: &[u64]) -> Result<()> {
+        self.word_by_word(at, words)
+    }
+
+    fn word_by_word(&mut self, (x, y): Point, words: &[u64]) -> Result<()> {
         let mut live = (0..).zip(words).filter(|&(_, &bits)| bits != 0);
         live.try_for_each(|(index, &bits)| self.word((x + 64 * index, y), bits))
     }
@@ -117,6 +121,19 @@ impl Canvas for BoardCanvas {
         let (x, bits) = align_to_first_cell(x, bits);
         let (column, row) = self.locate((x, y), span(bits))?;
         or_into_row(self.board.row_words_mut(row), column, bits);
+        Ok(())
+    }
+
+    fn words(&mut self, at: Point, words: &[u64]) -> Result<()> {
+        let Some((&last, whole)) = words.split_last() else { return Ok(()) };
+        // What hangs over an edge may be all dead, and so no error.
+        let Ok((column, row)) = self.locate(at, 64 * whole.len() as u64 + span(last).max(1)) else {
+            return self.word_by_word(at, words);
+        };
+        let row = self.board.row_words_mut(row);
+        for (index, &bits) in words.iter().enumerate() {
+            or_into_row(row, column + 64 * index, bits);
+        }
         Ok(())
     }
 
