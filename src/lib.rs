@@ -54,10 +54,12 @@ mod hashlife;
 mod kernel;
 mod leetcode;
 mod memory;
+mod picture;
 mod plane;
 pub mod reference;
 mod rule;
 mod stepper;
+mod strip;
 mod word;
 pub mod world;
 

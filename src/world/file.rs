@@ -49,7 +49,7 @@ impl Options {
         self.read(text.as_bytes())
     }
 
-    pub(super) fn open<T>(
+    pub(crate) fn open<T>(
         &self,
         input: impl Read,
         take: impl FnOnce(Reader) -> Result<T, Error>,
@@ -61,7 +61,7 @@ impl Options {
     }
 
     /// Tells `reader` what is chosen, and says whether its cells go onto the plane.
-    pub(super) fn configure<'a>(&self, reader: Reader<'a>) -> Result<(Reader<'a>, bool), Error> {
+    pub(crate) fn configure<'a>(&self, reader: Reader<'a>) -> Result<(Reader<'a>, bool), Error> {
         let (Shape { size, topology }, resources) = (self.shape()?, self.resources);
         let mut reader = reader.with_memory_limit(resources.memory_limit);
         if let Some(rule) = self.rule {

@@ -18,7 +18,7 @@
 // Only `cells` and `auto` know what kinds of cells there are. `state` is the face over them, and
 // the other modules each add one job to that.
 mod auto;
-mod cells;
+pub(crate) mod cells;
 mod engine;
 #[cfg(feature = "std")]
 mod file;
@@ -27,20 +27,23 @@ mod gzip;
 mod history;
 #[cfg(feature = "std")]
 mod name;
-mod options;
-mod picture;
+pub(crate) mod options;
 #[cfg(feature = "save")]
 mod save;
 mod stable;
 mod stamp;
-mod state;
+pub(crate) mod state;
 mod stepping;
-mod strip;
-#[cfg(feature = "std")]
-mod strip_file;
-mod tally;
-mod topology;
+pub(crate) mod tally;
+pub(crate) mod topology;
 
+pub use crate::picture::area::Area;
+pub use crate::picture::painter::Painter;
+pub use crate::picture::rows::Rows;
+pub use crate::picture::scale::Scale;
+pub use crate::picture::shade::{FAINTEST, colour};
+pub use crate::picture::viewport::Viewport;
+pub use crate::strip::{Border, Share, Strip};
 pub use engine::Engine;
 #[cfg(feature = "gzip")]
 pub use gzip::gzipped;
@@ -48,14 +51,7 @@ pub use history::Stable;
 #[cfg(feature = "std")]
 pub use name::FileName;
 pub use options::Options;
-pub use picture::area::Area;
-pub use picture::painter::Painter;
-pub use picture::rows::Rows;
-pub use picture::scale::Scale;
-pub use picture::shade::{FAINTEST, colour};
-pub use picture::viewport::Viewport;
 #[cfg(feature = "save")]
 pub use save::Draft;
 pub use state::World;
-pub use strip::{Border, Share, Strip};
 pub use topology::Topology;

@@ -26,17 +26,17 @@ use crate::rule::Rule;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    pub(super) rule: Option<Rule>,
+    pub(crate) rule: Option<Rule>,
     size: Option<(usize, usize)>,
     topology: Option<Topology>,
     /// What a rule's suffix names, which gives way to the two above.
-    pub(super) suffix: Option<Shape>,
-    pub(super) resources: Resources,
+    pub(crate) suffix: Option<Shape>,
+    pub(crate) resources: Resources,
 }
 
 /// As much of a world's size and topology as is known.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub size: Option<(usize, usize)>,
     pub topology: Option<Topology>,
 }
@@ -189,7 +189,7 @@ impl Options {
     }
 
     /// What the options say of the shape. The plane never comes with a size.
-    pub(super) fn shape(&self) -> Result<Shape, Error> {
+    pub(crate) fn shape(&self) -> Result<Shape, Error> {
         let suffix = self.suffix.unwrap_or_default();
         let plane = Some(Topology::Unbounded);
         let topology = match self.size {

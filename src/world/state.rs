@@ -31,19 +31,19 @@ use crate::rule::Rule;
 /// # Ok::<(), lifebits::Error>(())
 /// ```
 pub struct World {
-    pub(super) cells: Cells,
-    pub(super) resources: Resources,
-    pub(super) generation: u64,
-    pub(super) auto: Auto,
+    pub(crate) cells: Cells,
+    pub(crate) resources: Resources,
+    pub(crate) generation: u64,
+    pub(crate) auto: Auto,
     /// What [`World::step_until_stable`] has seen, if nothing else has changed the world since.
-    pub(super) history: Option<History>,
+    pub(crate) history: Option<History>,
     /// The format and the header of the file that it was read from.
     #[cfg(feature = "std")]
-    pub(super) file: Option<(crate::format::Format, crate::format::Header)>,
+    pub(crate) file: Option<(crate::format::Format, crate::format::Header)>,
 }
 
 impl World {
-    pub(super) fn of(cells: Cells, resources: Resources) -> World {
+    pub(crate) fn of(cells: Cells, resources: Resources) -> World {
         World {
             cells,
             resources,
@@ -56,7 +56,7 @@ impl World {
     }
 
     /// Whatever changes the cells or their rule goes through this.
-    pub(super) fn cells_mut(&mut self) -> &mut Cells {
+    pub(crate) fn cells_mut(&mut self) -> &mut Cells {
         (self.history, self.auto) = (None, Auto::default());
         self.cells.forget_settled_regions();
         &mut self.cells

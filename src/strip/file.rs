@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 
-use super::options::Options;
-use super::strip::{Share, Strip};
-use super::topology::Topology;
+use super::{Share, Strip};
 use crate::error::Error::NoStrips;
 use crate::format::{Comment, Error, Format, Header, Reader, Warning, Writer};
+use crate::world::options::Options;
+use crate::world::topology::Topology;
 
 impl Options {
     /// One strip of the board that [`read`](Options::read) makes of the whole of `file`. The memory
@@ -49,7 +49,7 @@ impl Options {
 impl Strip {
     /// Writes its rows to their place in a PBM of the whole board, and flushes `output`. The first
     /// strip also writes the header. Once every strip has done so, in any order or all at once, the
-    /// file has the bytes that [`World::write`](super::World::write) gives.
+    /// file has the bytes that [`World::write`](crate::World::write) gives.
     ///
     /// # Errors
     /// If `output` fails.

@@ -12,13 +12,14 @@
 //! but the error moves inward by only a row per generation. So with `k` fresh rows in each halo,
 //! the own rows are right for `k` generations. At a dead edge there is no halo.
 
+#[cfg(feature = "std")]
+mod file;
+
 use alloc::boxed::Box;
 use alloc::string::ToString;
 use core::fmt;
 use core::ops::Range;
 
-use super::options::Options;
-use super::topology::Topology;
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::board::soup::Soup;
@@ -27,6 +28,8 @@ use crate::geometry::Edges;
 use crate::kernel::slab::share;
 use crate::rule::Rule;
 use crate::stepper::Stepper;
+use crate::world::options::Options;
+use crate::world::topology::Topology;
 
 /// A stepper is at full speed in calls of this many generations, so a taller halo gains little.
 const TALLEST_USUAL_HALO: usize = 64;
@@ -58,7 +61,7 @@ impl Share {
         Share { halo: Some(rows), ..self }
     }
 
-    pub(super) fn rows_of(self, edges: Edges, height: usize) -> Result<HeldRows, Error> {
+    fn rows_of(self, edges: Edges, height: usize) -> Result<HeldRows, Error> {
         let Share { index, count, halo } = self;
         if !matches!(edges, Edges::Dead | Edges::Torus) {
             return Err(Error::NoStrips(edges.to_string()));
@@ -103,16 +106,16 @@ impl Share {
 /// ```
 pub struct Strip {
     /// The own rows between the halos.
-    pub(super) board: Board,
-    pub(super) held: HeldRows,
+    board: Board,
+    held: HeldRows,
     /// That of the whole board.
-    pub(super) height: usize,
+    height: usize,
     /// It has reserved its working rows, so stepping cannot fail.
-    pub(super) stepper: Box<Stepper>,
-    pub(super) generation: u64,
+    stepper: Box<Stepper>,
+    generation: u64,
     /// That of the file that it was read from.
     #[cfg(feature = "std")]
-    pub(super) header: Option<crate::format::Header>,
+    header: Option<crate::format::Header>,
 }
 
 /// What crosses the top or the bottom of a [`Strip`]. Both slices are empty where no strip lies
