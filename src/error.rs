@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt;
 
 use crate::cpu::Isa;
 use crate::geometry::EdgesError;
@@ -18,11 +19,10 @@ use crate::rule::{Rule, RuleError};
 /// assert!(matches!(error, Error::RaggedRow { row: 1, .. }));
 /// assert_eq!(error.to_string(), "row 1 has length 1, but the width is 2");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A board's size in bytes overflows.
-    #[error("a {width}x{height} board is too large: its size overflows")]
     #[non_exhaustive]
     TooLarge {
         /// The width asked for.
@@ -31,14 +31,12 @@ pub enum Error {
         height: usize,
     },
     /// The allocator refused.
-    #[error("out of memory: cannot allocate {bytes} bytes")]
     #[non_exhaustive]
     OutOfMemory {
         /// The size asked for.
         bytes: usize,
     },
     /// Rows would overlap.
-    #[error("the stride is {stride} words, but a row takes {needed}")]
     #[non_exhaustive]
     StrideTooSmall {
         /// The stride given, in words.
@@ -47,7 +45,6 @@ pub enum Error {
         needed: usize,
     },
     /// A buffer ends before the board's last row does.
-    #[error("the buffer has {found} words, but the board needs {needed}")]
     #[non_exhaustive]
     BufferTooShort {
         /// The words given.
@@ -56,7 +53,6 @@ pub enum Error {
         needed: usize,
     },
     /// A flat buffer does not hold exactly one value per cell.
-    #[error("the buffer has {found} cells, but the board is {width}x{height}")]
     #[non_exhaustive]
     WrongCellCount {
         /// The values given.
@@ -67,7 +63,6 @@ pub enum Error {
         height: usize,
     },
     /// A nested grid has more or fewer rows than the board.
-    #[error("the grid has {found} rows, but the height is {height}")]
     #[non_exhaustive]
     WrongRowCount {
         /// The rows given.
@@ -76,7 +71,6 @@ pub enum Error {
         height: usize,
     },
     /// A row of a nested grid is too short or too long.
-    #[error("row {row} has length {found}, but the width is {width}")]
     #[non_exhaustive]
     RaggedRow {
         /// The row's index.
@@ -87,7 +81,6 @@ pub enum Error {
         width: usize,
     },
     /// A cell is neither 0 nor 1.
-    #[error("the cell at row {y}, column {x} is {value}, not 0 or 1")]
     #[non_exhaustive]
     BadCell {
         /// The cell's column.
@@ -98,7 +91,6 @@ pub enum Error {
         value: i64,
     },
     /// A batch's size in bytes overflows.
-    #[error("{count} boards of {width}x{height} are too many: their size overflows")]
     #[non_exhaustive]
     BatchTooLarge {
         /// The boards asked for.
@@ -109,10 +101,6 @@ pub enum Error {
         height: usize,
     },
     /// Flat cells end in the middle of a board.
-    #[error(
-        "{found} cells are not a whole number of {width}x{height} boards: \
-         board {board} has no cell at row {y}, column {x}"
-    )]
     #[non_exhaustive]
     PartialBoard {
         /// The values given.
@@ -129,7 +117,6 @@ pub enum Error {
         y: usize,
     },
     /// A cell of one of many boards is neither 0 nor 1.
-    #[error("the cell at row {y}, column {x} of board {board} is {value}, not 0 or 1")]
     #[non_exhaustive]
     BadBatchCell {
         /// The cell's board.
@@ -142,7 +129,6 @@ pub enum Error {
         value: i64,
     },
     /// A buffer or a batch has more or fewer boards than the one that it goes with.
-    #[error("the number of boards is {found}, but must be {count}")]
     #[non_exhaustive]
     WrongBoardCount {
         /// The boards given.
@@ -151,7 +137,6 @@ pub enum Error {
         count: usize,
     },
     /// A batch has no board of this index.
-    #[error("there is no board {index} in a batch of {count}")]
     #[non_exhaustive]
     NoSuchBoard {
         /// The index asked for.
@@ -160,7 +145,6 @@ pub enum Error {
         count: usize,
     },
     /// A board is not of a batch's size.
-    #[error("a {}x{} board cannot go with a batch of {}x{}", found.0, found.1, needed.0, needed.1)]
     #[non_exhaustive]
     WrongSize {
         /// The width and height given.
@@ -169,7 +153,6 @@ pub enum Error {
         needed: (usize, usize),
     },
     /// Rows of pixels would overlap.
-    #[error("the stride is {stride} bytes, but a row of pixels takes {needed}")]
     #[non_exhaustive]
     PixelStrideTooSmall {
         /// The stride given, in bytes.
@@ -178,7 +161,6 @@ pub enum Error {
         needed: usize,
     },
     /// A buffer ends before a picture's last row does.
-    #[error("the buffer has {found} bytes, but the picture needs {needed}")]
     #[non_exhaustive]
     PixelBufferTooShort {
         /// The bytes given.
@@ -187,7 +169,6 @@ pub enum Error {
         needed: usize,
     },
     /// A picture has a character that is not a cell.
-    #[error("the cell at row {y}, column {x} is {found:?}, not '.' or 'O'")]
     #[non_exhaustive]
     BadPicture {
         /// The character's column.
@@ -198,56 +179,36 @@ pub enum Error {
         found: char,
     },
     /// A soup's density is not between 0 and 1.
-    #[error("the density must be between 0 and 1")]
     BadDensity,
     /// Text is not a rule that lifebits runs.
-    #[error(transparent)]
-    Rule(#[from] RuleError),
+    Rule(RuleError),
     /// Text names no edges, or the edges do not fit the board.
-    #[error(transparent)]
-    Edges(#[from] EdgesError),
+    Edges(EdgesError),
     /// No back end has this name.
-    #[error("there is no back end {0:?}; available: {names}", names = backend_names())]
     UnknownBackend(String),
     /// This CPU or this build cannot run the back end of this name.
-    #[error("this CPU cannot run the back end {0}; available: {names}", names = backend_names())]
     UnavailableBackend(String),
     /// The system would not start threads, for this reason.
-    #[error("cannot start threads: {0}")]
     Threads(String),
     /// A `B0` rule would fill the whole plane at once.
-    #[error(
-        "{0} is a B0 rule, which would fill the unbounded plane; give it a board of a fixed size"
-    )]
     RuleFillsPlane(Rule),
     /// No engine has this name.
-    #[error("there is no engine {0:?}; available: auto dense tiles hash")]
     UnknownEngine(String),
     /// The dense engine computes every cell, so it needs a board.
-    #[error("the dense engine needs a board; the unbounded plane takes tiles or hash")]
     DenseOnPlane,
     /// HashLife knows no edges, so it needs the plane.
-    #[error("the hash engine needs the unbounded plane; a board takes dense or tiles")]
     HashOnBoard,
     /// A plane would outgrow its memory limit.
-    #[error("the plane would outgrow its memory limit of {}", describe_bytes(*bytes))]
     #[non_exhaustive]
     MemoryLimit {
         /// The limit.
         bytes: usize,
     },
     /// A live cell would come too near the end of the plane's coordinate range.
-    #[error("the pattern reaches the end of the 64-bit coordinate range")]
     OutOfRange,
     /// A plane stopped short of the generations asked for.
-    #[error(transparent)]
     Stopped(Box<StepError>),
     /// A board, with whatever it needs besides, is past a memory limit.
-    #[error(
-        "a {width}x{height} board needs{} more than the memory limit of {}",
-        needed.map_or(String::new(), |bytes| format!(" {},", describe_bytes(bytes))),
-        describe_bytes(*limit)
-    )]
     #[non_exhaustive]
     BoardPastLimit {
         /// The board's width.
@@ -260,7 +221,6 @@ pub enum Error {
         limit: usize,
     },
     /// A cell that is to be changed lies outside a world's board.
-    #[error("the cell ({x}, {y}) is outside the {width}x{height} board")]
     #[non_exhaustive]
     OutsideBoard {
         /// The cell's column.
@@ -273,7 +233,6 @@ pub enum Error {
         height: usize,
     },
     /// A world's first cells are wider or taller than the size chosen for it.
-    #[error("a {}x{} pattern does not fit on a {}x{} board", cells.0, cells.1, board.0, board.1)]
     #[non_exhaustive]
     DoesNotFit {
         /// The width and the height of the cells.
@@ -282,16 +241,12 @@ pub enum Error {
         board: (usize, usize),
     },
     /// A world was given both a size and the unbounded plane.
-    #[error("a size makes a board, so it cannot go with the unbounded plane")]
     PlaneWithSize,
     /// An empty world was given edges, but no size.
-    #[error("an empty board needs a size")]
     BoardWithoutSize,
     /// A world with the edges of this name cannot be divided into strips.
-    #[error("only a board with dead edges or a torus can be divided into strips, but this is {0}")]
     NoStrips(String),
     /// Some of a board's strips would have no rows.
-    #[error("a board of height {height} cannot be divided into {count} strips")]
     #[non_exhaustive]
     TooManyStrips {
         /// The board's height.
@@ -300,7 +255,6 @@ pub enum Error {
         count: usize,
     },
     /// A world's generation would overflow.
-    #[error("{generations} more after generation {from} is past the limit of 64 bits")]
     #[non_exhaustive]
     TooManyGenerations {
         /// The world's generation.
@@ -308,6 +262,140 @@ pub enum Error {
         /// The generations asked for.
         generations: u64,
     },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge { width, height } => {
+                write!(f, "a {width}x{height} board is too large: its size overflows")
+            }
+            Self::OutOfMemory { bytes } => {
+                write!(f, "out of memory: cannot allocate {bytes} bytes")
+            }
+            Self::StrideTooSmall { stride, needed } => {
+                write!(f, "the stride is {stride} words, but a row takes {needed}")
+            }
+            Self::BufferTooShort { found, needed } => {
+                write!(f, "the buffer has {found} words, but the board needs {needed}")
+            }
+            Self::WrongCellCount { found, width, height } => {
+                write!(f, "the buffer has {found} cells, but the board is {width}x{height}")
+            }
+            Self::WrongRowCount { found, height } => {
+                write!(f, "the grid has {found} rows, but the height is {height}")
+            }
+            Self::RaggedRow { row, found, width } => {
+                write!(f, "row {row} has length {found}, but the width is {width}")
+            }
+            Self::BadCell { x, y, value } => {
+                write!(f, "the cell at row {y}, column {x} is {value}, not 0 or 1")
+            }
+            Self::BatchTooLarge { count, width, height } => {
+                write!(f, "{count} boards of {width}x{height} are too many: their size overflows")
+            }
+            Self::PartialBoard { found, width, height, board, x, y } => write!(
+                f,
+                "{found} cells are not a whole number of {width}x{height} boards: \
+         board {board} has no cell at row {y}, column {x}"
+            ),
+            Self::BadBatchCell { board, x, y, value } => {
+                write!(f, "the cell at row {y}, column {x} of board {board} is {value}, not 0 or 1")
+            }
+            Self::WrongBoardCount { found, count } => {
+                write!(f, "the number of boards is {found}, but must be {count}")
+            }
+            Self::NoSuchBoard { index, count } => {
+                write!(f, "there is no board {index} in a batch of {count}")
+            }
+            Self::WrongSize { found, needed } => write!(
+                f,
+                "a {}x{} board cannot go with a batch of {}x{}",
+                found.0, found.1, needed.0, needed.1
+            ),
+            Self::PixelStrideTooSmall { stride, needed } => {
+                write!(f, "the stride is {stride} bytes, but a row of pixels takes {needed}")
+            }
+            Self::PixelBufferTooShort { found, needed } => {
+                write!(f, "the buffer has {found} bytes, but the picture needs {needed}")
+            }
+            Self::BadPicture { x, y, found } => {
+                write!(f, "the cell at row {y}, column {x} is {found:?}, not '.' or 'O'")
+            }
+            Self::BadDensity => write!(f, "the density must be between 0 and 1"),
+            Self::Rule(error) => error.fmt(f),
+            Self::Edges(error) => error.fmt(f),
+            Self::UnknownBackend(name) => {
+                write!(f, "there is no back end {name:?}; available: {}", backend_names())
+            }
+            Self::UnavailableBackend(name) => {
+                write!(f, "this CPU cannot run the back end {name}; available: {}", backend_names())
+            }
+            Self::Threads(reason) => write!(f, "cannot start threads: {reason}"),
+            Self::RuleFillsPlane(rule) => write!(
+                f,
+                "{rule} is a B0 rule, which would fill the unbounded plane; give it a board of a fixed size"
+            ),
+            Self::UnknownEngine(name) => {
+                write!(f, "there is no engine {name:?}; available: auto dense tiles hash")
+            }
+            Self::DenseOnPlane => {
+                write!(f, "the dense engine needs a board; the unbounded plane takes tiles or hash")
+            }
+            Self::HashOnBoard => {
+                write!(f, "the hash engine needs the unbounded plane; a board takes dense or tiles")
+            }
+            Self::MemoryLimit { bytes } => {
+                write!(f, "the plane would outgrow its memory limit of {}", describe_bytes(*bytes))
+            }
+            Self::OutOfRange => {
+                write!(f, "the pattern reaches the end of the 64-bit coordinate range")
+            }
+            Self::Stopped(error) => error.fmt(f),
+            Self::BoardPastLimit { width, height, needed, limit } => write!(
+                f,
+                "a {width}x{height} board needs{} more than the memory limit of {}",
+                needed.map_or(String::new(), |bytes| format!(" {},", describe_bytes(bytes))),
+                describe_bytes(*limit)
+            ),
+            Self::OutsideBoard { x, y, width, height } => {
+                write!(f, "the cell ({x}, {y}) is outside the {width}x{height} board")
+            }
+            Self::DoesNotFit { cells, board } => write!(
+                f,
+                "a {}x{} pattern does not fit on a {}x{} board",
+                cells.0, cells.1, board.0, board.1
+            ),
+            Self::PlaneWithSize => {
+                write!(f, "a size makes a board, so it cannot go with the unbounded plane")
+            }
+            Self::BoardWithoutSize => write!(f, "an empty board needs a size"),
+            Self::NoStrips(edges) => write!(
+                f,
+                "only a board with dead edges or a torus can be divided into strips, but this is {edges}"
+            ),
+            Self::TooManyStrips { height, count } => {
+                write!(f, "a board of height {height} cannot be divided into {count} strips")
+            }
+            Self::TooManyGenerations { from, generations } => {
+                write!(f, "{generations} more after generation {from} is past the limit of 64 bits")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl From<RuleError> for Error {
+    fn from(error: RuleError) -> Self {
+        Error::Rule(error)
+    }
+}
+
+impl From<EdgesError> for Error {
+    fn from(error: EdgesError) -> Self {
+        Error::Edges(error)
+    }
 }
 
 /// An amount of memory as a person would have typed it: `8 GiB`, `1.5 MiB` or `40000 bytes`.
@@ -334,8 +422,7 @@ fn backend_names() -> String {
 /// println!("generation {} has {} cells", error.generations_done(), seeds.population());
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("stopped after {generations_done} generations: {cause}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StepError {
     pub(crate) generations_done: u64,
     pub(crate) cause: Error,
@@ -352,6 +439,14 @@ impl StepError {
         &self.cause
     }
 }
+
+impl fmt::Display for StepError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stopped after {} generations: {}", self.generations_done, self.cause)
+    }
+}
+
+impl core::error::Error for StepError {}
 
 impl From<StepError> for Error {
     fn from(error: StepError) -> Self {

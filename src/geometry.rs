@@ -157,17 +157,12 @@ fn parse_with_sides(name: &str) -> Option<Edges> {
 /// let error = "round".parse::<lifebits::Edges>().unwrap_err();
 /// assert!(error.to_string().contains("torus"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EdgesError {
     /// No edges have this name.
-    #[error(
-        "there are no edges {0:?}; a board's are dead, torus, klein, cross-surface or sphere, \
-         or a variant such as torus+5, torus-sides-2, klein+1 or klein-sides"
-    )]
     Unknown(String),
     /// A sphere's board is not square.
-    #[error("a sphere must be square, but the board is {width}x{height}")]
     #[non_exhaustive]
     NotSquare {
         /// The board's width.
@@ -176,13 +171,33 @@ pub enum EdgesError {
         height: usize,
     },
     /// A Klein bottle is shifted along sides of an odd length.
-    #[error("the shifted sides of a Klein bottle must have an even length, not {length}")]
     #[non_exhaustive]
     OddShiftedSides {
         /// The cells along each of those sides.
         length: usize,
     },
 }
+
+impl fmt::Display for EdgesError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown(name) => write!(
+                f,
+                "there are no edges {name:?}; a board's are dead, torus, klein, cross-surface or sphere, \
+         or a variant such as torus+5, torus-sides-2, klein+1 or klein-sides"
+            ),
+            Self::NotSquare { width, height } => {
+                write!(f, "a sphere must be square, but the board is {width}x{height}")
+            }
+            Self::OddShiftedSides { length } => write!(
+                f,
+                "the shifted sides of a Klein bottle must have an even length, not {length}"
+            ),
+        }
+    }
+}
+
+impl core::error::Error for EdgesError {}
 
 /// A rectangle of cells, with positions of type `P` and sizes of type `S`.
 ///

@@ -26,16 +26,14 @@ pub(super) struct Location {
 /// assert_eq!(error.to_string(), "line 1, column 9: a cell must be 0 or 1, not `7`");
 /// # Ok::<(), lifebits::format::Error>(())
 /// ```
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
+#[derive(Debug)]
 pub struct Error(Box<Details>);
 
 // The source is only ever looked at, so a panic cannot leave it half changed.
 impl UnwindSafe for Error {}
 impl RefUnwindSafe for Error {}
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}{cause}", .location.map(|at| format!("line {}, column {}: ", at.line, at.column)).unwrap_or_default())]
+#[derive(Debug)]
 struct Details {
     kind: ErrorKind,
     cause: String,
@@ -101,6 +99,21 @@ impl Error {
             self.0.location.get_or_insert(location);
         }
         self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { line, column }) = self.0.location {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
     }
 }
 
