@@ -57,7 +57,7 @@ extract_examples() {
 # without the one that would keep an emulator busy in the reference for a minute.
 test_emulated() {
     cargo test --lib kernel::
-    LIFEBITS_CASES_PERCENT=$1 cargo test --test kernel --test stepper --test plane -- \
+    LIFEBITS_CASES_PERCENT=$1 cargo test --test library -- kernel:: stepper:: plane:: \
         --skip heights_around_a_stacked_stretch
 }
 

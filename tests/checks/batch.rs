@@ -2,7 +2,7 @@
 
 use lifebits::{Backend, Batch, Board, Stepper, reference};
 
-use crate::choices::Choices;
+use super::super::choices::Choices;
 
 /// Many boards that are copies of a few, so that the reference has little to do.
 #[derive(Clone, Debug)]

@@ -1,18 +1,13 @@
 //! The engines of a `World`: HashLife, and the choice between it and tiles.
 #![cfg(feature = "std")]
 
-#[path = "checks/cases.rs"]
-mod cases;
-#[path = "checks/choices.rs"]
-mod choices;
-#[path = "checks/world.rs"]
-mod world;
-
 use lifebits::format::{ErrorKind, Format};
 use lifebits::world::{Options, Topology, Viewport};
 use lifebits::{Blend, Board, Edges, Engine, Error, World};
 
-const GUN: &str = include_str!("../examples/patterns/gosper-gun.rle");
+use crate::checks::{cases, world};
+
+const GUN: &str = include_str!("../../examples/patterns/gosper-gun.rle");
 const GLIDER: &str = "bo$2bo$3o!";
 
 fn on(engine: Engine) -> Options {

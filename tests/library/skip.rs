@@ -1,13 +1,8 @@
 //! Boards that skip what has settled.
 
-#[path = "checks/cases.rs"]
-mod cases;
-#[path = "checks/choices.rs"]
-mod choices;
-#[path = "checks/skip.rs"]
-mod skip;
-
 use lifebits::{Board, Edges, Rule, Stepper};
+
+use crate::checks::{cases, skip};
 
 const GLIDER: &str = ".O.\n..O\nOOO";
 

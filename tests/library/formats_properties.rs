@@ -2,9 +2,6 @@
 
 #![cfg(feature = "std")]
 
-#[path = "checks/parse.rs"]
-mod parse;
-
 use std::io::{self, Read};
 
 use lifebits::format::{Comment, Format, Reader, Writer};
@@ -13,6 +10,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+
+use crate::checks::parse;
 
 const BOARD_FORMATS: [Format; 5] =
     [Format::Rle, Format::Plaintext, Format::Json, Format::Csv, Format::Pbm];

@@ -1,14 +1,9 @@
 //! The unbounded plane.
 
-#[path = "checks/cases.rs"]
-mod cases;
-#[path = "checks/choices.rs"]
-mod choices;
-#[path = "checks/plane.rs"]
-mod plane;
-
 use lifebits::{Backend, Board, Edges, Error, Plane, Rect, Rule, Stepper};
-use plane::{Action, Case};
+
+use crate::checks::plane::{Action, Case};
+use crate::checks::{cases, plane};
 
 const GLIDER: &str = ".O.\n..O\nOOO";
 

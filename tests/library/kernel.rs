@@ -1,16 +1,11 @@
 //! Whole boards against the reference, on every back end.
 
-#[path = "checks/cases.rs"]
-mod cases;
-#[path = "checks/choices.rs"]
-mod choices;
-#[path = "checks/step.rs"]
-mod step;
-
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lifebits::{Backend, Board, Edges, Rule, Stepper, Tuning, reference};
-use step::{Case, Run, check};
+
+use crate::checks::step::{Case, Run, check};
+use crate::checks::{cases, step};
 
 const EDGES: [Edges; 2] = [Edges::Dead, Edges::Torus];
 

@@ -1,0 +1,11 @@
+//! What each fuzz target checks, and the cases that `cargo test` gives it.
+
+pub mod cases;
+pub mod choices;
+#[cfg(feature = "std")]
+pub mod parse;
+pub mod plane;
+pub mod skip;
+pub mod step;
+#[cfg(feature = "std")]
+pub mod world;

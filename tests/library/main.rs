@@ -1,0 +1,21 @@
+//! The library's tests. They share one program, which is compiled and linked once.
+
+#[path = "../checks/mod.rs"]
+mod checks;
+
+mod batch;
+mod board;
+mod edges;
+mod engines;
+mod formats;
+mod formats_properties;
+mod grids;
+mod imports;
+mod kernel;
+mod plane;
+mod rule;
+mod skip;
+mod stable;
+mod stepper;
+mod strips;
+mod world;
