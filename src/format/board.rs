@@ -1,6 +1,6 @@
 //! A board from a pattern's text in one call.
 
-use super::error::Error;
+use super::common::error::Error;
 use super::reader::Reader;
 use crate::board::Board;
 

@@ -1,11 +1,13 @@
 //! Telling a file's format by its content.
 
-use super::error::{Error, ErrorKind, Result};
-use super::kind::Format;
+use super::common::error::{Error, ErrorKind, Result};
+use super::common::formats::Format;
+use super::common::text::{is_blank, is_closing_tag, without_markup};
+use super::lists::apgcode;
 use super::read::input::Input;
 use super::read::{marks, size};
-use super::text::{is_blank, is_closing_tag, without_markup};
-use super::{apgcode, csv, dblife, json, rle};
+use super::rows::{csv, json};
+use super::runs::{dblife, rle};
 
 const NOT_RECOGNISED: &str = "format not recognised; lifebits reads RLE, plaintext, Life 1.05 and \
                               1.06, macrocell, JSON, CSV, PBM, apgcodes and dblife";

@@ -1,15 +1,16 @@
 //! What a file says besides its cells, and reading as far as the first of them.
 
-use super::comment::Comment;
+use super::common::comment::Comment;
+use super::common::error::{Error, ErrorKind, Result, Warning};
+use super::common::formats::Format;
+use super::common::text::trim;
 use super::detect::detect;
-use super::error::{Error, ErrorKind, Result, Warning};
-use super::kind::Format;
 use super::read::input::Input;
 use super::read::metadata::Metadata;
 use super::read::size::StatedSize;
 use super::read::{marks, size};
-use super::text::trim;
-use super::{csv, pbm, plaintext, rle};
+use super::rows::{csv, pbm, plaintext};
+use super::runs::rle;
 use crate::geometry::Edges;
 use crate::rule::Rule;
 

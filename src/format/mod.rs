@@ -18,42 +18,29 @@
 //!
 //! Both buffer for themselves. For a gzipped file, hand them a decoder or an encoder.
 
-// Imports run down this list. First come the public faces, and then one file for each format.
+// Imports run down this list. First come the public faces, and then the families of formats.
 mod board;
 mod detect;
+pub(crate) mod file;
 mod header;
 mod reader;
 mod writer;
 
-mod apgcode;
-mod csv;
-mod dblife;
-mod json;
-mod life105;
-mod life106;
+mod lists;
 mod macrocell;
-mod pbm;
-mod plaintext;
-mod rle;
+mod rows;
+mod runs;
 
 mod read;
 mod write;
 
-// What both halves share. A "grid" is always the board that a rule's suffix names.
-mod comment;
-mod error;
-mod fields;
-mod grid;
-mod kind;
-mod memory;
-mod rule;
-mod text;
+mod common;
 
-pub use comment::Comment;
-pub use error::{Error, ErrorKind, Warning};
-pub use grid::Grid;
+pub use common::comment::Comment;
+pub use common::error::{Error, ErrorKind, Warning};
+pub use common::formats::Format;
+pub use common::grid::Grid;
+pub use common::rule::parse_rule;
 pub use header::Header;
-pub use kind::Format;
 pub use reader::Reader;
-pub use rule::parse_rule;
 pub use writer::Writer;

@@ -4,16 +4,19 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 
-use super::error::{Error, Result};
-use super::grid::{Grid, centre};
+use super::common::error::{Error, Result};
+use super::common::formats::Format;
+use super::common::grid::{Grid, centre};
+use super::common::memory::past_limit;
 use super::header::{self, Header};
-use super::kind::Format;
-use super::memory::past_limit;
+use super::lists::{apgcode, life106};
+use super::macrocell;
 use super::read::input::Input;
 use super::read::metadata::Metadata;
 use super::read::packer::Packer;
 use super::read::sink::{BoardSink, ListSink, PlaneSink, Point, Sink};
-use super::{apgcode, csv, dblife, json, life105, life106, macrocell, pbm, plaintext, rle};
+use super::rows::{csv, json, life105, pbm, plaintext};
+use super::runs::{dblife, rle};
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::geometry::Edges;
@@ -151,7 +154,8 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_tree(mut self) -> Result<(Tree, Header)> {
         // A rule that is refused says more than the first node that it would explain.
         self.rule()?;
-        let tree = macrocell::read_tree(&mut self.input, &mut self.metadata, self.memory_limit);
+        let tree =
+            macrocell::read::read_tree(&mut self.input, &mut self.metadata, self.memory_limit);
         let (tree, rule) = (tree.map_err(|error| error.at(self.input.location()))?, self.rule()?);
         Ok((tree, self.into_header(rule)))
     }
@@ -259,7 +263,7 @@ impl<'a> Reader<'a> {
             Format::Csv => csv::read(input, metadata, Packer::new(sink, origin)),
             Format::Dblife => dblife::read(input, metadata, Packer::new(sink, origin)),
             Format::Apgcode => apgcode::read(input, metadata, sink),
-            Format::Macrocell => macrocell::read(input, metadata, sink, self.memory_limit),
+            Format::Macrocell => macrocell::read::read(input, metadata, sink, self.memory_limit),
         };
         read.map_err(|error| error.at(self.input.location()))
     }

@@ -2,13 +2,16 @@
 
 use std::io::{Seek, SeekFrom, Write};
 
-use super::comment::Comment;
-use super::error::{Error, Result};
-use super::grid::Grid;
-use super::kind::Format;
+use super::common::comment::Comment;
+use super::common::error::{Error, Result};
+use super::common::formats::Format;
+use super::common::grid::Grid;
+use super::lists::life106;
+use super::macrocell;
+use super::rows::{csv, json, pbm, plaintext};
+use super::runs::rle;
 use super::write::output::Output;
 use super::write::pattern::{Content, Pattern, TreeContent};
-use super::{csv, json, life106, macrocell, pbm, plaintext, rle};
 use crate::board::Board;
 use crate::geometry::Edges;
 use crate::hashlife::tree::Tree;
@@ -194,7 +197,7 @@ impl Writer {
             Format::Rle => rle::write(&pattern, &mut output)?,
             Format::Plaintext => plaintext::write(&pattern, &mut output)?,
             Format::Life106 => life106::write(&pattern, &mut output)?,
-            Format::Macrocell => macrocell::write(&pattern, &mut output)?,
+            Format::Macrocell => macrocell::write::write(&pattern, &mut output)?,
             Format::Json => json::write(&pattern, &mut output)?,
             Format::Csv => csv::write(&pattern, &mut output)?,
             Format::Pbm => pbm::write(&pattern, &mut output)?,

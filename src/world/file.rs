@@ -55,7 +55,7 @@ impl Options {
         take: impl FnOnce(Reader) -> Result<T, Error>,
     ) -> Result<T, Error> {
         #[cfg(feature = "gzip")]
-        return super::gzip::read(input, self.resources.memory_limit, take);
+        return crate::format::file::gzip::read(input, self.resources.memory_limit, take);
         #[cfg(not(feature = "gzip"))]
         take(Reader::new(input)?)
     }

@@ -22,11 +22,7 @@ pub(crate) mod cells;
 mod engine;
 #[cfg(feature = "std")]
 mod file;
-#[cfg(feature = "gzip")]
-mod gzip;
 mod history;
-#[cfg(feature = "std")]
-mod name;
 pub(crate) mod options;
 #[cfg(feature = "save")]
 mod save;
@@ -37,6 +33,12 @@ mod stepping;
 pub(crate) mod tally;
 pub(crate) mod topology;
 
+#[cfg(feature = "save")]
+pub use crate::format::file::draft::Draft;
+#[cfg(feature = "gzip")]
+pub use crate::format::file::gzip::gzipped;
+#[cfg(feature = "std")]
+pub use crate::format::file::name::FileName;
 pub use crate::picture::area::Area;
 pub use crate::picture::painter::Painter;
 pub use crate::picture::rows::Rows;
@@ -45,13 +47,7 @@ pub use crate::picture::shade::{FAINTEST, colour};
 pub use crate::picture::viewport::Viewport;
 pub use crate::strip::{Border, Share, Strip};
 pub use engine::Engine;
-#[cfg(feature = "gzip")]
-pub use gzip::gzipped;
 pub use history::Stable;
-#[cfg(feature = "std")]
-pub use name::FileName;
 pub use options::Options;
-#[cfg(feature = "save")]
-pub use save::Draft;
 pub use state::World;
 pub use topology::Topology;

@@ -9,8 +9,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::Error::OutOfMemory;
-use crate::format::error::{Error, Location, Result};
-use crate::format::text;
+use crate::format::common::error::{Error, Location, Result};
+use crate::format::common::text;
 
 /// How far a reader can look ahead, in bytes.
 pub const LOOKAHEAD: usize = 64 * 1024;

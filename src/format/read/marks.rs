@@ -1,9 +1,9 @@
 //! The characters with which a picture draws its cells.
 
 use super::input::{Input, LOOKAHEAD};
-use crate::format::error::Result;
-use crate::format::kind::Format;
-use crate::format::text::{is_blank, trim};
+use crate::format::common::error::Result;
+use crate::format::common::formats::Format;
+use crate::format::common::text::{is_blank, trim};
 
 /// How far ahead a live mark is sought to tell what a line of `#` is, in bytes.
 const SEARCH_LIMIT: usize = 16 << 20;

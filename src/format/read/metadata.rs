@@ -2,14 +2,14 @@
 
 use super::sink::Point;
 use super::size::StatedSize;
-use crate::format::comment::{Comment, LONGEST_COMMENT};
-use crate::format::error::{Error, Location, Result, Warning};
-use crate::format::fields::{fields, number, point};
-use crate::format::grid::Grid;
-use crate::format::kind::Format;
-use crate::format::memory::push;
-use crate::format::rule::{RuleParts, named_rule};
-use crate::format::text::trim;
+use crate::format::common::comment::{Comment, LONGEST_COMMENT};
+use crate::format::common::error::{Error, Location, Result, Warning};
+use crate::format::common::fields::{fields, number, point};
+use crate::format::common::formats::Format;
+use crate::format::common::grid::Grid;
+use crate::format::common::memory::push;
+use crate::format::common::rule::{RuleParts, named_rule};
+use crate::format::common::text::trim;
 use crate::rule::Rule;
 
 /// The most memory that a file's comments may take, in bytes.

@@ -1,7 +1,7 @@
 //! Gathers the cells of a row into words, so that the sink is called once for 64 cells.
 
 use super::sink::{Point, Sink};
-use crate::format::error::Result;
+use crate::format::common::error::Result;
 
 /// Takes rows from left to right. Call [`Packer::flush`] at the end, or the last cells are lost.
 pub struct Packer<'a> {

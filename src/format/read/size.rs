@@ -1,7 +1,7 @@
 //! The one or two lines above a grid that give its size, as exercises have them.
 
-use crate::format::error::Location;
-use crate::format::text::{is_blank, quote};
+use crate::format::common::error::Location;
+use crate::format::common::text::{is_blank, quote};
 
 /// The numbers of a line such as `7 5`, `7x5` or `7`. A third is often a count of generations.
 pub fn numbers(line: &str) -> Option<Vec<u64>> {

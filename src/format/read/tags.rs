@@ -7,12 +7,12 @@ use std::borrow::Cow;
 use super::input::Input;
 use super::marks;
 use super::metadata::Metadata;
-use crate::format::comment::{Comment, split_tag};
-use crate::format::error::{Error, Location, Result};
-use crate::format::fields::{block_position, number, point};
-use crate::format::kind::Format;
-use crate::format::rule::{is_rule, named_rule};
-use crate::format::text::{is_blank, trim};
+use crate::format::common::comment::{Comment, split_tag};
+use crate::format::common::error::{Error, Location, Result};
+use crate::format::common::fields::{block_position, number, point};
+use crate::format::common::formats::Format;
+use crate::format::common::rule::{is_rule, named_rule};
+use crate::format::common::text::{is_blank, trim};
 
 const NOT_A_RULE: &str = "skipped a line that may name a rule, but none that lifebits knows";
 

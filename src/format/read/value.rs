@@ -1,8 +1,8 @@
 //! A cell that is spelled as a number, in JSON and in CSV.
 
 use super::input::Input;
-use crate::format::error::{Error, Result};
-use crate::format::text;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::text;
 
 /// How much of a cell's value is looked at, in bytes.
 const LONGEST_VALUE: usize = 64;
@@ -45,12 +45,12 @@ pub fn read_cell(input: &mut Input, delimiters: &[u8]) -> Result<bool> {
 
 /// The width that all the rows of a grid of numbers share, and how many there have been.
 #[derive(Default)]
-pub struct Rows {
+pub struct Rectangle {
     pub width: u64,
     pub height: u64,
 }
 
-impl Rows {
+impl Rectangle {
     pub fn add(&mut self, length: u64) -> Result<()> {
         self.height += 1;
         if self.height == 1 {

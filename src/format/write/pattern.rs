@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use super::output::Output;
 use crate::board::Board;
-use crate::format::comment::Comment;
-use crate::format::grid::Grid;
+use crate::format::common::comment::Comment;
+use crate::format::common::grid::Grid;
 use crate::geometry::Rect;
 use crate::hashlife::rows::LiveWords;
 use crate::hashlife::tree::Tree;

@@ -5,11 +5,11 @@ use std::{fmt, io};
 
 use super::text::printable;
 
-pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
+pub(in crate::format) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A place in a file. Both numbers count from 1, the column in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Location {
+pub(in crate::format) struct Location {
     pub line: u64,
     pub column: u64,
 }
@@ -76,15 +76,15 @@ impl Error {
         Self(Box::new(Details { kind, cause, location: None, source: None }))
     }
 
-    pub(super) fn malformed(cause: impl fmt::Display) -> Self {
+    pub(in crate::format) fn malformed(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, cause)
     }
 
-    pub(super) fn unsupported(cause: impl fmt::Display) -> Self {
+    pub(in crate::format) fn unsupported(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Unsupported, cause)
     }
 
-    pub(super) fn too_large(cause: impl fmt::Display) -> Self {
+    pub(in crate::format) fn too_large(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::TooLarge, cause)
     }
 
@@ -94,7 +94,7 @@ impl Error {
     }
 
     /// Gives the error a location, unless it has one or is not about a place in the text.
-    pub(super) fn at(mut self, location: Location) -> Self {
+    pub(in crate::format) fn at(mut self, location: Location) -> Self {
         if !matches!(self.0.kind, ErrorKind::Io(_) | ErrorKind::Unrecognised) {
             self.0.location.get_or_insert(location);
         }
@@ -149,8 +149,8 @@ impl From<crate::error::Error> for Error {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    pub(super) line: u64,
-    pub(super) cause: String,
+    pub(in crate::format) line: u64,
+    pub(in crate::format) cause: String,
 }
 
 impl fmt::Display for Warning {

@@ -6,7 +6,7 @@ use super::text;
 
 /// The most characters that a comment keeps. Golly would take the rest of a much longer line for
 /// cells.
-pub(super) const LONGEST_COMMENT: usize = 4000;
+pub(in crate::format) const LONGEST_COMMENT: usize = 4000;
 
 /// A line of text that travels with a pattern.
 ///
@@ -41,7 +41,7 @@ impl Comment {
     }
 
     /// The same comment with its text safe to print and to write on one line.
-    pub(super) fn cleaned(&self) -> Self {
+    pub(in crate::format) fn cleaned(&self) -> Self {
         let start: String = self.text().chars().take(LONGEST_COMMENT).collect();
         let clean = text::printable(&start);
         match self {
@@ -53,7 +53,7 @@ impl Comment {
     }
 
     /// Reads what follows the `#` of a comment line.
-    pub(super) fn from_hash_line(line: &str) -> Self {
+    pub(in crate::format) fn from_hash_line(line: &str) -> Self {
         match split_tag(line) {
             ("N", name) => Self::Name(name.into()),
             ("O", author) => Self::Author(author.into()),
@@ -62,7 +62,7 @@ impl Comment {
         }
     }
 
-    pub(super) fn write_hash_line(&self, out: &mut impl Write) -> io::Result<()> {
+    pub(in crate::format) fn write_hash_line(&self, out: &mut impl Write) -> io::Result<()> {
         let tag = match self {
             Self::Name(_) => 'N',
             Self::Author(_) => 'O',
@@ -73,6 +73,6 @@ impl Comment {
 }
 
 /// Splits what follows a `#` at its first blank.
-pub(super) fn split_tag(line: &str) -> (&str, &str) {
+pub(in crate::format) fn split_tag(line: &str) -> (&str, &str) {
     line.split_once(text::is_blank).unwrap_or((line, ""))
 }

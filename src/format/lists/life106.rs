@@ -8,14 +8,14 @@
 
 use std::io::{self, Write};
 
-use super::error::Result;
-use super::fields::point;
-use super::kind::Format;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::sink::Sink;
-use super::write::output::Output;
-use super::write::pattern::Pattern;
+use crate::format::common::error::Result;
+use crate::format::common::fields::point;
+use crate::format::common::formats::Format;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::sink::Sink;
+use crate::format::write::output::Output;
+use crate::format::write::pattern::Pattern;
 use crate::word::ones;
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {

@@ -8,7 +8,9 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::error::describe_bytes;
-use crate::format::{Error, ErrorKind, Format, Reader};
+use crate::format::common::error::{Error, ErrorKind};
+use crate::format::common::formats::Format;
+use crate::format::reader::Reader;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
 

@@ -9,13 +9,13 @@
 //! ***
 //! ```
 
-use super::error::Result;
-use super::kind::Format;
 use super::plaintext::Picture;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::read::sink::Sink;
+use crate::format::common::error::Result;
+use crate::format::common::formats::Format;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
+use crate::format::read::sink::Sink;
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {
     let (mut packer, mut picture) = (Packer::new(sink, (0, 0)), Picture::default());

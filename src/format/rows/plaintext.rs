@@ -9,16 +9,16 @@
 
 use std::io::{self, Write};
 
-use super::comment::Comment;
-use super::error::{Error, Location, Result};
-use super::kind::Format;
-use super::read::input::{Input, LOOKAHEAD};
-use super::read::marks;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::text::{self, is_blank, trim};
-use super::write::output::Output;
-use super::write::pattern::Pattern;
+use crate::format::common::comment::Comment;
+use crate::format::common::error::{Error, Location, Result};
+use crate::format::common::formats::Format;
+use crate::format::common::text::{self, is_blank, trim};
+use crate::format::read::input::{Input, LOOKAHEAD};
+use crate::format::read::marks;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
+use crate::format::write::output::Output;
+use crate::format::write::pattern::Pattern;
 
 /// Consumes the `!` lines and blank lines above the first row.
 pub fn read_comments(input: &mut Input, metadata: &mut Metadata) -> Result<()> {

@@ -6,13 +6,13 @@
 //! 23.O2.3O
 //! ```
 
-use super::error::{Error, Result};
-use super::fields::append_digit;
-use super::kind::Format;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::text::trim;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::fields::append_digit;
+use crate::format::common::formats::Format;
+use crate::format::common::text::trim;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
 
 fn is_command(line: &str) -> bool {
     let moves = line

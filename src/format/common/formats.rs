@@ -41,7 +41,7 @@ pub enum Format {
 
 impl Format {
     /// The format that a line such as `#Life 1.05` names.
-    pub(super) fn of_signature(line: &str) -> Option<Self> {
+    pub(in crate::format) fn of_signature(line: &str) -> Option<Self> {
         match trim(strip_prefix(line, "#Life")?) {
             version if version.starts_with("1.05") => Some(Self::Life105),
             version if version.starts_with("1.06") => Some(Self::Life106),

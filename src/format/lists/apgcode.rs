@@ -4,12 +4,12 @@
 //! cell in the lowest bit. `w` is two empty columns and `x` three; `y` and a digit in base 36 are
 //! four more than that digit. `z` starts the next strip.
 
-use super::error::{Error, Result};
-use super::kind::Format;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::sink::Sink;
-use super::text::trim;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::formats::Format;
+use crate::format::common::text::trim;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::sink::Sink;
 use crate::word::ones;
 
 /// Splits a code at its `_`, if `line` is one.

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::format::{Error, ErrorKind, Format};
+use crate::format::common::error::{Error, ErrorKind};
+use crate::format::common::formats::Format;
 
 /// The names and extensions of the formats that can be written.
 const NAMES: &[(&str, Format)] = &[

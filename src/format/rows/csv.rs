@@ -3,15 +3,15 @@
 
 use std::io::{self, Write};
 
-use super::error::{Error, Result};
-use super::kind::Format;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::read::value::{self, Rows, read_cell};
-use super::text::{is_blank, trim};
-use super::write::output::Output;
-use super::write::pattern::Pattern;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::formats::Format;
+use crate::format::common::text::{is_blank, trim};
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
+use crate::format::read::value::{self, Rectangle, read_cell};
+use crate::format::write::output::Output;
+use crate::format::write::pattern::Pattern;
 
 /// What splits the cells of `row`, or `None` if they are digits side by side.
 fn separator(row: &str) -> Option<u8> {
@@ -61,7 +61,7 @@ pub fn starts_with_error(line: &str) -> bool {
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> Result<()> {
     let separator = separator(&input.peek_line_start()?);
-    let (mut rows, mut empty_row) = (Rows::default(), None);
+    let (mut rows, mut empty_row) = (Rectangle::default(), None);
     while let Some(first) = input.start_of_line()? {
         let at = input.location();
         if first == b'#' && !starts_with_error(&input.peek_line_start()?) {

@@ -10,9 +10,9 @@ use crate::rule::Rule;
 ///
 /// # Errors
 ///
-/// [`Unsupported`](super::ErrorKind::Unsupported), by name, for a rule that [`Rule`] refuses and
+/// [`Unsupported`](crate::format::ErrorKind::Unsupported), by name, for a rule that [`Rule`] refuses and
 /// for an infinite strip or tube.
-/// [`Malformed`](super::ErrorKind::Malformed) for a suffix that makes no sense.
+/// [`Malformed`](crate::format::ErrorKind::Malformed) for a suffix that makes no sense.
 ///
 /// ```
 /// use lifebits::{Edges, Rule, format::parse_rule};
@@ -30,7 +30,7 @@ pub fn parse_rule(text: &str) -> Result<(Rule, Option<Grid>)> {
 }
 
 /// Whether text that could be anything is meant as a rule, be it one that lifebits runs or not.
-pub(super) fn is_rule(text: &str) -> bool {
+pub(in crate::format) fn is_rule(text: &str) -> bool {
     let text = trim(text);
     let starts_with_counts = text.bytes().take(2).any(|byte| byte.is_ascii_digit());
     starts_with_counts && text.contains('/') && !text.contains(is_blank)
@@ -38,13 +38,13 @@ pub(super) fn is_rule(text: &str) -> bool {
 }
 
 /// What follows the first word of a line such as `rule = B36/S23` or `Rule: HighLife`.
-pub(super) fn named_rule(line: &str) -> Option<&str> {
+pub(in crate::format) fn named_rule(line: &str) -> Option<&str> {
     let is_filler = |c| is_blank(c) || c == '=' || c == ':';
     Some(strip_prefix(trim(line), "rule")?.strip_prefix(is_filler)?.trim_start_matches(is_filler))
 }
 
 /// A rule's text, split so that each part can fail alone.
-pub(super) struct RuleParts<'a> {
+pub(in crate::format) struct RuleParts<'a> {
     name: &'a str,
     /// How many states a cell may have. Those of History and Super only annotate the two.
     pub states: u64,

@@ -1,34 +1,16 @@
-//! Golly's macrocell format: a quadtree in which equal nodes are shared.
-//!
-//! ```text
-//! [M2]
-//! .*$..*$***$      node 1: a leaf of 8x8 cells, which is level 3
-//! 4 0 0 0 1        node 2: its level, then its NW, NE, SW and SE quadrants; 0 is an empty one
-//! ```
-//!
-//! The last node is the root, and its south-east quadrant starts at (0, 1). It is read into, and
-//! written from, HashLife's own [`Tree`], whose leaves are the file's nodes of level 4. Sharing lets
-//! a few lines describe 2^60 cells, so the tree is counted before it is ever expanded.
+//! Reading a macrocell file into a tree.
 
-use std::io::Write;
-
-use hashbrown::HashMap;
-
-use super::error::{Error, Result};
-use super::fields::number;
-use super::grid::Grid;
-use super::kind::Format;
-use super::memory::{past_limit, push};
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::sink::Sink;
-use super::text;
-use super::write::output::Output;
-use super::write::pattern::Pattern;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::fields::number;
+use crate::format::common::formats::Format;
+use crate::format::common::memory::{past_limit, push};
+use crate::format::common::text;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::sink::Sink;
 use crate::hashlife::inspect::Region;
 use crate::hashlife::node::{Id, LEAF_LEVEL, Leaf};
 use crate::hashlife::tree::{CENTRE, Part, Tree};
-use crate::memory::reserve_in_map;
 
 /// The level of the file's leaves, each of which is a quarter of one of the tree's.
 const QUARTER_LEVEL: u32 = LEAF_LEVEL - 1;
@@ -175,66 +157,4 @@ fn join_quarters(quarters: [u64; 4]) -> Leaf {
         }
     }
     leaf
-}
-
-fn quarter_of(leaf: &Leaf, index: usize) -> u64 {
-    let row = |y| (leaf.row(index / 2 * 8 + y) >> (index % 2 * 8)) as u8;
-    u64::from_le_bytes(std::array::from_fn(row))
-}
-
-pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
-    let made;
-    let tree = match pattern.content.tree() {
-        Some(tree) => tree,
-        None => {
-            let (left, top) = pattern.grid.map_or((0, 0), Grid::top_left);
-            let words = pattern.content.live_words();
-            let placed = words.map(|(x, y, bits)| (x + left as i64, y + top as i64, bits));
-            made = Tree::from_words(placed, usize::MAX)?;
-            &made
-        }
-    };
-    writeln!(out, "[M2] (lifebits)\n#R {}\n#G {}", pattern.full_rule(), pattern.generation)?;
-    pattern.comments.iter().try_for_each(|comment| comment.write_hash_line(out))?;
-    let mut lines = Lines { out, count: 0, quarters: HashMap::new() };
-    tree.fold(&mut |part| lines.part(part)).map(drop)
-}
-
-/// Writes nodes, and gives them their numbers.
-struct Lines<'a, 'b> {
-    out: &'a mut Output<'b>,
-    count: u64,
-    /// The number of each leaf of the file.
-    quarters: HashMap<u64, u64>,
-}
-
-impl Lines<'_, '_> {
-    fn part(&mut self, part: Part<u64>) -> Result<u64> {
-        let (level, [nw, ne, sw, se]) = match part {
-            Part::Node { level, quadrants } => (level, quadrants),
-            Part::Leaf(leaf) => {
-                let mut quarter = |index| self.quarter(quarter_of(leaf, index));
-                (LEAF_LEVEL, [quarter(0)?, quarter(1)?, quarter(2)?, quarter(3)?])
-            }
-        };
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        self.count += 1;
-        Ok(self.count)
-    }
-
-    fn quarter(&mut self, cells: u64) -> Result<u64> {
-        if let Some(number) = if cells == 0 { Some(&0) } else { self.quarters.get(&cells) } {
-            return Ok(*number);
-        }
-        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
-            let marks: [u8; 8] = std::array::from_fn(|x| b".*"[usize::from(row >> x & 1)]);
-            self.out.write_all(&marks[..8 - row.leading_zeros() as usize])?;
-            self.out.write_all(b"$")?;
-        }
-        self.out.write_all(b"\n")?;
-        self.count += 1;
-        reserve_in_map(&mut self.quarters)?;
-        self.quarters.insert(cells, self.count);
-        Ok(self.count)
-    }
 }

@@ -3,14 +3,14 @@
 
 use std::io::{self, Write};
 
-use super::error::{Error, Result};
-use super::read::input::{Input, LOOKAHEAD};
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::read::value::{Rows, read_cell};
-use super::text::{self, is_blank};
-use super::write::output::Output;
-use super::write::pattern::Pattern;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::text::{self, is_blank};
+use crate::format::read::input::{Input, LOOKAHEAD};
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
+use crate::format::read::value::{Rectangle, read_cell};
+use crate::format::write::output::Output;
+use crate::format::write::pattern::Pattern;
 
 /// Whether `text` starts with an array, perhaps after the `Input: board =` that a console prints.
 pub fn starts_array(text: &str) -> bool {
@@ -62,7 +62,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
         input.advance(1);
     }
 
-    let mut rows = Rows::default();
+    let mut rows = Rectangle::default();
     read_array(input, |input| {
         let (at, mut length) = (input.location(), 0);
         read_array(input, |input| {

@@ -8,16 +8,16 @@
 
 use std::io::{self, Write};
 
-use super::error::{Error, Location, Result};
-use super::fields::{append_digit, fields};
-use super::grid::Grid;
-use super::kind::Format;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::text;
-use super::write::output::Output;
-use super::write::pattern::Pattern;
+use crate::format::common::error::{Error, Location, Result};
+use crate::format::common::fields::{append_digit, fields};
+use crate::format::common::formats::Format;
+use crate::format::common::grid::Grid;
+use crate::format::common::text;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
+use crate::format::write::output::Output;
+use crate::format::write::pattern::Pattern;
 use crate::word::ones;
 
 pub fn is_header(line: &str) -> bool {

@@ -11,16 +11,16 @@
 
 use std::io::{self, Write};
 
-use super::comment::Comment;
-use super::error::{Error, Result};
-use super::fields::{fields, number};
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
-use super::read::sink::Sink;
-use super::text;
-use super::write::output::Output;
-use super::write::pattern::{Content, Pattern, SEGMENT_WORDS, Segment};
+use crate::format::common::comment::Comment;
+use crate::format::common::error::{Error, Result};
+use crate::format::common::fields::{fields, number};
+use crate::format::common::text;
+use crate::format::read::input::Input;
+use crate::format::read::metadata::Metadata;
+use crate::format::read::packer::Packer;
+use crate::format::read::sink::Sink;
+use crate::format::write::output::Output;
+use crate::format::write::pattern::{Content, Pattern, SEGMENT_WORDS, Segment};
 use crate::word::cell_mask;
 
 /// How many words are read at once.

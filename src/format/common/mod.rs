@@ -1,0 +1,10 @@
+//! What reading and writing share. A "grid" is always the board that a rule's suffix names.
+
+pub mod comment;
+pub mod error;
+pub mod fields;
+pub mod formats;
+pub mod grid;
+pub mod memory;
+pub mod rule;
+pub mod text;

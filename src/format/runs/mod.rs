@@ -1,0 +1,4 @@
+//! The formats in which a count repeats a cell.
+
+pub mod dblife;
+pub mod rle;
