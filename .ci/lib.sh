@@ -5,6 +5,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cache=${LIFEBITS_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lifebits-ci}
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
+# The commits that were released. The first had only the Rust library and the command.
+releases=(d217147 749a239)
+releases_with_bindings=("${releases[@]:1}")
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -32,6 +36,13 @@ build_in() {
 copy_tracked_files() {
     mkdir "$1"
     git ls-files -z | xargs -0 cp --parents --target-directory "$1"
+}
+
+# Copies a release's files to a new folder of its name in the scratch folder.
+unpack_release() {
+    git cat-file -e "$1^{commit}" || fail "this clone lacks the release, commit $1"
+    mkdir "$scratch/$1"
+    git archive "$1" | tar --extract --directory "$scratch/$1"
 }
 
 # Makes a new git repository of the tracked files as they are now.

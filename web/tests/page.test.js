@@ -234,3 +234,41 @@ visiting("the longest jump and the largest soup can be paused", async (visit, pa
   await visit.press("Save", "Link");
   await page.getByText("too large for a link").waitFor();
 });
+
+visiting("the release's link and stored records open", async (visit, page) => {
+  // That release's page wrote these. The array stands for a Uint8Array.
+  const fixture = new URL("release/749a239.json", import.meta.url);
+  const { link, place, records } = JSON.parse(readFileSync(fixture));
+  const store = async ([{ database, version, store, key }, record]) => {
+    const { source } = record;
+    if (Array.isArray(source.file)) source.file = Uint8Array.from(source.file);
+    const opening = indexedDB.open(database, version);
+    await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
+    const writing = opening.result.transaction(store, "readwrite");
+    writing.objectStore(store).put(record, key);
+    await new Promise((oncomplete, onerror) => Object.assign(writing, { oncomplete, onerror }));
+  };
+  const restore = async (record) => {
+    await page.evaluate(store, [place, record]);
+    await page.reload();
+    await visit.ready();
+    await visit.until("name", record.source.name);
+  };
+  await restore(records.edited);
+  await visit.shows([".O..", ".OOO", "OOO."]);
+  await visit.until("world", "B36/S23");
+  await restore(records.dropped);
+  await pauseAndCompare(visit, "-", Buffer.from(records.dropped.source.file));
+  await restore(records.soup);
+  await pauseAndCompare(visit, "--soup 30x20 --seed 7 --edges torus");
+
+  const address = page.url();
+  await page.goto("about:blank");
+  await page.goto(address + link);
+  await visit.ready();
+  await visit.press("Rewind");
+  await visit.until("generation", /^1$/);
+  await visit.until("name", "Größe & co");
+  await visit.until("world", "B36/S23");
+  await visit.shows(["O.O", ".OO", ".O."]);
+});

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 
 use public_api::{Builder, Error};
 
-/// Lines that promise nothing: a trait that a type lacks, and those that stable Rust cannot name.
-const NO_PROMISE: [&str; 3] = [" !core::", "::Freeze for", "::UnsafeUnpin for"];
+/// Lines that promise nothing: a trait that a type lacks, those that stable Rust cannot name, and
+/// a method that every error has, whether or not it spells it out.
+const NO_PROMISE: [&str; 4] = [" !core::", "::Freeze for", "::UnsafeUnpin for", "Error::source("];
 
 fn main() -> Result<ExitCode, Error> {
     let paths = Vec::from_iter(std::env::args().skip(1));

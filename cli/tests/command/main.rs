@@ -4,6 +4,7 @@
 mod as_root;
 mod bench;
 mod files;
+mod golly;
 #[cfg(unix)]
 mod interruptions;
 mod limits;
@@ -11,6 +12,7 @@ mod long_jobs;
 #[cfg(target_os = "linux")]
 mod memory;
 mod pictures;
+mod releases;
 #[cfg(unix)]
 mod running;
 mod saving;

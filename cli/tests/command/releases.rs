@@ -1,13 +1,20 @@
 //! A file that a release wrote opens, whole, in every later one.
 //!
-//! The folder `0.1.0` holds four worlds, as that release saved them in each of its formats.
-//! `0.1.0.json` says what that release read back from each file. Neither may ever change.
+//! In `tests/release`, the folder `0.1.0` holds worlds as the first release saved them, and
+//! `749a239` those of the second. The JSON file beside each says what that release read back from
+//! each file. None of them may ever change.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Map, Value};
+
+use crate::Folder;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release").join(name)
+}
 
 /// What the command prints for a file that it opens without a warning.
 fn open(file: &Path, flags: &[&str]) -> String {
@@ -28,10 +35,10 @@ fn shape(life_106: &str) -> Vec<(i64, i64)> {
     cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect()
 }
 
-#[test]
-fn the_files_of_0_1_0_open_to_the_same_worlds() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release/0.1.0");
-    let expected: Map<String, Value> = serde_json::from_str(include_str!("0.1.0.json")).unwrap();
+fn assert_same_worlds(release: &str) {
+    let folder = fixture(release);
+    let expected = fs::read(fixture(&format!("{release}.json"))).unwrap();
+    let expected: Map<String, Value> = serde_json::from_slice(&expected).unwrap();
     assert_eq!(expected.len(), fs::read_dir(&folder).unwrap().count());
     for (name, expected) in expected {
         let file = folder.join(&name);
@@ -48,4 +55,28 @@ fn the_files_of_0_1_0_open_to_the_same_worlds() {
         let found = open(&file, &["--format", "life106", "-o", "-"]);
         assert_eq!(shape(&found), shape(&cells), "the cells of {name}");
     }
+}
+
+#[test]
+fn the_files_of_the_first_release_open_to_the_same_worlds() {
+    assert_same_worlds("0.1.0");
+}
+
+#[test]
+fn the_files_of_the_second_release_open_to_the_same_worlds() {
+    assert_same_worlds("749a239");
+}
+
+/// That release stopped a job on a Klein bottle at generation 250, and carried a copy on itself.
+#[test]
+fn a_job_of_the_second_release_is_carried_on_with_its_log() {
+    let (folder, job) = (Folder::new(), fixture("749a239-job"));
+    for extension in ["pbm", "csv"] {
+        let stopped = fs::read(job.join("stopped").with_extension(extension)).unwrap();
+        folder.write(&format!("job.{extension}"), stopped);
+    }
+    folder.succeed("run job.pbm -o job.pbm --to 620 --log job.csv --log-every 100");
+    assert_eq!(folder.text("job.csv"), fs::read_to_string(job.join("finished.csv")).unwrap());
+    let as_rle = |file: &Path| open(file, &["--format", "rle", "-o", "-"]);
+    assert_eq!(as_rle(&folder.path("job.pbm")), as_rle(&job.join("finished.pbm")));
 }
