@@ -9,10 +9,10 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use crossterm::terminal;
 use lifebits::World;
 use lifebits::format::Comment;
 use lifebits::world::Stable;
-use ratatui::crossterm::terminal;
 
 use crate::console::note;
 use crate::job::report::{self, Report};

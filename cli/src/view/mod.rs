@@ -3,25 +3,25 @@
 mod camera;
 mod player;
 mod screen;
+mod terminal;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, IsTerminal};
-use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use lifebits::world::Scale;
-use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::console::usage;
 use crate::memory::Limit;
 use crate::{load, signals};
 use player::Player;
+use terminal::Grid;
 
 const FRAME: Duration = Duration::from_millis(33);
 
@@ -59,27 +59,22 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let player = Player::new(world, args.paused);
 
     signals::defer(true);
-    // `try_init` also has a panic restore the terminal.
-    let played = ratatui::try_init().and_then(|terminal| {
-        // Its destructor would panic at a terminal that has hung up.
-        let mut terminal = ManuallyDrop::new(terminal);
-        let played = play(player, &mut terminal);
-        terminal.show_cursor().and(played)
-    });
-    let restored = ratatui::try_restore();
+    let played = terminal::take_over().and_then(|()| play(player));
+    let restored = terminal::restore();
     if let Some(status) = signals::exit_status() {
         return Ok(status.into());
     }
     played.and_then(|status| restored.map(|()| status)).context("cannot use the terminal")
 }
 
-fn play(mut player: Player, terminal: &mut DefaultTerminal) -> io::Result<ExitCode> {
+fn play(mut player: Player) -> io::Result<ExitCode> {
     let events = listen()?;
-    let mut needs_drawing = true;
+    let (mut shown, mut needs_drawing) = (Grid::default(), true);
     while signals::exit_status().is_none() {
         let frame_end = Instant::now() + FRAME;
         if std::mem::take(&mut needs_drawing) {
-            terminal.draw(|frame| screen::draw(frame, &mut player))?;
+            let (columns, rows) = crossterm::terminal::size()?;
+            shown.change_to(screen::draw(&mut player, columns, rows), io::stdout())?;
         }
         needs_drawing |= player.advance(FRAME);
         // Every key that has queued up is taken before the next frame, however slow frames are.

@@ -1,15 +1,12 @@
 //! Draws the cells, two pixels to a character, above a status line and a line of keys.
 
+use crossterm::style::{Color, ContentStyle, Stylize};
 use indicatif::HumanCount;
 use lifebits::World;
 use lifebits::world::{FAINTEST, Viewport};
-use ratatui::Frame;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Stylize};
-use ratatui::text::Line;
 
 use super::player::Player;
+use super::terminal::Grid;
 use crate::picture::text::half_blocks;
 use crate::units::describe_shape;
 
@@ -17,15 +14,14 @@ const KEYS: &str = " space pause  n step  [ ] speed  r rewind  ←→ pan  + - z
 
 /// Colours from the 256 that nearly every terminal has, after the pictures' palette.
 const LIVE_COLOURS: [u8; 12] = [24, 25, 31, 37, 43, 79, 115, 151, 157, 193, 229, 230];
-const DEAD: Color = Color::Indexed(233);
-const OFF_THE_BOARD: Color = Color::Indexed(236);
+const DEAD: Color = Color::AnsiValue(233);
+const OFF_THE_BOARD: Color = Color::AnsiValue(236);
 
-pub fn draw(frame: &mut Frame, player: &mut Player) {
-    let screen = frame.area();
-    let cells = Rect { height: screen.height.saturating_sub(2), ..screen };
-    let (width, height) = (cells.width.into(), 2 * u32::from(cells.height));
-    let viewport = player.camera.viewport(&player.world, width, height);
-    draw_cells(frame.buffer_mut(), cells, &player.world, &viewport);
+pub fn draw(player: &mut Player, columns: u16, rows: u16) -> Grid {
+    let mut grid = Grid::new(columns, rows);
+    let cell_rows = rows.saturating_sub(2);
+    let viewport = player.camera.viewport(&player.world, columns.into(), 2 * u32::from(cell_rows));
+    draw_cells(&mut grid, &player.world, &viewport);
 
     let population = match player.population() {
         cells @ ..=0xffff_ffff_ffff_ffff => HumanCount(cells as u64).to_string(),
@@ -42,16 +38,16 @@ pub fn draw(frame: &mut Frame, player: &mut Player) {
         player.world.engine(),
     );
     let last_line = match &player.limit {
-        Some(cause) => Line::from(format!(" stopped: {cause}")).red(),
-        None => Line::from(KEYS).dim(),
+        Some(cause) => format!(" stopped: {cause}").dark_red(),
+        None => KEYS.to_owned().dim(),
     };
-    let free_rows = screen.rows().skip(cells.height.into());
-    for (line, row) in [Line::from(status).reversed(), last_line].into_iter().zip(free_rows) {
-        frame.render_widget(line, row);
+    for (line, row) in [status.reverse(), last_line].into_iter().zip(cell_rows..rows) {
+        grid.set_line(row.into(), line.content(), *line.style());
     }
+    grid
 }
 
-fn draw_cells(buffer: &mut Buffer, area: Rect, world: &World, viewport: &Viewport) {
+fn draw_cells(grid: &mut Grid, world: &World, viewport: &Viewport) {
     let mut shades = vec![0; viewport.width() as usize * viewport.height() as usize];
     if world.draw(viewport, &mut shades, |shade| shade).is_err() {
         // Memory is short. The status line still works, and so does quitting.
@@ -63,19 +59,20 @@ fn draw_cells(buffer: &mut Buffer, area: Rect, world: &World, viewport: &Viewpor
         shade => {
             let range = 256 - usize::from(FAINTEST);
             let index = usize::from(shade - FAINTEST) * LIVE_COLOURS.len() / range;
-            (true, Color::Indexed(LIVE_COLOURS[index]))
+            (true, Color::AnsiValue(LIVE_COLOURS[index]))
         }
     };
-    for position in area.positions() {
-        let (x, y) = (u32::from(position.x), 2 * u32::from(position.y));
-        let ((upper_lives, upper), (lower_lives, lower)) = (pixel(x, y), pixel(x, y + 1));
+    let rows = 0..viewport.height() / 2;
+    for (x, row) in rows.flat_map(|row| (0..viewport.width()).map(move |x| (x, row))) {
+        let (upper_lives, upper) = pixel(x, 2 * row);
+        let (lower_lives, lower) = pixel(x, 2 * row + 1);
         // Live pixels are the ink wherever possible, so the pattern shows without colours too.
         let (symbol, ink, paper) = match (upper_lives, lower_lives) {
             (false, true) => ('▄', lower, upper),
             _ if upper == lower => (half_blocks(upper_lives, lower_lives), upper, upper),
             _ => ('▀', upper, lower),
         };
-        buffer[position].set_char(symbol).set_fg(ink).set_bg(paper);
+        grid.set(x as usize, row as usize, symbol, ContentStyle::new().with(ink).on(paper));
     }
 }
 

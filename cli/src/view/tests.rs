@@ -1,8 +1,6 @@
 //! The keys and the screen, on a terminal in memory.
 
 use lifebits::World;
-use ratatui::Terminal;
-use ratatui::backend::TestBackend;
 
 use super::*;
 
@@ -15,10 +13,7 @@ fn paused_glider(x: i64) -> Player {
 /// The screen's lines after `keys` are pressed.
 fn screen_after(player: &mut Player, keys: &str, width: u16, height: u16) -> Vec<String> {
     keys.chars().for_each(|key| assert_eq!(press(player, KeyCode::Char(key).into()), None));
-    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| screen::draw(frame, player)).unwrap();
-    let buffer = terminal.backend().buffer();
-    (0..height).map(|y| (0..width).map(|x| buffer[(x, y)].symbol()).collect()).collect()
+    screen::draw(player, width, height).lines()
 }
 
 #[test]
@@ -68,4 +63,19 @@ fn the_core_leaves_the_gliders_out_until_all_is_fitted_again() {
         let status = screen_after(&mut player, keys, 130, 50).remove(48);
         assert!(status.contains(zoom), "{keys}: {status}");
     }
+}
+
+#[test]
+fn only_what_has_changed_is_sent_to_the_terminal() {
+    let mut shown = Grid::default();
+    let mut send = |columns, text| {
+        let (mut next, mut sent) = (Grid::new(columns, 2), Vec::new());
+        next.set_line(1, text, Default::default());
+        shown.change_to(next, &mut sent).unwrap();
+        String::from_utf8(sent).unwrap().replace("\x1b[0m", "").replace('\x1b', "^")
+    };
+    assert_eq!(send(5, "gen 100"), "^[2J^[2;1Hgen^[2;5H1");
+    assert_eq!(send(5, "gen 100"), "");
+    assert_eq!(send(5, "gun"), "^[2;2Hu^[2;5H ");
+    assert_eq!(send(4, "gun"), "^[2J^[2;1Hgun");
 }
