@@ -13,13 +13,16 @@ pub enum Isa {
     Model,
 }
 
-/// Whether the CPU has an x86-64 feature.
+/// Whether the CPU has all of these x86-64 features, and the target allows vector registers.
 macro_rules! x86_has {
-    ($feature:tt) => {{
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2", feature = "std"))]
-        let detected = std::is_x86_feature_detected!($feature);
-        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", feature = "std")))]
-        let detected = cfg!(all(target_arch = "x86_64", target_feature = $feature));
+    ($($feature:tt),+) => {{
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        let detected = {
+            cpufeatures::new!(features, $($feature),+);
+            features::get()
+        };
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        let detected = false;
         detected
     }};
 }
@@ -48,8 +51,8 @@ impl Isa {
 
     fn is_detected(self) -> bool {
         match self {
-            Isa::Avx512Vbmi2 => Isa::Avx512.is_detected() && x86_has!("avx512vbmi2"),
-            Isa::Avx512 => x86_has!("avx512f"),
+            Isa::Avx512Vbmi2 => x86_has!("avx512f", "avx512bw", "avx512vbmi2"),
+            Isa::Avx512 => x86_has!("avx512f", "avx512bw"),
             Isa::Avx2 => x86_has!("avx2"),
             Isa::Sse2 => x86_has!("sse2"),
             Isa::Neon => {

@@ -27,7 +27,7 @@
 //!
 //! # Features
 //! The first two are on by default. Without any, the crate is `no_std` and needs only `alloc`.
-//! - `std`: CPU detection at run time, huge pages on Linux, and pattern files in `format`.
+//! - `std`: huge pages on Linux, and pattern files in `format`.
 //! - `threads`: `Stepper::with_threads`, on rayon.
 //! - `gzip`: a [`World`] reads gzipped patterns.
 //! - `save`: `World::save`, which replaces a file whole or not at all. It includes `gzip`.

@@ -77,12 +77,13 @@ impl Board {
     }
 }
 
-/// Long rows start on a cache line. Rows a multiple of 1 KiB apart would compete for the same
+/// Short rows have no padding, which would be stepped with them. Long rows start on a cache line.
+/// Rows a multiple of 1 KiB apart would compete for the same
 /// few cache sets, so those get an odd number of lines more. Nine spread a band's rows evenly over
 /// the sets, which matters most when rows are too long to stay in the cache, and then costs little.
 pub(crate) fn owned_stride(width: usize) -> usize {
     match words_for(width) {
-        words @ ..LINE => words,
+        words @ ..24 => words,
         words => match words.next_multiple_of(LINE) {
             aligned if aligned % 128 == 0 => aligned + LINE * ((aligned / 512).min(8) | 1),
             aligned => aligned,

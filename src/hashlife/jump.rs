@@ -226,7 +226,8 @@ impl Jump<'_> {
         if has_leaves {
             let (squares, middles) = (&keys[..count], &mut middles[..count]);
             let generations = generations as usize;
-            self.backend.run(self.circuit, Middles { store, squares, generations, middles });
+            self.backend
+                .run_in_lanes(self.circuit, Middles { store, squares, generations, middles });
             store.leaves.intern_all(middles, hashes, &mut store.stack);
             store.stack[base..].iter_mut().for_each(|id| *id = leaf_id(*id));
         } else {

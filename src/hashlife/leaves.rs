@@ -5,8 +5,8 @@
 
 use super::node::{LEAF_SIDE, Leaf, Quadrants};
 use super::store::Store;
-use crate::kernel::circuit::{Circuit, Job};
-use crate::kernel::lanes::column::advance_within_lanes;
+use crate::kernel::circuit::any::AnyCircuit;
+use crate::kernel::lanes::column::{LaneJob, advance_within_lanes};
 use crate::kernel::vector::{MAX_LANES, Vector};
 
 const SIDE: usize = 2 * LEAF_SIDE;
@@ -23,9 +23,9 @@ pub struct Middles<'a> {
     pub middles: &'a mut [Leaf],
 }
 
-impl Job for Middles<'_> {
+impl LaneJob for Middles<'_> {
     #[inline(always)]
-    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+    fn run<V: Vector>(self, circuit: &AnyCircuit) {
         // Four of these are the same four rows of the four leaves that lie across a lane.
         let mut words = [[0; MAX_LANES]; SIDE];
         let mut rows = [V::splat(0); SIDE];

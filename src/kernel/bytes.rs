@@ -159,8 +159,14 @@ impl VectorJob for Unpack<'_> {
             let second = if width < 8 * WORD { WORD } else { WORD - address % WORD };
             // What spills into the next row is overwritten in its turn.
             write(&V::unpack(row[0]), cells, start);
-            for x in (second..width).step_by(WORD) {
-                write(&V::unpack(read_at(row, x)), cells, start + x);
+            let lines = cells[start..][second.min(width)..width].as_chunks_mut::<WORD>().0;
+            let rest = second + lines.len() * WORD;
+            for (line, pair) in lines.iter_mut().zip(row.windows(2)) {
+                let word = pair[0] >> 1 >> (second - 1) | pair[1] << (WORD - second);
+                write(&V::unpack(word), line, 0);
+            }
+            if rest < width {
+                write(&V::unpack(read_at(row, rest)), cells, start + rest);
             }
         }
     }

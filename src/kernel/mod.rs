@@ -20,9 +20,11 @@
 //! | [`isa`] | one file for each, and the back end that picks among them |
 //! | [`circuit`] | the rules as gates |
 //! | [`walk`] | takes a circuit down a column of vectors |
+//! | [`flat`] | a vector is a part of the whole board, whatever rows it spans |
 //! | [`rows`] | a vector is a part of one row, which is stepped where it lies |
 //! | [`lanes`] | each lane of a vector holds cells from another place, in a small copy |
 //! | [`bytes`] | packs and unpacks a byte for each cell |
+//! | [`gates`] | runs a circuit alone, as a yardstick |
 //! | [`slab`] | the names for sets of rows |
 //!
 //! All generic code here is `#[inline(always)]`, so that it is compiled into each instruction set's
@@ -41,6 +43,9 @@ macro_rules! unroll {
 #[allow(unsafe_code)]
 pub mod bytes;
 pub mod circuit;
+#[allow(unsafe_code)]
+pub mod flat;
+pub mod gates;
 #[allow(unsafe_code)]
 pub mod isa;
 pub mod lanes;

@@ -61,9 +61,14 @@ pub unsafe trait Vector: Copy {
     }
 
     /// Calls `work`, an `#[inline(always)]` closure, from a function with this instruction set's
-    /// features. An optimised build inlines that function too, unless it is long and has many
-    /// callers. A debug build does not, and so does not pile every temporary of the kernel into
-    /// one stack frame of megabytes.
+    /// features. That function is never inlined, so all callers of the closure share one copy.
+    #[inline(never)]
+    fn in_own_function<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    /// The same, but an optimised build inlines the function. A debug build does not, and so does
+    /// not pile every temporary of the kernel into one stack frame of megabytes.
     #[inline]
     fn in_own_frame(work: impl FnOnce()) {
         work();
@@ -113,6 +118,32 @@ pub unsafe trait Vector: Copy {
     fn store(self, words: &mut [u64]) {
         // SAFETY: the slice has just been cut to one vector.
         unsafe { self.write(words[..Self::LANES].as_mut_ptr()) }
+    }
+
+    /// The words from index `at` on, which may have wrapped below 0. What a lane outside `words`
+    /// holds is unspecified.
+    #[inline(always)]
+    fn load_within(words: &[u64], at: usize) -> Self {
+        let mut lanes = [u64::MAX; MAX_LANES];
+        for (index, lane) in lanes[..Self::LANES].iter_mut().enumerate() {
+            *lane = *words.get(at.wrapping_add(index)).unwrap_or(lane);
+        }
+        Self::load(&lanes)
+    }
+
+    /// Writes as much of two vectors as `words` holds.
+    #[inline(always)]
+    fn store_pair_within([first, second]: [Self; 2], words: &mut [u64]) {
+        let (len, to) = (words.len().min(2 * Self::LANES), words.as_mut_ptr());
+        // SAFETY: each count is in `1..=LANES`, and together they are `len`.
+        unsafe {
+            if len > Self::LANES {
+                first.write(to);
+                second.write_first(to.add(Self::LANES), len - Self::LANES);
+            } else if len > 0 {
+                first.write_first(to, len);
+            }
+        }
     }
 
     /// The aligned vectors within `words`.

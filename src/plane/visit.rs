@@ -8,8 +8,8 @@ use core::ops::Range;
 
 use super::tile::{ITSELF, NO_TILE, Tile, TileId};
 use crate::kernel::circuit::any::AnyCircuit;
-use crate::kernel::circuit::{Circuit, Job};
 use crate::kernel::isa::Backend;
+use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
     self, Cells, Column, Directions, HALO, HEIGHT, OWN, Populations, REACH, WIDTH, lanes_of,
     own_rows, tiles_within,
@@ -52,7 +52,7 @@ impl Visit<'_> {
     pub fn run_in_jobs(self, job_tiles: usize, backend: Backend, circuit: &AnyCircuit) {
         let Visit { kind, slots, queue, staged, notes } = self;
         if queue.len() / 2 < job_tiles {
-            return backend.run(circuit, Visit { kind, slots, queue, staged, notes });
+            return backend.run_in_lanes(circuit, Visit { kind, slots, queue, staged, notes });
         }
         let half = (queue.len() / 2).next_multiple_of(MAX_LANES.min(job_tiles));
         let (queue, staged, notes) =
@@ -64,9 +64,9 @@ impl Visit<'_> {
     }
 }
 
-impl Job for Visit<'_> {
+impl LaneJob for Visit<'_> {
     #[inline(always)]
-    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+    fn run<V: Vector>(self, circuit: &AnyCircuit) {
         let Visit { kind, slots, queue, staged, notes } = self;
         let (own, generations) = (V::splat(OWN), kind.generations.min(REACH));
         let mut column: Column<V> = [V::splat(0); _];

@@ -23,7 +23,7 @@ mod error;
 mod hensel;
 mod map;
 mod names;
-mod stencil;
+pub mod stencil;
 mod text;
 mod wolfram;
 

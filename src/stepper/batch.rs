@@ -151,6 +151,8 @@ impl Stepper {
     pub(super) fn prepare_blocks(&mut self, layout: &Layout) -> Result<(), Error> {
         let Layout { width, height, .. } = *layout;
         if self.steps_sliced(layout) {
+            // This overwrites the masks of a flat board.
+            self.flat_stride = 0;
             return self.scratch.grow(scratch_words(width, height));
         }
         if layout.is_sliced {

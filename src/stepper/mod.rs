@@ -2,6 +2,7 @@
 
 mod batch;
 mod cells;
+mod costs;
 pub mod cycle;
 mod pass;
 pub mod plan;
@@ -19,13 +20,14 @@ use crate::board::owned::Owned;
 use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::circuit::any::AnyCircuit;
+use crate::kernel::flat::step::Flat;
+use crate::kernel::gates::{self, GatesAlone};
 use crate::kernel::isa::Backend;
-use crate::kernel::lanes::small::Small;
 use crate::kernel::rows::wavefront::Weaving;
-use crate::kernel::slab::Rows;
 use crate::rule::Rule;
+use crate::word::WORD;
 use pass::Pass;
-use plan::{Call, Plans, Settings, Tuning};
+use plan::{Call, FlatPlan, Plans, Settings, Tuning};
 use settled::skipper::Skipper;
 use settled::thresholds::Thresholds;
 use threads::Pool;
@@ -59,6 +61,9 @@ pub struct Stepper {
     plans: Option<Plans>,
     scratch: Owned,
     seam_scratch: Owned,
+    /// For that size and `flat_stride`. Its masks are at the start of the scratch.
+    flat: Option<FlatPlan>,
+    flat_stride: usize,
     /// For that size too, if it skips.
     skipper: Option<Box<Skipper>>,
     /// Where a caller's flat cells are packed, or one board of a batch is unpacked.
@@ -78,6 +83,10 @@ impl Stepper {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn new(rule: Rule, edges: Edges) -> Stepper {
+        Stepper::with_circuit(rule, edges, AnyCircuit::new(rule))
+    }
+
+    fn with_circuit(rule: Rule, edges: Edges, circuit: AnyCircuit) -> Stepper {
         Stepper {
             rule,
             edges,
@@ -86,10 +95,12 @@ impl Stepper {
             tuning: Tuning::default(),
             skips: false,
             thresholds: None,
-            circuit: AnyCircuit::new(rule),
+            circuit,
             plans: None,
             scratch: Owned::default(),
             seam_scratch: Owned::default(),
+            flat: None,
+            flat_stride: 0,
             skipper: None,
             block: Owned::default(),
             pool: Pool::default(),
@@ -178,10 +189,7 @@ impl Stepper {
     /// ```
     pub fn threads_for(&self, width: usize, height: usize, generations: u64) -> usize {
         let generations = if seams::needed(self.edges) { generations.min(1) } else { generations };
-        match self.plans_for(width, height).as_ref().map(|plans| plans.for_call(generations)) {
-            Some(Call::Passes { threads, .. }) => threads,
-            Some(Call::Small { .. }) | None => 1,
-        }
+        self.plans_for(width, height).map_or(1, |plans| plans.for_call(generations).threads)
     }
 
     /// The memory that [`reserve`](Stepper::reserve) needs for this size, besides the board.
@@ -230,7 +238,9 @@ impl Stepper {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn step<S: AsRef<[u64]> + AsMut<[u64]>>(&mut self, board: &mut Board<S>, generations: u64) {
-        self.prepare(board.width(), board.height()).unwrap_or_else(|error| panic!("{error}"));
+        if !self.is_prepared(board.width(), board.height()) {
+            self.prepare_or_panic(board.width(), board.height());
+        }
         self.step_view(board.view_mut(), generations);
     }
 
@@ -255,18 +265,41 @@ impl Stepper {
         Ok(())
     }
 
+    /// Runs the rule's gates on registers alone, and returns the cell updates that this stands for.
+    /// It is the yardstick of `lifebits bench`, with no promise of stability.
+    #[doc(hidden)]
+    #[inline] // so that only a crate that calls it compiles it
+    pub fn run_gates(&self, rounds: usize) -> usize {
+        self.backend.run(&self.circuit, GatesAlone { rounds });
+        rounds.saturating_mul(gates::VECTORS * self.backend.lanes() * WORD)
+    }
+
     /// Not generic, so that the kernel is compiled in this crate, with this crate's profile.
     #[inline(never)]
     fn step_view(&mut self, board: Board<&mut [u64]>, generations: u64) {
+        if self.skips {
+            return self.step_skipping(board, generations);
+        }
+        self.step_densely(board, generations);
+    }
+
+    #[inline(never)]
+    fn step_skipping(&mut self, board: Board<&mut [u64]>, generations: u64) {
         self.forget();
         self.resume(board, generations);
     }
 
     /// Computes every cell of every generation.
-    fn step_densely(&mut self, mut board: Board<&mut [u64]>, generations: u64) {
-        if !seams::needed(self.edges) || self.plans.is_none() {
-            return self.run_kernel(board, generations);
+    #[inline(always)]
+    fn step_densely(&mut self, board: Board<&mut [u64]>, generations: u64) {
+        match seams::needed(self.edges) && self.plans.is_some() {
+            true => self.step_with_seams(board, generations),
+            false => self.run_kernel(board, generations),
         }
+    }
+
+    #[inline(never)]
+    fn step_with_seams(&mut self, mut board: Board<&mut [u64]>, generations: u64) {
         for _ in 0..generations {
             let scratch = self.seam_scratch.as_mut();
             seams::compute(self.edges, &board, scratch, self.backend, &self.circuit);
@@ -275,20 +308,40 @@ impl Stepper {
         }
     }
 
-    /// Steps the board as a plain torus, or with dead edges.
+    /// Steps the board as a plain torus, or with dead edges. A flat call may take only tens of
+    /// nanoseconds, so little comes before it.
+    #[inline(always)]
     fn run_kernel(&mut self, board: Board<&mut [u64]>, generations: u64) {
-        let Some(plans) = &self.plans else { return };
-        let (width, height, stride) = (board.width(), board.height(), board.stride());
-        let words = board.into_words();
-        let (plan, threads, woven) = match plans.for_call(generations) {
-            Call::Small { wraps } => {
-                let rows = Rows { words, stride, count: height };
-                return self.backend.run(&self.circuit, Small { rows, width, wraps, generations });
+        let (stride, words) = (board.stride(), board.into_words());
+        if self.flat_stride != stride {
+            self.plan_flat(stride);
+        }
+        match &self.flat {
+            Some(FlatPlan { chunks, below }) if generations < *below => {
+                for _ in 0..generations {
+                    let scratch = self.scratch.as_mut();
+                    self.backend.run(&self.circuit, Flat { words, chunks, scratch });
+                }
             }
-            Call::Passes { plan, threads, woven } => (plan, threads, woven),
-        };
+            _ => self.run_passes(words, stride, generations),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn plan_flat(&mut self, stride: usize) {
+        self.flat_stride = stride;
+        self.flat = self.plans.as_ref().and_then(|plans| plans.flat(stride));
+        self.flat.inspect(|plan| plan.chunks.write_masks(self.scratch.as_mut()));
+    }
+
+    #[inline(never)]
+    fn run_passes(&mut self, words: &mut [u64], stride: usize, generations: u64) {
+        let Some(plans) = &self.plans else { return };
+        let Call { plan, threads, woven } = plans.for_call(generations);
         let slabs = self.pool.start(threads).map_or(1, |()| threads);
-        let (backend, circuit, scratch) = (self.backend, &self.circuit, self.scratch.as_mut());
+        let (backend, circuit, scratch) =
+            (self.backend, &self.circuit, &mut self.scratch.as_mut()[plans.flat_scratch_words()..]);
         self.pool.install(slabs, || {
             let mut left = generations;
             while left != 0 {
@@ -311,15 +364,31 @@ impl Stepper {
         (width != 0 && height != 0).then(|| Plans::new(width, height, &settings))
     }
 
-    /// Makes the plans for this size, and their scratch.
+    #[inline]
+    fn is_prepared(&self, width: usize, height: usize) -> bool {
+        self.plans.as_ref().map(Plans::size) == Some((width, height))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn prepare_or_panic(&mut self, width: usize, height: usize) {
+        self.prepare(width, height).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// Makes the plans for this size, and their scratch, unless it has them.
+    #[inline]
     fn prepare(&mut self, width: usize, height: usize) -> Result<(), Error> {
-        if self.plans.as_ref().map(Plans::size) != Some((width, height)) {
-            let plans = self.plans_for(width, height);
-            self.scratch.grow(plans.map_or(0, |plans| plans.scratch_words()))?;
-            self.seam_scratch.grow(seams::scratch_words(self.edges, width, height))?;
-            self.skipper = self.new_skipper(width, height)?;
-            self.plans = plans;
-        }
+        if self.is_prepared(width, height) { Ok(()) } else { self.plan(width, height) }
+    }
+
+    #[inline(never)]
+    fn plan(&mut self, width: usize, height: usize) -> Result<(), Error> {
+        let plans = self.plans_for(width, height);
+        (self.flat, self.flat_stride) = (None, 0);
+        self.scratch.grow(plans.map_or(0, |plans| plans.scratch_words()))?;
+        self.seam_scratch.grow(seams::scratch_words(self.edges, width, height))?;
+        self.skipper = self.new_skipper(width, height)?;
+        self.plans = plans;
         Ok(())
     }
 }
@@ -342,7 +411,7 @@ impl Clone for Stepper {
             skips,
             thresholds,
             pool: self.pool.clone(),
-            ..Stepper::new(self.rule, self.edges)
+            ..Stepper::with_circuit(self.rule, self.edges, self.circuit.clone())
         }
     }
 }

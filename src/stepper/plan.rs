@@ -1,8 +1,10 @@
 //! Every choice of method, and how a board of a given size is divided up. None of it affects results.
 
+use super::costs::Costs;
 use crate::board::owned::LINE;
 use crate::geometry::Edges;
-use crate::kernel::lanes::{small, stack};
+use crate::kernel::flat::chunks::{self, Chunks};
+use crate::kernel::lanes::stack;
 use crate::kernel::rows::wavefront;
 use crate::word::{WORD, words_for};
 
@@ -10,10 +12,14 @@ use crate::word::{WORD, words_for};
 /// the paths that start only on large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
-    /// A call on a board one word wide is too small to stack below this many row updates.
-    pub small_below_rows: u64,
+    /// Calls of fewer generations step a narrow board flat. `None` leaves it to the costs.
+    pub flat_below: Option<u64>,
+    /// The most words in a chunk of a flat board.
+    pub chunk_words: usize,
     /// Boards narrower than this may be stacked.
     pub stack_below_width: usize,
+    /// Calls of at least this many generations stack them. `None` leaves it to the costs.
+    pub stack_from: Option<u64>,
     /// The words that are stacked at a time, which bounds the scratch.
     pub stack_words: usize,
     /// The generations in a pass, when a board is too tall to be stacked whole.
@@ -36,8 +42,10 @@ impl Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Tuning {
-            small_below_rows: 256,
+            flat_below: None,
+            chunk_words: usize::MAX,
             stack_below_width: 2048,
+            stack_from: None,
             stack_words: 24 << 10,
             stack_depth: 64,
             rolling_words: 32 << 10,
@@ -60,17 +68,19 @@ pub struct Settings {
     pub tuning: Tuning,
 }
 
-/// How one call advances a board.
-pub enum Call<'a> {
-    /// All at once, as a small board.
-    Small {
-        wraps: bool,
-    },
-    Passes {
-        plan: &'a Plan,
-        threads: usize,
-        woven: bool,
-    },
+/// How a call that is not flat advances a board.
+pub struct Call<'a> {
+    pub plan: &'a Plan,
+    pub threads: usize,
+    pub woven: bool,
+}
+
+/// Which calls step a board flat, and how. It depends on the stride, which only a call tells.
+#[derive(Clone, Copy, Debug)]
+pub struct FlatPlan {
+    pub chunks: Chunks,
+    /// Calls of fewer generations.
+    pub below: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +100,10 @@ pub enum Method {
 pub struct Plans {
     wavefront: Plan,
     stack: Option<Plan>,
+    /// The generations from which stacking beats the wavefront.
+    stack_from: u64,
+    /// The vectors that the circuit keeps of a row.
+    planes: usize,
     tuning: Tuning,
 }
 
@@ -121,30 +135,60 @@ impl Plans {
             width < tuning.stack_below_width && height >= stack::MIN_HEIGHT && !weaves_well;
         let stack =
             stacks.then(|| plan(Method::Stack { most_rows }, tuning.stack_depth).fit(1, tuning));
-        Plans { wavefront, stack, tuning: *tuning }
+        let costs = Costs::new(width, height, wraps, lanes);
+        let stack_from = tuning.stack_from.unwrap_or_else(|| costs.stack_from(costs.wavefront()));
+        Plans { wavefront, stack, stack_from, planes: rolling_rows / 2, tuning: *tuning }
     }
 
+    #[inline]
     pub fn size(&self) -> (usize, usize) {
         (self.wavefront.width, self.wavefront.height)
     }
 
-    #[inline]
     pub fn for_call(&self, generations: u64) -> Call<'_> {
-        let (width, height) = self.size();
-        // Stacking pays for itself only on the rows beyond the first of each lane.
-        let updates = (height.saturating_sub(stack::MIN_HEIGHT) as u64).saturating_mul(generations);
-        if width <= WORD && height <= small::MAX_HEIGHT && updates < self.tuning.small_below_rows {
-            return Call::Small { wraps: self.wavefront.wraps };
-        }
-        // Stacking costs a copy each way, which takes about a generation per word of width to repay.
-        let stack = self.stack.as_ref().filter(|_| generations >= words_for(width) as u64 - 1);
-        let plan = stack.unwrap_or(&self.wavefront);
+        let plan = self
+            .stack
+            .as_ref()
+            .filter(|_| generations >= self.stack_from)
+            .unwrap_or(&self.wavefront);
         let threads = plan.threads_for(generations, &self.tuning);
-        Call::Passes { plan, threads, woven: generations >= self.tuning.weave_from }
+        Call { plan, threads, woven: generations >= self.tuning.weave_from }
+    }
+
+    /// `None` if no call is flat.
+    pub fn flat(&self, stride: usize) -> Option<FlatPlan> {
+        let Plan { width, height, wraps, lanes, .. } = self.wavefront;
+        if stride > chunks::most_stride(lanes) {
+            return None;
+        }
+        let costs = Costs::new(width, height, wraps, lanes);
+        let cheapest_below = match costs.flat(stride) {
+            cost if cost > costs.wavefront() => 0,
+            cost if self.stack.is_some() => costs.stack_from(cost),
+            _ if height < stack::MIN_HEIGHT => u64::MAX,
+            _ => self.tuning.weave_from,
+        };
+        // A flat call takes one thread.
+        let cells = (width as u64).saturating_mul(height as u64);
+        let alone_below = match self.threads() {
+            1 => u64::MAX,
+            _ => self.tuning.updates_per_thread.saturating_mul(2).div_ceil(cells),
+        };
+        let below = self.tuning.flat_below.unwrap_or(cheapest_below).min(alone_below);
+        let chunks = Chunks::new([width, height, stride], wraps, lanes, self.tuning.chunk_words);
+        (below != 0).then_some(FlatPlan { chunks, below })
+    }
+
+    /// The start of the scratch, which passes leave alone. Whole cache lines.
+    pub fn flat_scratch_words(&self) -> usize {
+        let Plan { width, lanes, .. } = self.wavefront;
+        let is_narrow = words_for(width) <= chunks::most_stride(lanes);
+        if is_narrow { chunks::scratch_words(lanes, self.planes) } else { 0 }
     }
 
     pub fn scratch_words(&self) -> usize {
-        self.most(|plan| plan.thread_words(plan.threads).saturating_mul(plan.threads))
+        let passes = self.most(|plan| plan.thread_words(plan.threads).saturating_mul(plan.threads));
+        passes.saturating_add(self.flat_scratch_words())
     }
 
     pub fn threads(&self) -> usize {

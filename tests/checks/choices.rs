@@ -60,9 +60,20 @@ impl Choices<'_> {
         // The whole square, hexagonal, von Neumann, or any of its cells.
         let any = self.among(0..=511) as u16;
         let stencil = self.pick(&[511, 511, 0b110_111_011, 0b010_111_010, any]);
-        let (is_isotropic, is_near_conway) = (self.one_in(2), self.one_in(2));
+        let only_counts = self.one_in(4);
+        let is_near_conway = !only_counts && self.one_in(2);
+        let symmetries = match self.among(1..=6) {
+            _ if only_counts => 1,
+            1..=2 => 1,
+            3..=4 => u8::MAX,
+            _ => self.pick(&PARTIAL_SYMMETRIES),
+        };
         Rule::from_fn(|cells| {
-            let key = if is_isotropic { least_image(cells) } else { cells & stencil };
+            let key = match symmetries {
+                1 if only_counts => (cells & 16) | (cells & stencil & !16).count_ones() as u16,
+                1 => cells & stencil,
+                _ => least_image(cells, symmetries),
+            };
             // Near Conway's rule, patterns settle instead of filling the space.
             let differs = entry(key) && entry(511 - key) && entry(key ^ 16);
             let next =
@@ -72,13 +83,36 @@ impl Choices<'_> {
     }
 }
 
-/// The least of a neighbourhood's turns and reflections.
-fn least_image(mut cells: u16) -> u16 {
-    let mirrors = [[2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]];
+/// Each group of the square's symmetries but for none and all of them. Bit `i` stands for the image
+/// after `i` reflections that take turns: left with right, and rows with columns. So the even ones
+/// are turns, 1 and 5 are flips, and 3 and 7 are reflections in a diagonal.
+const PARTIAL_SYMMETRIES: [u8; 10] = [
+    0b0000_0011,
+    0b0010_0001,
+    0b0000_1001,
+    0b1000_0001,
+    0b0001_0001,
+    0b0101_0101,
+    // The largest two are the likeliest to pass for all.
+    0b0011_0011,
+    0b0011_0011,
+    0b1001_1001,
+    0b1001_1001,
+];
+
+/// The least of a neighbourhood's images under a group of symmetries.
+fn least_image(mut cells: u16, symmetries: u8) -> u16 {
+    let swap = |cells: u16, low: u16, distance: u32| {
+        let differ = (cells ^ cells >> distance) & low;
+        cells ^ differ ^ differ << distance
+    };
     let mut least = cells;
-    for to in mirrors.iter().cycle().take(7) {
-        cells = (0..9).map(|from| (cells >> from & 1) << to[from]).sum();
-        least = least.min(cells);
+    for image in 1..8 {
+        cells = match image % 2 {
+            1 => swap(cells, 0b001_001_001, 2),
+            _ => swap(swap(cells, 0b000_100_010, 2), 0b000_000_100, 4),
+        };
+        least = if symmetries >> image & 1 == 1 { least.min(cells) } else { least };
     }
     least
 }

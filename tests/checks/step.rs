@@ -125,8 +125,7 @@ impl Choose for Case {
         let (rule, edges) = (choose_rule(choices), choose_edges(choices));
         let tuning = choose_tuning(choices);
         let threads = if choices.one_in(6) { choices.among(2..=5) } else { 1 };
-        // The method for small boards takes only those of one word.
-        let width = (tuning.small_below_rows == u64::MAX).then(|| 64 - choices.mostly_small(63));
+        let width = (tuning.flat_below == Some(u64::MAX)).then(|| choose_flat_width(choices));
         let mut runs = vec![choose_run(choices, threads, width)];
         if choices.one_in(4) {
             // What a stepper keeps from one board is likeliest to mislead it on a similar one.
@@ -171,8 +170,10 @@ fn choose_edges(choices: &mut Choices<'_>) -> Edges {
 /// Mostly thresholds so low that a small board takes the paths of a large one.
 fn choose_tuning(choices: &mut Choices<'_>) -> Tuning {
     let lowered = Tuning {
-        small_below_rows: choices.pick(&[0, 0, 0, 0, 0, 100, u64::MAX]),
+        flat_below: choices.pick(&[Some(0), Some(0), Some(0), Some(3), Some(u64::MAX), None]),
+        chunk_words: choices.pick(&[1, 1, 40, usize::MAX]),
         stack_below_width: choices.pick(&[0, 0, 512, usize::MAX]),
+        stack_from: choices.pick(&[Some(1), Some(1), Some(3), None]),
         stack_words: 1 + choices.mostly_small(255),
         stack_depth: choices.among(1..=12),
         rolling_words: 1 << (15 - choices.mostly_small(13)),
@@ -197,7 +198,7 @@ fn choose_run(choices: &mut Choices<'_>, threads: usize, width: Option<usize>) -
     let most_height = (updates / least_generations / width.max(1)).clamp(least_height + 1, 100);
     let height = match choices.among(1..=50) {
         1 => 0,
-        // Bands, layers and the small board's array all end at a power of two.
+        // Bands, layers and chunks all end at a power of two.
         2..=16 if width <= 130 => choices.pick(&[15, 16, 17, 32, 33, 63, 64, 64, 64, 65]),
         // The budget would keep a wide board lower than a band, whose rows each have their own code.
         17..=40 if most_height < 8 && width <= 4096 => choices.among(8..=10),
@@ -221,6 +222,16 @@ fn choose_run(choices: &mut Choices<'_>, threads: usize, width: Option<usize>) -
     }
     let (offset, gap) = (choices.among(0..=8), choices.mostly_small(9));
     Run { start, calls, offset, gap, junk: choices.word() }
+}
+
+/// Mostly a few words, and otherwise on either side of the longest flat stride of some back end.
+fn choose_flat_width(choices: &mut Choices<'_>) -> usize {
+    let words = match choices.among(1..=4) {
+        1 => 1,
+        2..=3 => 2 + choices.mostly_small(8),
+        _ => choices.pick(&[8, 16, 24]) + choices.among(0..=2) - 1,
+    };
+    64 * words - choices.mostly_small(63)
 }
 
 /// Mostly at or beside a whole number of words, or of some back end's vectors.

@@ -192,8 +192,18 @@ fn a_cell_is_the_documented_bit() {
 }
 
 #[test]
-fn owned_rows_start_on_cache_lines_and_avoid_power_of_two_strides() {
-    let narrow = [(64, 8), (448, 56), (449, 64), (513, 128), (8192, 1088), (8193, 1088)];
+fn long_owned_rows_start_on_cache_lines_and_avoid_power_of_two_strides() {
+    let narrow = [
+        (64, 8),
+        (448, 56),
+        (449, 64),
+        (513, 72),
+        (1472, 184),
+        (1473, 192),
+        (1537, 256),
+        (8192, 1088),
+        (8193, 1088),
+    ];
     for (width, stride) in narrow.into_iter().chain([(1 << 17, 16704), (1 << 20, 131648)]) {
         let board = Board::new(width, 2).unwrap();
         let start = |y| board.row_words(y).as_ptr().addr();

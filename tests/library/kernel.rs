@@ -10,7 +10,16 @@ use crate::checks::{cases, step};
 const EDGES: [Edges; 2] = [Edges::Dead, Edges::Torus];
 
 fn wavefront_only() -> Tuning {
-    Tuning { small_below_rows: 0, stack_below_width: 0, ..Tuning::default() }
+    Tuning { stack_below_width: 0, ..stacked() }
+}
+
+/// Stacks whatever can be stacked.
+fn stacked() -> Tuning {
+    Tuning { flat_below: Some(0), stack_from: Some(1), ..Tuning::default() }
+}
+
+fn flat(chunk_words: usize) -> Tuning {
+    Tuning { flat_below: Some(u64::MAX), chunk_words, ..Tuning::default() }
 }
 
 /// Checks a soup under both edges, for Conway's rule and for one with B0 and S8.
@@ -59,7 +68,7 @@ fn tiny_boards() {
 fn widths_around_each_word_and_vector() {
     for width in around((1..=17).map(|words| 64 * words)) {
         check_size(wavefront_only(), 1, width, 3, &[1, 1]);
-        check_size(Tuning::default(), 1, width, 9, &[width as u64 / 64]);
+        check_size(stacked(), 1, width, 9, &[width as u64 / 64]);
     }
 }
 
@@ -94,8 +103,23 @@ fn rows_of_two_vectors_in_several_bands_and_slabs() {
 fn heights_around_each_band_and_layer() {
     for height in (1..=35).chain(around([64])) {
         check_size(wavefront_only(), 1, 70, height, &[1, 3]);
-        check_size(Tuning::default(), 1, 70, height, &[1, 3]);
+        check_size(stacked(), 1, 70, height, &[1, 3]);
+        check_size(flat(1), 1, 70, height, &[1, 3]);
+        check_size(stacked(), 1, 64 - height % 3, height, &[3]);
         check_size(Tuning::default(), 1, 64 - height % 3, height, &[1, 3, 40]);
+    }
+}
+
+/// Each back end has its own longest stride, and its own number of words in a full chunk.
+#[test]
+fn flat_boards_of_each_stride_around_a_full_chunk() {
+    for words in 1..=25 {
+        check_size(flat(1), 1, 64 * words - words % 2, 17, &[2]);
+    }
+    for (words, chunk_words) in [(2, 128), (8, 128), (16, 256), (3, 384), (23, 368), (24, 384)] {
+        for height in around([chunk_words / words]) {
+            check_size(flat(usize::MAX), 1, 64 * words - height % 2, height, &[1]);
+        }
     }
 }
 
@@ -116,7 +140,7 @@ fn calls_longer_than_a_threaded_board_is_tall() {
 
 #[test]
 fn stretches_of_full_height_with_full_margins() {
-    let tuning = Tuning { stack_words: 64, stack_depth: 32, ..Tuning::default() };
+    let tuning = Tuning { stack_words: 64, stack_depth: 32, ..stacked() };
     check_size(tuning, 1, 20, 3 * 64, &[32]);
 }
 
@@ -124,7 +148,7 @@ fn stretches_of_full_height_with_full_margins() {
 fn heights_around_a_stacked_stretch() {
     let Tuning { stack_words, stack_depth, .. } = Tuning::default();
     for height in around([stack_words]) {
-        check_size(Tuning::default(), 1, 3, height, &[stack_depth as u64 + 1]);
+        check_size(stacked(), 1, 3, height, &[stack_depth as u64 + 1]);
     }
 }
 
@@ -137,7 +161,7 @@ fn threads_on_slabs_of_every_small_height() {
             rows_per_halo_row: 1,
             weave_from: 1,
             updates_per_thread: 1,
-            ..Tuning::default()
+            ..stacked()
         };
         for height in (15..60).step_by(4) {
             check_size(tuning, 2 + height % 3, 129, height, &[1, 11]);
@@ -216,8 +240,8 @@ impl AsMut<[u64]> for Shrinking {
     }
 }
 
-/// The wavefront writes through raw pointers, so it is sound only if it checks the length itself,
-/// in every call.
+/// The kernel writes through raw pointers, so it is sound only if it checks the length itself, in
+/// every call.
 #[test]
 fn storage_that_shrinks_causes_a_panic_and_is_not_written_past_its_end() {
     let check = |stepper: &mut Stepper, width: usize, height: usize, lost_words: usize| {
@@ -232,7 +256,7 @@ fn storage_that_shrinks_causes_a_panic_and_is_not_written_past_its_end() {
         assert_eq!(board.into_words().words[later_len..], before[later_len..], "{stepper:?}");
     };
     let threaded = Tuning { updates_per_thread: 1, ..wavefront_only() };
-    for (tuning, threads) in [(wavefront_only(), 1), (threaded, 2)] {
+    for (tuning, threads) in [(wavefront_only(), 1), (threaded, 2), (flat(1), 1)] {
         for (edges, backend) in Backend::under_test().flat_map(|b| EDGES.map(|edges| (edges, b))) {
             let stepper = Stepper::new(Rule::CONWAY, edges).with_backend(backend);
             let mut stepper = stepper.with_tuning(tuning, threads);
@@ -273,11 +297,13 @@ mod guard_pages {
                 let (height, stride) = (9, width.div_ceil(64));
                 let start = Board::soup(width, height, 0, 0.4).unwrap();
                 for offset in [0, words.len() - height * stride] {
-                    for (edges, generations) in [(Edges::Dead, 1), (Edges::Torus, 9)] {
+                    for (edges, generations) in
+                        [(Edges::Dead, 1), (Edges::Torus, 1), (Edges::Torus, 9)]
+                    {
                         let mut expected = start.clone();
                         Stepper::new(Rule::CONWAY, edges).step(&mut expected, generations);
                         for backend in Backend::under_test() {
-                            for tuning in [Tuning::default(), wavefront_only()] {
+                            for tuning in [flat(1), stacked(), wavefront_only()] {
                                 let words = &mut words[offset..][..height * stride];
                                 let mut board =
                                     Board::from_words(words, width, height, stride).unwrap();

@@ -1,8 +1,8 @@
 //! The choice of a circuit.
 
 pub use super::conway::Conway;
+use super::general::General;
 use super::life_like::LifeLike;
-use super::table::Table;
 use crate::rule::Rule;
 
 /// The fastest circuit that can run a rule.
@@ -10,7 +10,7 @@ use crate::rule::Rule;
 pub enum AnyCircuit {
     Conway,
     LifeLike(LifeLike),
-    Table(Table),
+    General(General),
 }
 
 impl AnyCircuit {
@@ -18,7 +18,7 @@ impl AnyCircuit {
         match rule.masks() {
             _ if rule == Rule::CONWAY => AnyCircuit::Conway,
             Some(_) => AnyCircuit::LifeLike(LifeLike::new(rule)),
-            None => AnyCircuit::Table(Table::new(rule)),
+            None => AnyCircuit::General(General::new(rule)),
         }
     }
 
@@ -26,7 +26,7 @@ impl AnyCircuit {
     pub fn rolling_rows(&self) -> usize {
         match self {
             AnyCircuit::Conway | AnyCircuit::LifeLike(_) => 4,
-            AnyCircuit::Table(_) => 6,
+            AnyCircuit::General(_) => 6,
         }
     }
 }

@@ -8,6 +8,7 @@
 //!
 //! These circuits came from a search, so not every wire has a meaning of its own.
 
+use super::Length;
 use super::sum::{Counting, MAJORITY, PARITY, Sum};
 use crate::kernel::vector::{Gates, Vector};
 
@@ -20,6 +21,8 @@ const EITHER_AND_C: i32 = 0xa8;
 pub struct Conway;
 
 impl Counting for Conway {
+    const LENGTH: Length = Length::Short;
+
     /// Each arm opens with the gates that the pair shares.
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {

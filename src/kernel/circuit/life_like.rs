@@ -1,6 +1,7 @@
 //! Any Life-like rule, as a polynomial in the bits of the 3x3 neighbourhood's total, whose
 //! coefficients are functions of the cell itself.
 
+use super::Length;
 use super::polynomial::{Polynomial, functions_of, linear};
 use super::sum::{Counting, Sum, add};
 use crate::kernel::vector::Vector;
@@ -31,6 +32,8 @@ impl LifeLike {
 }
 
 impl Counting for LifeLike {
+    const LENGTH: Length = Length::Medium;
+
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {
         let low = add(upper.ones, lower.ones, outer.ones);

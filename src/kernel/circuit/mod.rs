@@ -6,6 +6,8 @@
 
 pub mod any;
 mod conway;
+pub mod general;
+mod hexagonal;
 mod life_like;
 mod polynomial;
 pub mod sum;
@@ -31,25 +33,59 @@ impl<V: Vector> Neighbours<V> {
     }
 }
 
+/// A vector of cells, and what a circuit keeps of the rows above, at and below them.
+#[derive(Clone, Copy)]
+pub struct Window<V, Row> {
+    pub rows: [Row; 3],
+    pub cells: V,
+}
+
+/// How many gates a circuit has, which decides how many copies of it are worth compiling.
+#[derive(Clone, Copy)]
+pub enum Length {
+    /// So few that a loop around them would show.
+    Short,
+    Medium,
+    /// So many that nothing around them shows.
+    Long,
+}
+
 /// A rule, as a function of rows.
 pub trait Circuit {
+    const LENGTH: Length;
+
     /// What it keeps of a row. It must consist of vectors alone, since it is kept in words.
     type Row<V: Vector>: Copy;
 
     fn row<V: Vector>(cells: Neighbours<V>) -> Self::Row<V>;
 
+    /// The next state of the cells of any two windows.
+    fn next_of<V: Vector>(&self, windows: [Window<V, Self::Row<V>>; 2]) -> [V; 2];
+
     /// Takes in the two rows below `rows`, and keeps them in their place. Returns the next state of
     /// the middle two of those four, the upper of which holds `cells`.
+    #[inline(always)]
     fn advance<V: Vector>(
         &self,
         rows: &mut [Self::Row<V>; 2],
         cells: V,
         incoming: [Neighbours<V>; 2],
-    ) -> [V; 2];
+    ) -> [V; 2] {
+        let [lower, below] = [Self::row(incoming[0]), Self::row(incoming[1])];
+        let [above, upper] = core::mem::replace(rows, [lower, below]);
+        self.next_of([
+            Window { rows: [above, upper, lower], cells },
+            Window { rows: [upper, lower, below], cells: incoming[0].centre },
+        ])
+    }
 }
 
 /// Work that is written once, and compiled for each instruction set and circuit.
 pub trait Job {
+    /// Whether its time goes into shifts that carry from word to word. Only then is it compiled
+    /// once more for the CPUs that do those in one instruction.
+    const SHIFTS_ACROSS_WORDS: bool = false;
+
     /// Must be `#[inline(always)]`.
     fn run<V: Vector, C: Circuit>(self, circuit: &C);
 }

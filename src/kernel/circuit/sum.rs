@@ -1,6 +1,6 @@
 //! The circuits that count neighbours, which keep the sum of each row.
 
-use super::{Circuit, Neighbours};
+use super::{Circuit, Length, Neighbours, Window};
 use crate::kernel::vector::{Gates, Vector};
 
 pub const PARITY: i32 = 0x96;
@@ -30,6 +30,8 @@ pub fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
 
 /// A rule, as a function of row sums.
 pub trait Counting {
+    const LENGTH: Length;
+
     /// The next state of a row of `cells`. `shared` are the sums of the pair that it is in, upper
     /// first, and `outer` is the sum of its other neighbour.
     ///
@@ -38,6 +40,7 @@ pub trait Counting {
 }
 
 impl<C: Counting> Circuit for C {
+    const LENGTH: Length = <C as Counting>::LENGTH;
     type Row<V: Vector> = Sum<V>;
 
     #[inline(always)]
@@ -46,15 +49,10 @@ impl<C: Counting> Circuit for C {
     }
 
     #[inline(always)]
-    fn advance<V: Vector>(
-        &self,
-        sums: &mut [Sum<V>; 2],
-        cells: V,
-        incoming: [Neighbours<V>; 2],
-    ) -> [V; 2] {
-        let ([above, upper], lower) = (*sums, C::row(incoming[0]));
-        let next_upper = self.next([upper, lower], above, cells);
-        *sums = [lower, C::row(incoming[1])];
-        [next_upper, self.next([upper, lower], sums[1], incoming[0].centre)]
+    fn next_of<V: Vector>(&self, [a, b]: [Window<V, Sum<V>>; 2]) -> [V; 2] {
+        [
+            self.next([a.rows[1], a.rows[2]], a.rows[0], a.cells),
+            self.next([b.rows[0], b.rows[1]], b.rows[2], b.cells),
+        ]
     }
 }

@@ -9,8 +9,8 @@
 //! An isotropic rule gives the same result for every reflection of a neighbourhood. So each
 //! neighbourhood is first reflected until its sides are in a standard order, which leaves 6 cases.
 
+use super::Neighbours;
 use super::polynomial::{Polynomial, functions_of_two, not};
-use super::{Circuit, Neighbours};
 use crate::kernel::vector::Vector;
 use crate::rule::Rule;
 
@@ -67,34 +67,17 @@ impl Table {
         }
         table
     }
-}
 
-impl Circuit for Table {
-    type Row<V: Vector> = Neighbours<V>;
-
+    /// The next state of the middle rows. This is long, so its callers share one copy.
     #[inline(always)]
-    fn row<V: Vector>(cells: Neighbours<V>) -> Neighbours<V> {
-        cells
-    }
-
-    #[inline(always)]
-    fn advance<V: Vector>(
-        &self,
-        rows: &mut [Neighbours<V>; 2],
-        _cells: V,
-        incoming: [Neighbours<V>; 2],
-    ) -> [V; 2] {
-        let [above, upper] = core::mem::replace(rows, incoming);
-        let rows = [above, upper, incoming[0], incoming[1]];
-        let mut next = [V::splat(0); 2];
-        // This is long, so its callers share one copy.
-        V::in_own_frame(
+    pub fn next_of<V: Vector>(&self, rows: [[Neighbours<V>; 3]; 2]) -> [V; 2] {
+        V::in_own_function(
             #[inline(always)]
             || {
-                let upper = neighbourhood(&rows[..3], self.is_isotropic);
+                let upper = neighbourhood(&rows[0], self.is_isotropic);
                 let upper_functions = functions_of_two(upper[0], upper[4]);
                 let upper_sides = values_of_sides(&upper);
-                let lower = neighbourhood(&rows[1..], self.is_isotropic);
+                let lower = neighbourhood(&rows[1], self.is_isotropic);
                 let lower_functions = functions_of_two(lower[0], lower[4]);
                 let lower_sides = values_of_sides(&lower);
                 let mut live = [V::splat(0); 2];
@@ -102,10 +85,9 @@ impl Circuit for Table {
                     live[0] = live[0].or(case.live(&upper, &upper_functions, &upper_sides));
                     live[1] = live[1].or(case.live(&lower, &lower_functions, &lower_sides));
                 }
-                next = live;
+                live
             },
-        );
-        next
+        )
     }
 }
 
@@ -121,7 +103,7 @@ impl Case {
 
 /// The nine cells of three rows, reflected into the standard order if the rule allows.
 #[inline(always)]
-fn neighbourhood<V: Vector>(rows: &[Neighbours<V>], is_isotropic: bool) -> [V; 9] {
+fn neighbourhood<V: Vector>(rows: &[Neighbours<V>; 3], is_isotropic: bool) -> [V; 9] {
     let mut cells = [V::splat(0); 9];
     unroll!(y in [0, 1, 2] {
         let Neighbours { left, centre, right } = rows[y];

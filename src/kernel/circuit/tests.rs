@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::any::AnyCircuit;
+use super::general::General;
 use super::table::Table;
 use super::{Circuit, Job, Neighbours};
 use crate::kernel::isa::Backend;
@@ -57,7 +58,7 @@ fn life_like_rules_are_right_on_all_inputs() {
         let rule = Rule::from_masks(bits as u16 & 0x1ff, (bits >> 9) as u16).unwrap();
         assert!(matches!(AnyCircuit::new(rule), AnyCircuit::LifeLike(_)));
         prove(&AnyCircuit::new(rule), rule);
-        prove(&AnyCircuit::Table(Table::new(rule)), rule);
+        prove(&AnyCircuit::General(General::Table(Table::new(rule))), rule);
     }
 }
 
@@ -71,9 +72,27 @@ fn rules_that_are_not_life_like_are_right_on_all_inputs() {
     let scrambled = (1..=16u32).map(|seed| {
         Rule::from_fn(|cells| (u32::from(cells) + seed).pow(3).wrapping_mul(0x9e37_79b9) >> 31 == 1)
     });
-    let others = ["B2/S013V", "B245/S3H", "W110"].map(|text| text.parse().unwrap());
+    let others = ["W30", "W110"].map(|text| text.parse().unwrap());
     for rule in isotropic.into_iter().chain(scrambled).chain(others) {
         assert_eq!(rule.masks(), None);
         prove(&AnyCircuit::new(rule), rule);
+    }
+}
+
+/// This circuit too is linear in the rule's bits.
+#[test]
+fn rules_that_count_a_part_of_the_square_are_right_on_all_inputs() {
+    let single_bits = |(suffix, most)| {
+        (0..=most).flat_map(move |n| [format!("B{n}/S{suffix}"), format!("B/S{n}{suffix}")])
+    };
+    let texts = [("H", 6), ("V", 4)].into_iter().flat_map(single_bits);
+    for text in texts.chain(["B2/S013V".into(), "B245/S3H".into()]) {
+        let rule = text.parse().unwrap();
+        assert!(
+            matches!(AnyCircuit::new(rule), AnyCircuit::General(General::Hexagonal(_))),
+            "{text}"
+        );
+        prove(&AnyCircuit::new(rule), rule);
+        prove(&AnyCircuit::General(General::Table(Table::new(rule))), rule);
     }
 }

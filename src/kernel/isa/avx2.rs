@@ -17,30 +17,10 @@ fn call(work: impl FnOnce()) {
     work();
 }
 
-/// [`Vector::pack`]. AVX-512F has no instructions on bytes, so it uses this too.
 #[target_feature(enable = "avx2")]
-#[inline]
-pub fn pack(cells: &[u8; WORD]) -> u64 {
-    // SAFETY: two vectors are 64 plain bytes.
-    let [low, high]: [__m256i; 2] = unsafe { core::mem::transmute(*cells) };
-    let bits = |half| u64::from(_mm256_movemask_epi8(_mm256_slli_epi64::<7>(half)) as u32);
-    bits(low) | bits(high) << 32
-}
-
-/// [`Vector::unpack`]. Each cell takes a copy of its byte of the word, and tests its own bit.
-#[target_feature(enable = "avx2")]
-#[inline]
-pub fn unpack(cells: u64) -> [u8; WORD] {
-    const BYTES: i64 = 0x0101_0101_0101_0101;
-    let (word, own_bit) = (cells as i64, 0x8040_2010_0804_0201_u64 as i64);
-    let half = |first: i64| {
-        let byte = |lane: i64| (first + lane) * BYTES;
-        let own_byte = _mm256_setr_epi64x(byte(0), byte(1), byte(2), byte(3));
-        let copies = _mm256_shuffle_epi8(_mm256_set1_epi64x(word), own_byte);
-        _mm256_min_epu8(_mm256_and_si256(copies, _mm256_set1_epi64x(own_bit)), _mm256_set1_epi8(1))
-    };
-    // SAFETY: two vectors are 64 plain bytes.
-    unsafe { core::mem::transmute([half(0), half(4)]) }
+#[inline(never)]
+fn call_apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// Lanes 0, 2, 1, 3.
@@ -53,9 +33,15 @@ const INNER_HALVES: i32 = 0x21;
 struct Avx2(__m256i);
 
 // SAFETY: four plain words. Only `run` names the type, so every intrinsic runs with AVX2. The
-// partial reads and writes touch just the `count` words that their caller vouches for.
+// partial reads and writes touch just the words of a slice, or the `count` words that their caller
+// vouches for.
 #[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
 unsafe impl Vector for Avx2 {
+    #[inline(always)]
+    fn in_own_function<T>(work: impl FnOnce() -> T) -> T {
+        unsafe { call_apart(work) }
+    }
+
     #[inline(always)]
     fn in_own_frame(work: impl FnOnce()) {
         unsafe { call(work) }
@@ -108,12 +94,40 @@ unsafe impl Vector for Avx2 {
 
     #[inline(always)]
     fn pack(cells: &[u8; WORD]) -> u64 {
-        unsafe { pack(cells) }
+        unsafe {
+            let [low, high]: [__m256i; 2] = core::mem::transmute(*cells);
+            let low = _mm256_movemask_epi8(_mm256_slli_epi64::<7>(low)) as u32;
+            let high = _mm256_movemask_epi8(_mm256_slli_epi64::<7>(high)) as u32;
+            u64::from(low) | u64::from(high) << 32
+        }
+    }
+
+    /// Each cell takes a copy of its byte of the word, and tests its own bit.
+    #[inline(always)]
+    fn unpack(cells: u64) -> [u8; WORD] {
+        const BYTES: i64 = 0x0101_0101_0101_0101;
+        let mut halves = [Self::splat(cells).0; 2];
+        unroll!(half in [0, 1] {
+            let byte = |lane: i64| (4 * half as i64 + lane) * BYTES;
+            halves[half] = unsafe {
+                let own_byte = _mm256_setr_epi64x(byte(0), byte(1), byte(2), byte(3));
+                let copies = Self(_mm256_shuffle_epi8(halves[half], own_byte));
+                _mm256_min_epu8(copies.and(Self::splat(0x8040_2010_0804_0201)).0, _mm256_set1_epi8(1))
+            };
+        });
+        unsafe { core::mem::transmute(halves) }
     }
 
     #[inline(always)]
-    fn unpack(cells: u64) -> [u8; WORD] {
-        unsafe { unpack(cells) }
+    fn load_within(words: &[u64], at: usize) -> Self {
+        unsafe {
+            // The load takes the lanes whose sign is set: those below the end, and not below 0.
+            let indices =
+                _mm256_add_epi64(Self::splat(at as u64).0, _mm256_setr_epi64x(0, 1, 2, 3));
+            let below_end = _mm256_sub_epi64(indices, Self::splat(words.len() as u64).0);
+            let within = _mm256_andnot_si256(indices, below_end);
+            Self(_mm256_maskload_epi64(words.as_ptr().wrapping_add(at).cast(), within))
+        }
     }
 
     #[inline(always)]

@@ -2,26 +2,31 @@
 
 use core::arch::x86_64::*;
 
-use super::avx2;
 use crate::kernel::circuit::{Circuit, Job};
 use crate::kernel::vector::{Gates, Vector};
 use crate::word::WORD;
 
-#[target_feature(enable = "avx512f")]
+#[target_feature(enable = "avx512f,avx512bw")]
 pub fn run(circuit: &impl Circuit, job: impl Job) {
     job.run::<Avx512<false>, _>(circuit);
 }
 
 /// The same code, in which the compiler fuses each `a << 1 | b >> 63` into one instruction.
-#[target_feature(enable = "avx512f,avx512vbmi2")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi2")]
 pub fn run_with_vbmi2(circuit: &impl Circuit, job: impl Job) {
     job.run::<Avx512<true>, _>(circuit);
 }
 
-#[target_feature(enable = "avx512f")]
+#[target_feature(enable = "avx512f,avx512bw")]
 #[inline]
 fn call(work: impl FnOnce()) {
     work();
+}
+
+#[target_feature(enable = "avx512f,avx512bw")]
+#[inline(never)]
+fn call_apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[inline(always)]
@@ -35,11 +40,16 @@ fn first_lanes(count: usize) -> __mmask8 {
 struct Avx512<const VBMI2: bool>(__m512i);
 
 // SAFETY: eight plain words. Only the entry points name the type, so every intrinsic runs with
-// AVX-512F, which implies AVX2. The masked ones touch just the `count` words that their caller
-// vouches for.
+// AVX-512F and BW. The masked ones touch just the words of a slice, or the `count` words that their
+// caller vouches for.
 #[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
 unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
     const GATES: Gates = Gates::ThreeInputs;
+
+    #[inline(always)]
+    fn in_own_function<T>(work: impl FnOnce() -> T) -> T {
+        unsafe { call_apart(work) }
+    }
 
     #[inline(always)]
     fn in_own_frame(work: impl FnOnce()) {
@@ -87,12 +97,27 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
 
     #[inline(always)]
     fn pack(cells: &[u8; WORD]) -> u64 {
-        unsafe { avx2::pack(cells) }
+        unsafe {
+            _mm512_test_epi8_mask(
+                core::mem::transmute::<[u8; WORD], __m512i>(*cells),
+                _mm512_set1_epi8(1),
+            )
+        }
     }
 
     #[inline(always)]
     fn unpack(cells: u64) -> [u8; WORD] {
-        unsafe { avx2::unpack(cells) }
+        unsafe { core::mem::transmute(_mm512_maskz_set1_epi8(cells, 1)) }
+    }
+
+    #[inline(always)]
+    fn load_within(words: &[u64], at: usize) -> Self {
+        unsafe {
+            let lanes = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
+            let indices = _mm512_add_epi64(Self::splat(at as u64).0, lanes);
+            let within = _mm512_cmplt_epu64_mask(indices, Self::splat(words.len() as u64).0);
+            Self(_mm512_maskz_loadu_epi64(within, words.as_ptr().wrapping_add(at).cast()))
+        }
     }
 
     #[inline(always)]

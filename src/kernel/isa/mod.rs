@@ -30,7 +30,8 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::circuit::any::{AnyCircuit, Conway};
-use super::circuit::{Circuit, Job};
+use super::circuit::{Circuit, Job, Length};
+use super::lanes::column::LaneJob;
 use super::vector::{Vector, VectorJob};
 use crate::cpu::Isa;
 use crate::error::Error;
@@ -38,7 +39,7 @@ use crate::error::Error;
 /// An instruction set that this CPU can run. Results never depend on it.
 ///
 /// The names are `avx512`, `avx2`, `sse2`, `neon`, `simd128` and `portable`. A value comes only
-/// from detection: at run time on x86-64 with `std`, otherwise from the build's target features.
+/// from detection: at run time on x86-64, and otherwise from the build's target features.
 ///
 /// ```
 /// use lifebits::{Backend, Edges, Rule, Stepper};
@@ -93,12 +94,17 @@ impl Backend {
         self.0.lanes()
     }
 
+    #[inline(always)]
     pub(crate) fn run(self, circuit: &AnyCircuit, job: impl Job) {
         match circuit {
             AnyCircuit::Conway => self.run_circuit(&Conway, job),
             AnyCircuit::LifeLike(circuit) => self.run_circuit(circuit, job),
-            AnyCircuit::Table(circuit) => self.run_circuit(circuit, job),
+            AnyCircuit::General(circuit) => self.run_circuit(circuit, job),
         }
+    }
+
+    pub(crate) fn run_in_lanes(self, circuit: &AnyCircuit, job: impl LaneJob) {
+        self.run_without_circuit((job, circuit));
     }
 
     pub(crate) fn run_without_circuit(self, job: impl VectorJob) {
@@ -114,14 +120,19 @@ impl Backend {
         self.run_circuit(&Conway, WithoutCircuit(job));
     }
 
-    fn run_circuit(self, circuit: &impl Circuit, job: impl Job) {
+    #[inline(always)]
+    fn run_circuit<C: Circuit, J: Job>(self, circuit: &C, job: J) {
         match self.0 {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            // SAFETY: detection found AVX-512F and VBMI2.
-            Isa::Avx512Vbmi2 => unsafe { avx512::run_with_vbmi2(circuit, job) },
+            Isa::Avx512Vbmi2
+                if const { J::SHIFTS_ACROSS_WORDS && !matches!(C::LENGTH, Length::Long) } =>
+            {
+                // SAFETY: detection found AVX-512F, BW and VBMI2.
+                unsafe { avx512::run_with_vbmi2(circuit, job) }
+            }
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            // SAFETY: detection found AVX-512F.
-            Isa::Avx512 => unsafe { avx512::run(circuit, job) },
+            // SAFETY: detection found AVX-512F and BW.
+            Isa::Avx512Vbmi2 | Isa::Avx512 => unsafe { avx512::run(circuit, job) },
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             // SAFETY: detection found AVX2.
             Isa::Avx2 => unsafe { avx2::run(circuit, job) },

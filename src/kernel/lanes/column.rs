@@ -2,8 +2,9 @@
 
 use core::cell::Cell;
 
+use crate::kernel::circuit::any::{AnyCircuit, Conway};
 use crate::kernel::circuit::{Circuit, Neighbours};
-use crate::kernel::vector::Vector;
+use crate::kernel::vector::{Vector, VectorJob};
 use crate::kernel::walk::Walk;
 
 /// Advances all but the first and the last row of this many pairs. `read(i)` gives rows `2i` and
@@ -23,10 +24,24 @@ pub fn advance<V: Vector, C: Circuit>(
     }
 }
 
-/// [`advance`] in place, for an even number of rows that are one lane wide, with dead cells on either side. Returns
-/// the union of the rows that it replaced.
+/// [`advance`] in place, for an even number of rows that are one lane wide, with dead cells on
+/// either side. Returns the union of the rows that it replaced.
+///
+/// The circuit is chosen here, so that the long jobs around this are not compiled for each circuit.
 #[inline(always)]
-pub fn advance_within_lanes<V: Vector>(circuit: &impl Circuit, rows: &mut [V]) -> V {
+pub fn advance_within_lanes<V: Vector>(circuit: &AnyCircuit, rows: &mut [V]) -> V {
+    V::in_own_function(
+        #[inline(always)]
+        || match circuit {
+            AnyCircuit::Conway => advance_rows(&Conway, rows),
+            AnyCircuit::LifeLike(circuit) => advance_rows(circuit, rows),
+            AnyCircuit::General(circuit) => advance_rows(circuit, rows),
+        },
+    )
+}
+
+#[inline(always)]
+fn advance_rows<V: Vector>(circuit: &impl Circuit, rows: &mut [V]) -> V {
     let rows = Cell::from_mut(rows).as_slice_of_cells();
     let (old, new) = (rows.as_chunks().0, rows[1..].as_chunks().0);
     let (new, dead, mut union) = (&new[..old.len() - 1], V::splat(0), V::splat(0));
@@ -48,4 +63,17 @@ pub fn advance_within_lanes<V: Vector>(circuit: &impl Circuit, rows: &mut [V]) -
         },
     );
     union
+}
+
+/// Work whose only use of the rule is [`advance_within_lanes`].
+pub trait LaneJob {
+    /// Must be `#[inline(always)]`.
+    fn run<V: Vector>(self, circuit: &AnyCircuit);
+}
+
+impl<J: LaneJob> VectorJob for (J, &AnyCircuit) {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.0.run::<V>(self.1);
+    }
 }

@@ -2,10 +2,9 @@
 //! no carry between lanes, and all of it is safe code.
 //!
 //! [`column`](mod@column) steps such rows, for the [`stack`] of a narrow board and for a [`tile`].
-//! [`small`] takes the boards that are not worth stacking, and [`sliced`] takes many at once.
+//! [`sliced`] takes many small boards at once.
 
 pub mod column;
 pub mod sliced;
-pub mod small;
 pub mod stack;
 pub mod tile;

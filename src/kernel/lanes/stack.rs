@@ -18,7 +18,7 @@
 use core::ops::Range;
 
 use super::column;
-use crate::kernel::circuit::{Circuit, Job, Neighbours};
+use crate::kernel::circuit::{Circuit, Job, Length, Neighbours};
 use crate::kernel::slab::{Slab, share};
 use crate::kernel::vector::{MAX_LANES, Vector};
 use crate::word::{WORD, cell_mask, merge, words_for};
@@ -51,6 +51,8 @@ pub struct Stack<'a> {
 }
 
 impl Job for Stack<'_> {
+    const SHIFTS_ACROSS_WORDS: bool = true;
+
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
         let Stack { mut slab, slabs, wraps_vertically, generations, scratch } = self;
@@ -68,9 +70,7 @@ impl Job for Stack<'_> {
             let rows = own.start.saturating_sub(halo_rows)..height.min(own.end + halo_rows);
             let layout = Layout::new::<V>(&slab, rows.clone(), wraps_vertically);
             // The upper halo is the previous slab's old cells, so read it before that is written.
-            layout.for_each_word::<V>(&mut slab, rows, next, |word, copy, cells| {
-                *copy = *word & cells
-            });
+            layout.read::<V>(&mut slab, rows, next);
             if let Some((layout, own)) = finished.replace((layout, own)) {
                 layout.write_back::<V>(&mut slab, own, present);
             }
@@ -98,7 +98,7 @@ struct Layout {
 }
 
 impl Layout {
-    #[inline(always)]
+    #[inline(never)]
     fn new<V: Vector>(slab: &Slab<'_>, rows: Range<usize>, wraps_vertically: bool) -> Self {
         let height = rows.len().div_ceil(V::LANES);
         Layout {
@@ -113,7 +113,12 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn read<V: Vector>(&self, slab: &mut Slab<'_>, rows: Range<usize>, stacked: &mut [u64]) {
+        self.for_each_word::<V>(slab, rows, stacked, |word, copy, cells| *copy = *word & cells);
+    }
+
+    #[inline(never)]
     fn write_back<V: Vector>(&self, slab: &mut Slab<'_>, rows: Range<usize>, stacked: &mut [u64]) {
         self.for_each_word::<V>(slab, rows, stacked, |word, copy, cells| merge(word, cells, *copy));
     }
@@ -177,9 +182,9 @@ impl Layout {
 
     /// One generation. `edge` is a spare column, all dead unless the slab wraps.
     #[inline(always)]
-    fn advance_once<V: Vector>(
+    fn advance_once<V: Vector, C: Circuit>(
         &self,
-        circuit: &impl Circuit,
+        circuit: &C,
         present: &mut [V],
         next: &mut [V],
         edge: &mut [V],
@@ -206,11 +211,17 @@ impl Layout {
             let after = if rest.is_empty() { beyond_right } else { rest };
             let columns = [&before[..len], centre, &after[..len]];
             let next = &mut next[column * len..][..len];
-            if rest.is_empty() && tail_cells != 0 {
-                advance_column(circuit, columns, next, last_cells);
+            let all = V::splat(u64::MAX);
+            if const { matches!(C::LENGTH, Length::Long) } || rest.is_empty() && tail_cells != 0 {
+                advance_column(
+                    circuit,
+                    columns,
+                    next,
+                    if rest.is_empty() { last_cells } else { all },
+                );
             } else {
                 // A call of its own, in which the mask compiles to nothing.
-                advance_column(circuit, columns, next, V::splat(u64::MAX));
+                advance_column(circuit, columns, next, all);
             }
             before = centre;
         }

@@ -12,7 +12,7 @@
 //! ```
 
 use super::column::advance_within_lanes;
-use crate::kernel::circuit::Circuit;
+use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::circuit::sum::{Sum, add};
 use crate::kernel::vector::{MAX_LANES, Vector, deinterleave};
 use crate::word::{WORD, low_bits};
@@ -55,7 +55,7 @@ pub fn tiles_within(distance: usize, width: usize, [top, all, bottom]: [u64; 3])
 /// One generation of the rows that matter to the tiles, if `later` generations follow it. Returns
 /// the union of the rows that it replaced.
 #[inline(always)]
-pub fn advance<V: Vector>(circuit: &impl Circuit, column: &mut Column<V>, later: usize) -> V {
+pub fn advance<V: Vector>(circuit: &AnyCircuit, column: &mut Column<V>, later: usize) -> V {
     advance_within_lanes(circuit, &mut column[HALO - later - 1..HALO + HEIGHT + later + 1])
 }
 

@@ -14,7 +14,7 @@
 
 use super::prefetch::Prefetch;
 use super::weave::group_len;
-use crate::kernel::circuit::{Circuit, Neighbours};
+use crate::kernel::circuit::{Circuit, Length, Neighbours};
 use crate::kernel::slab::BAND;
 use crate::kernel::vector::{Gates, MAX_LANES, Vector};
 use crate::kernel::walk::Walk;
@@ -34,6 +34,8 @@ pub struct Shape<V> {
     width: usize,
     wraps: bool,
     woven: bool,
+    /// The pairs of rows in a band. The compiler would unroll a loop whose count it could see.
+    pairs: usize,
 }
 
 impl<V: Vector> Shape<V> {
@@ -42,7 +44,8 @@ impl<V: Vector> Shape<V> {
         let whole_words = width / (V::LANES * WORD) * V::LANES;
         let masks: [u64; MAX_LANES] = core::array::from_fn(|i| cell_mask(width, whole_words + i));
         let tail_words = words_for(width) - whole_words;
-        Shape { whole_words, tail_words, tail_mask: V::load(&masks), width, wraps, woven }
+        let (tail_mask, pairs) = (V::load(&masks), core::hint::black_box(BAND / 2));
+        Shape { whole_words, tail_words, tail_mask, width, wraps, woven, pairs }
     }
 }
 
@@ -151,7 +154,13 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
             || unsafe {
                 let rolling = self.rolling.add(self.at / V::LANES);
                 let mut walk = Walk { rows: *rolling, cells: self.read::<KIND>(0) };
-                unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(circuit, &mut walk, r) });
+                if const { matches!(C::LENGTH, Length::Short) } {
+                    unroll!(r in [0, 2, 4, 6] { self.pair::<KIND>(circuit, &mut walk, r) });
+                } else {
+                    for pair in 0..self.shape.pairs.min(BAND / 2) {
+                        self.pair::<KIND>(circuit, &mut walk, 2 * pair);
+                    }
+                }
                 *rolling = walk.rows;
             },
         );

@@ -65,6 +65,8 @@ pub struct Weaving {
 }
 
 impl Job for Wavefront<'_> {
+    const SHIFTS_ACROSS_WORDS: bool = true;
+
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
         let Wavefront { mut slab, depth, weaving, prefetches, scratch } = self;
@@ -126,7 +128,7 @@ unsafe fn weave_band<V: Vector, const UNDO: bool>(
     height: isize,
     shape: &Shape<V>,
 ) {
-    V::in_own_frame(
+    V::in_own_function(
         #[inline(always)]
         || {
             for (y, &row) in (first..).zip(rows) {
@@ -150,7 +152,6 @@ struct RowFinder<'a> {
 }
 
 impl<'a> RowFinder<'a> {
-    #[inline(always)]
     fn new(slab: &'a mut Slab<'_>, spare: &'a mut [u64]) -> Self {
         let row_words = words_for(slab.width);
         let starts = slab.parts.each_mut().map(|part| {
@@ -166,7 +167,7 @@ impl<'a> RowFinder<'a> {
     }
 
     /// Finds consecutive rows, from row `first` on.
-    #[inline(always)]
+    #[inline(never)]
     fn find(&self, first: isize, rows: &mut [*mut u64]) {
         let [above, own, _] = &self.slab.parts;
         if let Ok(y) = usize::try_from(first - above.count as isize)
@@ -192,7 +193,7 @@ impl<'a> RowFinder<'a> {
     }
 
     /// Clears the rows just above and below the slab, which an overhanging band may have written.
-    #[inline(always)]
+    #[inline(never)]
     fn kill_spare_rows(&self) {
         // SAFETY: those are the first two of the spare rows, which `self` borrows.
         unsafe { self.spare.write_bytes(0, 2 * self.spare_stride) };

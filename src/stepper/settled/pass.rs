@@ -174,7 +174,7 @@ impl Pass<'_> {
         if let [Worker { rows, halos, held, totals }] = workers {
             let slab = Slab { tiling, wraps, rows: cells_of(rows), words, stride, halos };
             let rows = rows.clone();
-            return backend.run(
+            return backend.run_in_lanes(
                 circuit,
                 Visit { kind, slab, due, rows, disturbs, populations, totals, held },
             );

@@ -2,6 +2,7 @@
 
 use super::tiling::Tiling;
 use crate::kernel::circuit::any::AnyCircuit;
+use crate::kernel::circuit::general::General;
 use crate::word::words_for;
 
 /// Tests lower these, to reach on small boards the paths that start only on large ones.
@@ -40,8 +41,8 @@ impl Thresholds {
         // Copying a tile takes the same time whatever the vectors and the rule.
         let copying = match circuit {
             AnyCircuit::Conway => 36 * lanes,
-            AnyCircuit::LifeLike(_) => 20 * lanes,
-            AnyCircuit::Table(_) => 4 * lanes,
+            AnyCircuit::LifeLike(_) | AnyCircuit::General(General::Hexagonal(_)) => 20 * lanes,
+            AnyCircuit::General(General::Table(_)) => 4 * lanes,
         };
         // A few tiles cost as much as a whole vector of them.
         let most_due = [26 + copying, 30 + copying / 6].map(|cost| words / cost / lanes * lanes);

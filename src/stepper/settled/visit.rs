@@ -10,7 +10,8 @@ use alloc::collections::VecDeque;
 use super::set::TileSet;
 use super::slab::{Bordered, Slab};
 use super::tiling::Place;
-use crate::kernel::circuit::{Circuit, Job};
+use crate::kernel::circuit::any::AnyCircuit;
+use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
     self, Cells, Column, Directions, HALO, HEIGHT, Populations, REACH, lanes_of, own_rows, recount,
     tiles_within,
@@ -57,9 +58,9 @@ pub struct Visit<'a> {
     pub held: &'a mut VecDeque<Change>,
 }
 
-impl Job for Visit<'_> {
+impl LaneJob for Visit<'_> {
     #[inline(always)]
-    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+    fn run<V: Vector>(self, circuit: &AnyCircuit) {
         let Visit { kind, mut slab, due, rows, disturbs, populations, totals, held } = self;
         let (tiling, generations) = (slab.tiling, kind.generations());
         let first_index = tiling.index(Place { row: rows.start, column: 0 });

@@ -49,30 +49,18 @@ impl Job for Step<'_> {
         let Step { block, boards, width, height, wraps, generations, scratch } = self;
         let vectors = Cell::from_mut(V::cast(scratch)).as_slice_of_cells();
         let columns = Columns { vectors, width, height, wraps };
-        let in_use: Slice = core::array::from_fn(|word| cell_mask(boards, word));
         for word in (0..words_for(boards)).step_by(V::LANES) {
-            for (y, row) in block.chunks_exact(width).enumerate() {
-                for (x, slice) in row.iter().enumerate() {
-                    columns.at(2 + x)[1 + y].set(V::load(&slice[word..]));
-                }
-            }
-            for x in 0..width {
-                columns.fill_halos(columns.at(2 + x));
-            }
+            columns.read(block, word);
             let mut first = 2;
             for _ in 0..generations {
                 first = columns.advance(circuit, first);
             }
-            let in_use = V::load(&in_use[word..]);
-            for (y, row) in block.chunks_exact_mut(width).enumerate() {
-                for (x, slice) in row.iter_mut().enumerate() {
-                    columns.at(first + x)[1 + y].get().and(in_use).store(&mut slice[word..]);
-                }
-            }
+            columns.write(first, block, word, boards);
         }
     }
 }
 
+#[derive(Clone, Copy)]
 struct Columns<'a, V> {
     vectors: &'a [Cell<V>],
     width: usize,
@@ -99,15 +87,61 @@ impl<V: Vector> Columns<'_, V> {
         column[self.height + 1].set(self.beyond(&column[1]));
     }
 
+    /// Copies in the boards from this word of each slice on, at place 2.
+    #[inline(always)]
+    fn read(self, block: &[Slice], word: usize) {
+        V::in_own_function(
+            #[inline(always)]
+            move || {
+                for (y, row) in block.chunks_exact(self.width).enumerate() {
+                    for (x, slice) in row.iter().enumerate() {
+                        self.at(2 + x)[1 + y].set(V::load(&slice[word..]));
+                    }
+                }
+                for x in 0..self.width {
+                    self.fill_halos(self.at(2 + x));
+                }
+            },
+        );
+    }
+
+    /// Undoes [`read`](Columns::read) from place `first`, for a block of this many boards.
+    #[inline(always)]
+    fn write(self, first: usize, block: &mut [Slice], word: usize, boards: usize) {
+        let in_use: Slice = core::array::from_fn(|word| cell_mask(boards, word));
+        V::in_own_function(
+            #[inline(always)]
+            move || {
+                let in_use = V::load(&in_use[word..]);
+                for (y, row) in block.chunks_exact_mut(self.width).enumerate() {
+                    for (x, slice) in row.iter_mut().enumerate() {
+                        self.at(first + x)[1 + y].get().and(in_use).store(&mut slice[word..]);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Fills the halos on either side of the board that lies from `first` to `last`.
+    #[inline(always)]
+    fn fill_sides(self, first: usize, last: usize) {
+        V::in_own_function(
+            #[inline(always)]
+            move || {
+                for (halo, opposite) in [(first - 1, last), (last + 1, first)] {
+                    for (halo, opposite) in self.at(halo).iter().zip(self.at(opposite)) {
+                        halo.set(self.beyond(opposite));
+                    }
+                }
+            },
+        );
+    }
+
     /// One generation of the board that starts at place `first`. Returns where it starts now.
     #[inline(always)]
     fn advance(&self, circuit: &impl Circuit, first: usize) -> usize {
         let last = first + self.width - 1;
-        for (halo, opposite) in [(first - 1, last), (last + 1, first)] {
-            for (halo, opposite) in self.at(halo).iter().zip(self.at(opposite)) {
-                halo.set(self.beyond(opposite));
-            }
-        }
+        self.fill_sides(first, last);
         let moves_left = first == 2;
         for done in 0..self.width {
             let place = if moves_left { first + done } else { last - done };

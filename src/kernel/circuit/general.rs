@@ -1,0 +1,46 @@
+//! The rules that are not Life-like. Their two circuits keep the same rows, so with a branch between
+//! them they share one copy of the kernel.
+
+use super::hexagonal::Hexagonal;
+use super::table::Table;
+use super::{Circuit, Length, Neighbours, Window};
+use crate::kernel::vector::Vector;
+use crate::rule::Rule;
+
+#[derive(Clone, Debug)]
+pub enum General {
+    Hexagonal(Hexagonal),
+    Table(Table),
+}
+
+impl General {
+    pub fn new(rule: Rule) -> General {
+        Hexagonal::new(rule).map_or_else(|| General::Table(Table::new(rule)), General::Hexagonal)
+    }
+}
+
+impl Circuit for General {
+    const LENGTH: Length = Length::Long;
+    type Row<V: Vector> = Neighbours<V>;
+
+    #[inline(always)]
+    fn row<V: Vector>(cells: Neighbours<V>) -> Neighbours<V> {
+        cells
+    }
+
+    #[inline(always)]
+    fn next_of<V: Vector>(&self, [first, second]: [Window<V, Neighbours<V>>; 2]) -> [V; 2] {
+        match self {
+            General::Hexagonal(circuit) => [circuit.next(first), circuit.next(second)],
+            General::Table(circuit) => {
+                spare_the_other_arm();
+                circuit.next_of([first.rows, second.rows])
+            }
+        }
+    }
+}
+
+/// The table is a call, which makes its caller save every vector. Marking it as rare keeps that
+/// saving out of the other arm.
+#[cold]
+fn spare_the_other_arm() {}
