@@ -70,32 +70,38 @@ fn flat_cells(bench: &Bench) {
     }
 }
 
-fn drawing(bench: &Bench) {
+fn drawing(bench: &Bench, (width, height): (usize, usize), scale: usize, trail: u8) {
     let (dead, alive) = ([13, 17, 28, 255], [255, 244, 200, 255]);
-    for scale in [1, 4] {
-        let Some(name) = bench.wants(format!("draw/1920x1080 at scale {scale}")) else { continue };
-        let board = Board::soup(1920 / scale, 1080 / scale, 0, 0.3).unwrap();
-        let viewport = Viewport::new((0, 0), 1920, 1080, Scale::enlarged(scale as u32).unwrap());
-        let mut painter = Painter::new(dead, alive).with_trail(16);
-        let mut pixels = vec![[0; 4]; 1920 * 1080];
-        let mut draw = |pixels: &mut [[u8; 4]]| {
-            painter.draw_board(&board, &viewport, pixels.as_flattened_mut(), 1920 * 4).unwrap();
-        };
-        draw(&mut pixels);
-        let colour = |i| if board.get(i % 1920 / scale, i / 1920 / scale) { alive } else { dead };
-        assert!(pixels.iter().copied().eq((0..pixels.len()).map(colour)));
+    let kind = if trail == 0 { "plain" } else { "trail" };
+    let Some(name) = bench.wants(format!("draw/{width}x{height} {kind}, scale {scale}")) else {
+        return;
+    };
+    let board = Board::soup(width.div_ceil(scale), height.div_ceil(scale), 0, 0.3).unwrap();
+    let enlarged = Scale::enlarged(scale as u32).unwrap();
+    let viewport = Viewport::new((0, 0), width as u32, height as u32, enlarged);
+    let mut painter = Painter::new(dead, alive).with_trail(trail);
+    let mut pixels = vec![[0; 4]; width * height];
+    let mut draw = |pixels: &mut [[u8; 4]]| {
+        painter.draw_board(&board, &viewport, pixels.as_flattened_mut(), width * 4).unwrap();
+    };
+    draw(&mut pixels);
+    let colour = |i| if board.get(i % width / scale, i / width / scale) { alive } else { dead };
+    assert!(pixels.iter().copied().eq((0..pixels.len()).map(colour)));
 
-        let times = bench.race(|is_ours| match is_ours {
-            true => draw(&mut pixels),
-            false => black_box(&mut pixels).fill(dead),
-        });
-        report(&name, times, "a fill");
-    }
+    let times = bench.race(|is_ours| match is_ours {
+        true => draw(&mut pixels),
+        false => black_box(&mut pixels).fill(dead),
+    });
+    report(&name, times, "a fill");
 }
 
 fn main() {
     let bench = Bench::from_args();
     batches(&bench);
     flat_cells(&bench);
-    drawing(&bench);
+    for size in [(320, 240), (1920, 1080)] {
+        for trail in [0, 16] {
+            [1, 2, 3, 4, 5, 12].into_iter().for_each(|scale| drawing(&bench, size, scale, trail));
+        }
+    }
 }

@@ -17,6 +17,22 @@ pub enum Gates {
     ThreeInputs,
 }
 
+/// Two functions `start + byte * slope`, modulo 2^16, in the low and the high half of each number.
+#[derive(Clone, Copy)]
+pub struct Lines {
+    pub starts: u32,
+    pub slopes: u32,
+}
+
+impl Lines {
+    #[inline(always)]
+    pub fn at(self, byte: u8) -> u32 {
+        let line = |start: u32, slope: u32| (start + slope * u32::from(byte)) & 0xffff;
+        let Lines { starts, slopes } = self;
+        line(starts & 0xffff, slopes & 0xffff) | line(starts >> 16, slopes >> 16) << 16
+    }
+}
+
 /// A register of `u64` lanes. As cells, lane 0 is leftmost, and so is bit 0 of a lane.
 ///
 /// # Safety
@@ -107,6 +123,40 @@ pub unsafe trait Vector: Copy {
         word::unpack(cells)
     }
 
+    /// A number of 32 bits for each of the `2 * LANES` lowest `bits`: the second choice where the
+    /// bit is set, and otherwise the first.
+    #[inline(always)]
+    fn choose(bits: u64, choices: [u32; 2]) -> Self {
+        /// For each four bits, a number of all zeros or all ones for each.
+        static MASKS: [[u32; 4]; 16] = {
+            let (mut masks, mut at) = ([[0; 4]; 16], 0);
+            while at < 16 * 4 {
+                masks[at / 4][at % 4] = ((at / 4) as u32 >> (at % 4) & 1).wrapping_neg();
+                at += 1;
+            }
+            masks
+        };
+        let masks = Self::from_halves(|at| MASKS[(bits >> (at / 4 * 4)) as usize % 16][at % 4]);
+        masks.select(Self::from_halves(|_| choices[1]), Self::from_halves(|_| choices[0]))
+    }
+
+    /// A number of 32 bits for each of the first `2 * LANES` bytes: the value of `lines` there.
+    #[inline(always)]
+    fn lines_at(bytes: &[u8], lines: Lines) -> Self {
+        Self::from_halves(|at| lines.at(bytes[at]))
+    }
+
+    /// The vector whose memory holds these `2 * LANES` numbers.
+    #[inline(always)]
+    fn from_halves(half: impl Fn(usize) -> u32) -> Self {
+        let mut halves = [0; 2 * MAX_LANES];
+        for (at, slot) in halves[..2 * Self::LANES].iter_mut().enumerate() {
+            *slot = half(at);
+        }
+        // SAFETY: the array is as long as the widest vector, and `read` needs no alignment.
+        unsafe { Self::read(halves.as_ptr().cast()) }
+    }
+
     /// The first [`LANES`](Vector::LANES) words of a slice.
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
@@ -144,6 +194,13 @@ pub unsafe trait Vector: Copy {
                 first.write_first(to, len);
             }
         }
+    }
+
+    /// Writes its memory to the start of `bytes`.
+    #[inline(always)]
+    fn store_bytes(self, bytes: &mut [u8]) {
+        // SAFETY: the slice has just been cut to one vector, and `write` needs no alignment.
+        unsafe { self.write(bytes[..size_of::<Self>()].as_mut_ptr().cast()) }
     }
 
     /// The aligned vectors within `words`.

@@ -9,6 +9,7 @@
 //! ends of the plane.
 
 pub mod area;
+mod colours;
 mod framing;
 pub mod painter;
 mod pixels;

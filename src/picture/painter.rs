@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::pixels::{Colours, Mixer, PaintRow, Pixel};
-use super::rows::{Rows, Source};
+use super::colours::{Colours, Pixel};
+use super::pixels::{Dots, Paint, Stages};
+use super::rows::{Source, tally_for};
 use super::viewport::Viewport;
 use crate::board::Board;
 use crate::board::owned::zeros;
@@ -36,35 +36,49 @@ use crate::world::state::World;
 pub struct Painter {
     colours: Colours,
     trail_frames: u8,
-    /// The shade that each pixel will have in the next frame if its cells are dead.
+    /// The shade that each dot will have in the next frame if its cells are dead. Its rows are
+    /// padded to whole words of dots.
     trail: Vec<u8>,
     /// The viewport that the trail belongs to.
     viewport: Option<Viewport>,
+    backend: Backend,
 }
 
 impl Painter {
     /// Draws in two colours. Trails, and pixels that several cells share, are mixed from them.
     pub fn new(dead: [u8; 4], alive: [u8; 4]) -> Painter {
-        Painter::of(Colours::Mixed(Mixer::new(dead, alive)))
+        Painter::of(Colours::between(dead, alive))
     }
 
     /// Draws each shade, from 0 for dead to 255 for alive, in the colour that `paint` gives for it.
-    /// This takes about twice as long as two colours do.
-    pub fn from_fn(mut paint: impl FnMut(u8) -> [u8; 4]) -> Painter {
-        Painter::of(Colours::Listed(Box::new(core::array::from_fn(|shade| paint(shade as u8)))))
+    /// With a trail and a pixel for each cell, this is slower than two colours are.
+    pub fn from_fn(paint: impl FnMut(u8) -> [u8; 4]) -> Painter {
+        Painter::of(Colours::from_fn(paint))
     }
 
     fn of(colours: Colours) -> Painter {
-        Painter { colours, trail_frames: 0, trail: Vec::new(), viewport: None }
+        Painter {
+            colours,
+            trail_frames: 0,
+            trail: Vec::new(),
+            viewport: None,
+            backend: Backend::best(),
+        }
+    }
+
+    /// Draws with this instruction set instead of the best one. The pixels never depend on it.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Painter {
+        Painter { backend, ..self }
     }
 
     /// Lets a cell that has died fade away over this many frames; 0 leaves no trail.
     ///
-    /// Each drawing is a frame. The trail takes a byte for each pixel, and starts afresh whenever
-    /// the viewport changes.
+    /// Each drawing is a frame. The trail takes a byte for each cell that is shown, or for each
+    /// pixel if those are fewer, and starts afresh whenever the viewport changes.
     #[must_use]
     pub fn with_trail(self, frames: u8) -> Painter {
-        Painter { trail_frames: frames, viewport: None, ..self }
+        Painter { trail_frames: frames, trail: Vec::new(), viewport: None, ..self }
     }
 
     /// Forgets the trail, as suits a new pattern.
@@ -113,33 +127,59 @@ impl Painter {
         if width == 0 || height == 0 {
             return Ok(());
         }
-        check_buffer(pixels.len(), stride, width, height)?;
-        let (mut rows, mut faded) = (Rows::new(source, viewport)?, zeros(width)?);
+        let length = check_buffer(pixels.len(), stride, width, height)?;
+        let (shift, side) = (viewport.scale().shift, viewport.scale().pixels as usize);
+        let mut stages = Stages::new(width, side)?;
         if self.trail_frames != 0 && self.viewport != Some(*viewport) {
-            (self.trail, self.viewport) = (zeros(width * height)?, Some(*viewport));
+            self.trail = zeros(stages.dots().saturating_mul(height.div_ceil(side)))?;
+            self.viewport = Some(*viewport);
         }
-        let backend = Backend::best();
-        for (y, row) in pixels.chunks_mut(stride).enumerate() {
-            let Some(shades) = rows.next_row() else { break };
-            backend.run_without_circuit(PaintRow {
-                shades,
-                trail_frames: self.trail_frames,
-                trail: self.trail.get_mut(y * width..).unwrap_or_default(),
-                faded: &mut faded,
+        let mut paint_from = |y: usize, dots: Dots<'_>| {
+            self.backend.run_without_circuit(Paint {
+                dots,
+                side,
                 colours: &self.colours,
-                pixels: row.as_chunks_mut().0,
+                trail_frames: self.trail_frames,
+                trail: self.trail.get_mut(y / side * stages.dots()..).unwrap_or_default(),
+                stages: &mut stages,
+                pixels: &mut pixels[y * stride..length],
+                width,
+                stride,
             });
+        };
+        if let Some(dots) = source.board().and_then(|board| cells_in_place(board, viewport)) {
+            paint_from(0, dots);
+            return Ok(());
+        }
+        let mut tally = tally_for(viewport)?;
+        for y in (0..height).step_by(tally.rows().saturating_mul(side)) {
+            source.count_from(viewport, y as u32, &mut tally);
+            let cells = tally.cells().map(|cells| Dots::Cells(cells.view(), 0, 0..tally.rows()));
+            paint_from(y, cells.unwrap_or(Dots::Counts(&tally, shift)));
         }
         Ok(())
     }
 }
 
-fn check_buffer(found: usize, stride: usize, width: usize, height: usize) -> Result<(), Error> {
+/// The board's own cells, if they are all of the viewport's dots. A copy of short rows would take
+/// as long as painting them.
+fn cells_in_place<'a>(board: Board<&'a [u64]>, viewport: &Viewport) -> Option<Dots<'a>> {
+    let on_board = |(x, y): (i128, i128)| {
+        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        (x < board.width() && y < board.height()).then_some((x, y))
+    };
+    let (left, top) = on_board(viewport.cell_at(0, 0))?;
+    let (_, bottom) = on_board(viewport.cell_at(viewport.width() - 1, viewport.height() - 1))?;
+    (viewport.scale().shift == 0).then_some(Dots::Cells(board, left, top..bottom + 1))
+}
+
+/// The bytes from the first pixel to the last, if so many were `found`.
+fn check_buffer(found: usize, stride: usize, width: usize, height: usize) -> Result<usize, Error> {
     let row = width.saturating_mul(size_of::<Pixel>());
     match (height - 1).saturating_mul(stride).saturating_add(row) {
         _ if stride < row => Err(Error::PixelStrideTooSmall { stride, needed: row }),
         needed if found < needed => Err(Error::PixelBufferTooShort { found, needed }),
-        _ => Ok(()),
+        needed => Ok(needed),
     }
 }
 

@@ -1,103 +1,276 @@
-//! From a row of shades to a row of pixels.
+//! From rows of dots to rows of pixels.
+//!
+//! Only the last stage handles pixels. The others work once for each dot, however large it is:
+//!
+//! ```text
+//!   cells or counts -> shades -> shades over their trail -> colours -> widened and copied down
+//!   cells, if there is no trail ----------------------------^
+//! ```
+//!
+//! Colours come a vector at a time. The other stages are plain loops, which the compiler vectorises
+//! as part of the job. Those that would gain nothing by that are not inlined into it.
 
-use alloc::boxed::Box;
+use core::ops::Range;
 
+use alloc::vec::Vec;
+
+use super::colours::{Colours, Pixel};
+use super::shade::shade;
+use crate::board::Board;
+use crate::board::owned::zeros;
+use crate::error::Error;
 use crate::kernel::vector::{Vector, VectorJob};
-
-pub type Pixel = [u8; 4];
+use crate::word::{WORD, read_at};
+use crate::world::tally::Tally;
 
 /// The shade at which a trail starts, dim enough to tell it from a live cell.
 const TRAIL_SHADE: u8 = 128;
 
-/// The colour of each shade.
-#[derive(Clone)]
-pub enum Colours {
-    Mixed(Mixer),
-    Listed(Box<[Pixel; 256]>),
+/// A wide dot's pixels are filled this many at a time.
+const RUN: usize = 8;
+
+/// One row at each stage of its way, padded to whole words of dots.
+pub struct Stages {
+    shades: Vec<u8>,
+    colours: Vec<u8>,
+    widened: Vec<u8>,
 }
 
-/// Mixes two colours by arithmetic, which vectorises where a table would not.
-///
-/// A channel is `(start + shade * slope) / 256`. That sum fits in 16 bits, so the even channels
-/// share one 32-bit multiplication, and the odd ones another.
-#[derive(Clone, Copy)]
-pub struct Mixer {
-    starts: [u32; 2],
-    slopes: [u32; 2],
-}
-
-impl Mixer {
-    pub fn new(dead: Pixel, alive: Pixel) -> Mixer {
-        let start = |channel: usize| 256 * i32::from(dead[channel]) + 128;
-        let rise = |channel: usize| i32::from(alive[channel]) - i32::from(dead[channel]);
-        let slope = |channel| (256 * rise(channel) + 127).div_euclid(255);
-        let in_pairs = |of: &dyn Fn(usize) -> i32| {
-            [0, 1].map(|low| (of(low) as u32).wrapping_add((of(low + 2) as u32) << 16))
-        };
-        Mixer { starts: in_pairs(&start), slopes: in_pairs(&slope) }
+impl Stages {
+    /// For rows of `width` pixels, in dots of `side`.
+    pub fn new(width: usize, side: usize) -> Result<Stages, Error> {
+        let dots = width.div_ceil(side).next_multiple_of(WORD);
+        let pixels = |count: usize| zeros(count.saturating_mul(size_of::<Pixel>()));
+        Ok(Stages { shades: zeros(dots)?, colours: pixels(dots)?, widened: pixels(width + RUN)? })
     }
 
-    #[inline(always)]
-    fn mix(self, shade: u8) -> Pixel {
-        let sums =
-            |i: usize| self.starts[i].wrapping_add(self.slopes[i].wrapping_mul(shade.into()));
-        (sums(0) >> 8 & 0x00ff_00ff | sums(1) & 0xff00_ff00).to_le_bytes()
+    /// The dots in a padded row.
+    pub fn dots(&self) -> usize {
+        self.shades.len()
     }
 }
 
-/// Lays a row's shades over its trail, colours them, and ages the trail by a frame. These are plain
-/// loops: as a job, they are vectorised with all of the CPU's instructions.
-pub struct PaintRow<'a> {
-    pub shades: &'a [u8],
-    pub trail_frames: u8,
-    /// The shade that each pixel has if its cells are dead.
-    pub trail: &'a mut [u8],
-    /// Room for a row of shades.
-    pub faded: &'a mut [u8],
+/// Rows of dots.
+pub enum Dots<'a> {
+    /// The cells of a board from a column on, in some of its rows.
+    Cells(Board<&'a [u64]>, usize, Range<usize>),
+    /// Counts, and the base-2 logarithm of the cells along a dot's side.
+    Counts(&'a Tally, u32),
+}
+
+/// Paints dots as far as the pixels go, and ages their trail by a frame.
+pub struct Paint<'a> {
+    pub dots: Dots<'a>,
+    /// The pixels along a dot's side.
+    pub side: usize,
     pub colours: &'a Colours,
-    pub pixels: &'a mut [Pixel],
+    pub trail_frames: u8,
+    /// The shade that each dot has if its cells are dead, in rows as long as those of `stages`.
+    /// It is empty if there is no trail.
+    pub trail: &'a mut [u8],
+    pub stages: &'a mut Stages,
+    /// Rows of `width` pixels, which start `stride` bytes apart.
+    pub pixels: &'a mut [u8],
+    pub width: usize,
+    pub stride: usize,
 }
 
-impl VectorJob for PaintRow<'_> {
+impl VectorJob for Paint<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let PaintRow { mut shades, trail_frames, trail, faded, colours, pixels } = self;
-        if let Some(step) = TRAIL_SHADE.checked_div(trail_frames).map(|step| step.max(1)) {
-            let start = step * trail_frames;
-            for ((&shade, trail), faded) in shades.iter().zip(trail).zip(&mut *faded) {
-                (*faded, *trail) =
-                    (shade.max(*trail), shade.min(start).max(trail.saturating_sub(step)));
-            }
-            shades = faded;
-        }
-        match *colours {
-            Colours::Mixed(mixer) => {
-                for (pixel, &shade) in pixels.iter_mut().zip(shades) {
-                    *pixel = mixer.mix(shade);
+        let Paint { dots, side, colours, trail_frames, trail, stages, width, .. } = self;
+        let Stages { shades, colours: coloured, widened } = stages;
+        let (coloured, widened) = (coloured.as_chunks_mut().0, widened.as_chunks_mut().0);
+        let two_colours = [colours.list[0], colours.list[255]].map(u32::from_ne_bytes);
+        let fading = Fading::over(trail_frames);
+        let mut rows = self.pixels.chunks_mut(self.stride);
+        for index in 0..dots.rows() {
+            let Some(first) = rows.next() else { break };
+            let first = &mut first.as_chunks_mut().0[..width];
+            let target = if side == 1 { &mut *first } else { &mut *coloured };
+            match &dots {
+                Dots::Cells(board, left, rows) if trail_frames == 0 => {
+                    colour_cells::<V>(
+                        board.row_words(rows.start + index),
+                        *left,
+                        two_colours,
+                        target,
+                    );
+                }
+                _ => {
+                    let trail = trail.get_mut(index * shades.len()..).unwrap_or_default();
+                    dots.shade::<V>(index, fading, trail, shades);
+                    colour_shades::<V>(shades, colours, target);
                 }
             }
-            Colours::Listed(ref list) => {
-                let list = &**list;
-                for (pixel, &shade) in pixels.iter_mut().zip(shades) {
-                    *pixel = list[usize::from(shade)];
+            if side > 1 {
+                widen(coloured, side, widened);
+                // The caller's pixels may be slow to read, so each row is copied from ours.
+                first.copy_from_slice(&widened[..width]);
+                for row in rows.by_ref().take(side - 1) {
+                    row.as_chunks_mut().0[..width].copy_from_slice(&widened[..width]);
                 }
             }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mix_is_exact_at_its_ends_and_close_between_them() {
-        for (a, b) in (0..=255).flat_map(|a| (0..=255).map(move |b| (a, b))) {
-            let (dead, alive) = ([a, b, b, !a], [b, a, a, b]);
-            let mixer = Mixer::new(dead, alive);
-            assert_eq!((mixer.mix(0), mixer.mix(255)), (dead, alive));
-            let third = |i: usize| ((2 * u16::from(dead[i]) + u16::from(alive[i])) / 3) as u8;
-            assert!((0..4).all(|i| mixer.mix(85)[i].abs_diff(third(i)) <= 1));
+impl Dots<'_> {
+    fn rows(&self) -> usize {
+        match self {
+            Dots::Cells(_, _, rows) => rows.len(),
+            Dots::Counts(tally, _) => tally.rows(),
         }
+    }
+
+    /// Shades a row, over its trail.
+    #[inline(always)]
+    fn shade<V: Vector>(&self, index: usize, fading: Fading, trail: &mut [u8], shades: &mut [u8]) {
+        if let Dots::Counts(tally, shift) = self {
+            shade_counts(tally, index, *shift, shades);
+        }
+        let blocks = shades.as_chunks_mut().0.iter_mut().zip(trail.as_chunks_mut().0);
+        match self {
+            Dots::Cells(board, left, rows) => {
+                let row = board.row_words(rows.start + index);
+                for (word, (shades, trail)) in blocks.enumerate() {
+                    let mut cells = V::unpack(read_at(row, left + word * WORD));
+                    cells.iter_mut().for_each(|cell| *cell = cell.wrapping_neg());
+                    (*shades, *trail) = fading.apply(cells, *trail);
+                }
+            }
+            Dots::Counts(..) => blocks.for_each(|(shades, trail)| {
+                (*shades, *trail) = fading.apply(*shades, *trail);
+            }),
+        }
+    }
+}
+
+#[inline(never)]
+fn shade_counts(tally: &Tally, row: usize, shift: u32, shades: &mut [u8]) {
+    for (column, dot) in shades[..tally.columns()].iter_mut().enumerate() {
+        *dot = shade(tally.count(column, row), shift);
+    }
+}
+
+/// A trail starts at one shade, and falls by a step in each frame.
+#[derive(Clone, Copy)]
+struct Fading {
+    start: u8,
+    step: u8,
+}
+
+impl Fading {
+    fn over(frames: u8) -> Fading {
+        let step = (TRAIL_SHADE / frames.max(1)).max(1);
+        Fading { start: step * frames, step }
+    }
+
+    /// The shades over their trail, and the trail for the next frame.
+    #[inline(always)]
+    fn apply(self, mut shades: [u8; WORD], mut trail: [u8; WORD]) -> ([u8; WORD], [u8; WORD]) {
+        for x in 0..WORD {
+            let older = trail[x].saturating_sub(self.step);
+            (shades[x], trail[x]) = (shades[x].max(trail[x]), shades[x].min(self.start).max(older));
+        }
+        (shades, trail)
+    }
+}
+
+#[inline(always)]
+fn colour_cells<V: Vector>(row: &[u64], left: usize, colours: [u32; 2], pixels: &mut [Pixel]) {
+    fill_in_blocks(
+        pixels,
+        #[inline(always)]
+        |word| read_at(row, left + word * WORD),
+        #[inline(always)]
+        |&cells, x| V::choose(cells >> x, colours),
+    );
+}
+
+#[inline(always)]
+fn colour_shades<V: Vector>(shades: &[u8], colours: &Colours, pixels: &mut [Pixel]) {
+    match colours.mixer {
+        // Narrower vectors mix no faster than the list is looked up.
+        Some(mixer) if V::LANES >= 4 => {
+            fill_in_blocks(
+                pixels,
+                #[inline(always)]
+                |word| &shades.as_chunks::<WORD>().0[word],
+                #[inline(always)]
+                |shades, x| mixer.mix_many::<V>(&shades[x..]),
+            );
+        }
+        _ => look_up(shades, &colours.list, pixels),
+    }
+}
+
+#[inline(never)]
+fn look_up(shades: &[u8], list: &[Pixel; 256], pixels: &mut [Pixel]) {
+    for (pixel, &shade) in pixels.iter_mut().zip(shades) {
+        *pixel = list[usize::from(shade)];
+    }
+}
+
+/// Fills pixels a word's worth at a time. `block` gives the dots of each word, and `colour` the
+/// pixels of those from one of them on. A last part of a word is coloured whole, aside.
+#[inline(always)]
+fn fill_in_blocks<B, V: Vector>(
+    pixels: &mut [Pixel],
+    block: impl Fn(usize) -> B,
+    colour: impl Fn(&B, usize) -> V,
+) {
+    let (whole, rest) = pixels.as_chunks_mut();
+    for (word, pixels) in whole.iter_mut().enumerate() {
+        fill_block(pixels, block(word), &colour);
+    }
+    if !rest.is_empty() {
+        let mut last = [[0; 4]; WORD];
+        fill_block(&mut last, block(whole.len()), &colour);
+        rest.copy_from_slice(&last[..rest.len()]);
+    }
+}
+
+#[inline(always)]
+fn fill_block<B, V: Vector>(pixels: &mut [Pixel; WORD], dots: B, colour: &impl Fn(&B, usize) -> V) {
+    for index in 0..WORD / 2 / V::LANES {
+        let x = 2 * V::LANES * index;
+        colour(&dots, x).store_bytes(pixels[x..].as_flattened_mut());
+    }
+}
+
+/// Repeats each dot `side` times, up to the last [`RUN`] of the pixels, which may take anything.
+#[inline(always)]
+fn widen(dots: &[Pixel], side: usize, pixels: &mut [Pixel]) {
+    match side {
+        // A store for each of such narrow dots would take longer than copying their rows does.
+        2 => repeat::<2>(dots, pixels),
+        3 => repeat::<3>(dots, pixels),
+        4 => repeat::<4>(dots, pixels),
+        _ => repeat_in_runs(dots, side, pixels),
+    }
+}
+
+#[inline(always)]
+fn repeat<const SIDE: usize>(dots: &[Pixel], pixels: &mut [Pixel]) {
+    for (pixels, &dot) in pixels.as_chunks_mut::<SIDE>().0.iter_mut().zip(dots) {
+        // As a number, it is one lane and not four.
+        let dot = u32::from_ne_bytes(dot);
+        for pixel in pixels {
+            *pixel = dot.to_ne_bytes();
+        }
+    }
+}
+
+#[inline(never)]
+fn repeat_in_runs(dots: &[Pixel], side: usize, mut pixels: &mut [Pixel]) {
+    for &dot in dots {
+        // What spills into the next dot is overwritten in its turn.
+        let mut at = 0;
+        while at < side {
+            let Some(run) = pixels[at..].first_chunk_mut::<RUN>() else { return };
+            (*run, at) = ([dot; RUN], at + RUN);
+        }
+        pixels = &mut pixels[side..];
     }
 }

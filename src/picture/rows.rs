@@ -64,6 +64,36 @@ pub(super) enum Source<'a> {
     Board(Board<&'a [u64]>),
 }
 
+impl Source<'_> {
+    pub(super) fn board(&self) -> Option<Board<&[u64]>> {
+        match self {
+            Source::Cells(Cells::Board(board, _)) => Some(board.view()),
+            Source::Cells(_) => None,
+            Source::Board(board) => Some(board.view()),
+        }
+    }
+
+    /// Counts the rows of dots from this row of pixels on.
+    pub(super) fn count_from(&self, viewport: &Viewport, y: u32, tally: &mut Tally) {
+        let (left, top) = viewport.cell_at(0, y);
+        tally.reset(left, top);
+        match self {
+            Source::Cells(cells) => cells.count_into(tally),
+            Source::Board(board) => tally.add_board(board),
+        }
+    }
+}
+
+/// A tally for as many of a viewport's rows of dots as are counted at a time.
+pub(super) fn tally_for(viewport: &Viewport) -> Result<Tally, Error> {
+    let scale = viewport.scale();
+    let dots_in = |pixels: u32| pixels.div_ceil(scale.pixels) as usize;
+    let columns = dots_in(viewport.width());
+    let at_a_time = if scale.shift == 0 { CELLS_AT_A_TIME } else { DOTS_AT_A_TIME };
+    let rows = (at_a_time / columns.max(RUN)).min(dots_in(viewport.height())).max(1);
+    Tally::new(columns, rows, scale.shift)
+}
+
 /// The rows of a picture, from the top.
 ///
 /// Each pixel is a shade. It is 0 if no cell under it is alive, and otherwise rises with their
@@ -91,17 +121,14 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(source: Source<'a>, viewport: &Viewport) -> Result<Self, Error> {
+    fn new(source: Source<'a>, viewport: &Viewport) -> Result<Self, Error> {
         let (width, scale) = (viewport.width() as usize, viewport.scale());
-        let dots_in = |pixels: u32| pixels.div_ceil(scale.pixels) as usize;
-        let columns = dots_in(viewport.width());
-        let at_a_time = if scale.shift == 0 { CELLS_AT_A_TIME } else { DOTS_AT_A_TIME };
-        let rows = (at_a_time / columns.max(RUN)).min(dots_in(viewport.height())).max(1);
+        let tally = tally_for(viewport)?;
         Ok(Rows {
             source,
             viewport: *viewport,
-            tally: Tally::new(columns, rows, scale.shift)?,
-            dots: zeros(columns)?,
+            dots: zeros(tally.columns())?,
+            tally,
             enlarged: zeros(if scale.pixels == 1 { 0 } else { width.saturating_add(RUN) })?,
             next: 0,
         })
@@ -114,22 +141,12 @@ impl<'a> Rows<'a> {
         if y.is_multiple_of(side) {
             let row = (y / side) as usize % self.tally.rows();
             if row == 0 {
-                self.count_from(y);
+                self.source.count_from(&self.viewport, y, &mut self.tally);
             }
             self.shade_dots(row);
             self.enlarge();
         }
         Some(if side == 1 { &self.dots } else { &self.enlarged[..self.viewport.width() as usize] })
-    }
-
-    /// Counts the rows of dots from this row of pixels on.
-    fn count_from(&mut self, y: u32) {
-        let (left, top) = self.viewport.cell_at(0, y);
-        self.tally.reset(left, top);
-        match &self.source {
-            Source::Cells(cells) => cells.count_into(&mut self.tally),
-            Source::Board(board) => self.tally.add_board(board),
-        }
     }
 
     fn shade_dots(&mut self, row: usize) {

@@ -317,6 +317,73 @@ fn a_painter_draws_the_same_shades_and_leaves_the_gaps_alone() {
     }
 }
 
+/// The painter's own shortcuts are held to shades that `World::draw` gives, with a trail of 4 frames
+/// worked out here for each pixel.
+#[test]
+fn every_back_end_paints_the_same_pixels_at_every_scale() {
+    let (dead, alive) = ([0, 255, 0, 9], [255, 0, 255, 9]);
+    let colour = |shade: u8| [shade, !shade, shade, 9];
+    let scales = [1, 2, 3, 4, 5, 8, 9, 200].map(Scale::enlarged).into_iter().flatten();
+    // The first two lie within the board, and the others reach past it.
+    let windows = [((0, 0), 128, 5), ((61, 3), 135, 11), ((-3, -2), 63, 7), ((190, 20), 65, 9)];
+    for scale in scales.chain(Scale::shrunk(2)) {
+        for (corner, width, height) in windows {
+            let viewport = Viewport::new(corner, width, height, scale);
+            let mut world = World::soup(200, 24, 1, 0.4).unwrap();
+            let mut painters = Vec::new();
+            for (backend, frames) in
+                lifebits::Backend::under_test().flat_map(|it| [(it, 0), (it, 4)])
+            {
+                for painter in [Painter::new(dead, alive), Painter::from_fn(colour)] {
+                    painters.push((
+                        painter.with_backend(backend).with_trail(frames),
+                        backend,
+                        frames,
+                    ));
+                }
+            }
+            let mut trail = vec![0; (width * height) as usize];
+            for _frame in 0..4 {
+                let plain = shades(&world, &viewport);
+                let faded = Vec::from_iter(plain.iter().zip(&trail).map(|(&a, &b)| a.max(b)));
+                for (trail, &shade) in trail.iter_mut().zip(&plain) {
+                    *trail = shade.min(128).max(trail.saturating_sub(32));
+                }
+                for (painter, backend, frames) in &mut painters {
+                    // The row after the last must be left alone.
+                    let mut pixels = vec![[7; 4]; plain.len() + width as usize];
+                    let bytes = pixels.as_flattened_mut();
+                    painter.draw_world(&world, &viewport, bytes, 4 * width as usize).unwrap();
+                    let expected = if *frames == 0 { &plain } else { &faded };
+                    let is_close = |(found, &shade): (&[u8; 4], &u8)| {
+                        let error = if matches!(shade, 0 | 255) { 0 } else { 1 };
+                        found.iter().zip(colour(shade)).all(|(a, b)| a.abs_diff(b) <= error)
+                    };
+                    assert!(
+                        pixels.iter().zip(expected).all(is_close),
+                        "{backend} {frames} {viewport:?}"
+                    );
+                    assert!(pixels[plain.len()..].iter().all(|&pixel| pixel == [7; 4]));
+                }
+                world.step(1).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_painter_keeps_its_trail_across_the_seams_of_several_counts() {
+    let mut world = on_plane().soup(4100, 600, 1, 0.01).unwrap();
+    let viewport = Viewport::new((0, 0), 4100, 600, Scale::ONE);
+    let mut painter = Painter::from_fn(|shade| [shade; 4]).with_trail(1);
+    let (first, mut pixels) = (shades(&world, &viewport), vec![0; 4100 * 600 * 4]);
+    for _frame in 0..2 {
+        painter.draw_world(&world, &viewport, &mut pixels, 4100 * 4).unwrap();
+        world = World::new();
+    }
+    assert!(pixels.chunks(4).zip(first).all(|(pixel, shade)| pixel[0] == shade.min(128)));
+}
+
 #[test]
 fn a_trail_fades_over_its_frames_and_starts_afresh_in_another_viewport() {
     let (dead, alive) = ([0, 255, 9, 255], [255, 0, 9, 255]);

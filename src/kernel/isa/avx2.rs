@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use crate::kernel::circuit::{Circuit, Job};
-use crate::kernel::vector::Vector;
+use crate::kernel::vector::{Lines, Vector};
 use crate::word::WORD;
 
 #[target_feature(enable = "avx2")]
@@ -127,6 +127,27 @@ unsafe impl Vector for Avx2 {
             let below_end = _mm256_sub_epi64(indices, Self::splat(words.len() as u64).0);
             let within = _mm256_andnot_si256(indices, below_end);
             Self(_mm256_maskload_epi64(words.as_ptr().wrapping_add(at).cast(), within))
+        }
+    }
+
+    #[inline(always)]
+    fn choose(bits: u64, choices: [u32; 2]) -> Self {
+        // Each number's sign becomes its own bit.
+        let (copies, shifts) =
+            (Self::from_halves(|_| bits as u32), Self::from_halves(|at| 31 - at as u32));
+        let (clear, set) = (Self::from_halves(|_| choices[0]), Self::from_halves(|_| choices[1]));
+        Self(unsafe { _mm256_srai_epi32::<31>(_mm256_sllv_epi32(copies.0, shifts.0)) })
+            .select(set, clear)
+    }
+
+    #[inline(always)]
+    fn lines_at(bytes: &[u8], Lines { starts, slopes }: Lines) -> Self {
+        let own_byte_twice = Self::from_halves(|at| 0x8000_8000 + 0x0001_0001 * at as u32);
+        unsafe {
+            let copies = _mm256_broadcastq_epi64(_mm_loadl_epi64(bytes[..8].as_ptr().cast()));
+            let bytes = _mm256_shuffle_epi8(copies, own_byte_twice.0);
+            let rises = _mm256_mullo_epi16(bytes, _mm256_set1_epi32(slopes as i32));
+            Self(_mm256_add_epi16(rises, _mm256_set1_epi32(starts as i32)))
         }
     }
 

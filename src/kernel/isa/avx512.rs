@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use crate::kernel::circuit::{Circuit, Job};
-use crate::kernel::vector::{Gates, Vector};
+use crate::kernel::vector::{Gates, Lines, Vector};
 use crate::word::WORD;
 
 #[target_feature(enable = "avx512f,avx512bw")]
@@ -117,6 +117,23 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
             let indices = _mm512_add_epi64(Self::splat(at as u64).0, lanes);
             let within = _mm512_cmplt_epu64_mask(indices, Self::splat(words.len() as u64).0);
             Self(_mm512_maskz_loadu_epi64(within, words.as_ptr().wrapping_add(at).cast()))
+        }
+    }
+
+    #[inline(always)]
+    fn choose(bits: u64, choices: [u32; 2]) -> Self {
+        let (clear, set) = (Self::from_halves(|_| choices[0]), Self::from_halves(|_| choices[1]));
+        Self(unsafe { _mm512_mask_blend_epi32(bits as u16, clear.0, set.0) })
+    }
+
+    #[inline(always)]
+    fn lines_at(bytes: &[u8], Lines { starts, slopes }: Lines) -> Self {
+        let own_byte_twice = Self::from_halves(|at| 0x8000_8000 + 0x0001_0001 * at as u32);
+        unsafe {
+            let copies = _mm512_broadcast_i32x4(_mm_loadu_si128(bytes[..16].as_ptr().cast()));
+            let bytes = _mm512_shuffle_epi8(copies, own_byte_twice.0);
+            let rises = _mm512_mullo_epi16(bytes, _mm512_set1_epi32(slopes as i32));
+            Self(_mm512_add_epi16(rises, _mm512_set1_epi32(starts as i32)))
         }
     }
 
