@@ -1,5 +1,5 @@
-// Times lifebits_step_words as `lifebits bench --size SIDExSIDE` times Rust, and prints the best
-// sample in billions of cell updates a second.
+// Times lifebits_step_words as `lifebits bench --size WIDTHxHEIGHT -g GENERATIONS` times Rust, and
+// prints the best sample in billions of cell updates a second. It takes those three numbers.
 #define _POSIX_C_SOURCE 200112L
 
 #include <lifebits.h>
@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { GENERATIONS = 64 };
+// Calls between two readings of the clock, which may take longer than one of them.
+enum { CALLS = 16 };
 
 static double now(void) {
     struct timespec time;
@@ -16,8 +17,10 @@ static double now(void) {
 }
 
 int main(int count, char **arguments) {
-    size_t side = count > 1 ? strtoul(arguments[1], NULL, 10) : 1024;
-    size_t stride = (side + 63) / 64, length = stride * side;
+    size_t width = count > 1 ? strtoul(arguments[1], NULL, 10) : 1024;
+    size_t height = count > 2 ? strtoul(arguments[2], NULL, 10) : width;
+    uint64_t generations = count > 3 ? strtoul(arguments[3], NULL, 10) : 64;
+    size_t stride = (width + 63) / 64, length = stride * height;
     void *memory;
     if (posix_memalign(&memory, 64, length * sizeof(uint64_t)) != 0) return 1;
     uint64_t *words = memory;
@@ -26,12 +29,15 @@ int main(int count, char **arguments) {
     lifebits_stepper *stepper = lifebits_stepper_new(NULL, NULL, 1, NULL);
     double best = 0;
     for (double first = now(); now() < first + 1;) {
-        double start = now(), calls = 0;
-        for (; now() < start + 0.005; calls++) {
-            if (lifebits_step_words(stepper, words, length, side, side, stride, GENERATIONS, NULL))
-                return 1;
+        double start = now(), done = 0;
+        for (; now() < start + 0.005; done += CALLS * (double)generations) {
+            for (int call = 0; call < CALLS; call++) {
+                if (lifebits_step_words(stepper, words, length, width, height, stride, generations,
+                                        NULL))
+                    return 1;
+            }
         }
-        double speed = calls * GENERATIONS * (double)side * (double)side / (now() - start) / 1e9;
+        double speed = done * (double)width * (double)height / (now() - start) / 1e9;
         if (speed > best) best = speed;
     }
     printf("%.1f\n", best);

@@ -81,7 +81,12 @@ pub struct FlatPlan {
     pub chunks: Chunks,
     /// Calls of fewer generations.
     pub below: u64,
+    /// Whether it steps a copy without gaps between the rows, as for a window of a wider image.
+    pub gathers: bool,
 }
+
+/// The most words of a board that is gathered.
+const GATHERED_WORDS: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -158,7 +163,11 @@ impl Plans {
     /// `None` if no call is flat.
     pub fn flat(&self, stride: usize) -> Option<FlatPlan> {
         let Plan { width, height, wraps, lanes, .. } = self.wavefront;
-        if stride > chunks::most_stride(lanes) {
+        let (row_words, most_stride) = (words_for(width), chunks::most_stride_for(width, lanes));
+        // Copying a word there and back takes as long as stepping three.
+        let gathers = stride > most_stride.min(4 * row_words) && self.gathered_words() != 0;
+        let stride = if gathers { row_words } else { stride };
+        if stride > most_stride {
             return None;
         }
         let costs = Costs::new(width, height, wraps, lanes);
@@ -176,14 +185,26 @@ impl Plans {
         };
         let below = self.tuning.flat_below.unwrap_or(cheapest_below).min(alone_below);
         let chunks = Chunks::new([width, height, stride], wraps, lanes, self.tuning.chunk_words);
-        (below != 0).then_some(FlatPlan { chunks, below })
+        (below != 0).then_some(FlatPlan { chunks, below, gathers })
     }
 
-    /// The start of the scratch, which passes leave alone. Whole cache lines.
+    /// The start of the scratch, which passes leave alone: a flat board's masks and planes, and then
+    /// room to gather it. Whole cache lines.
     pub fn flat_scratch_words(&self) -> usize {
         let Plan { width, lanes, .. } = self.wavefront;
-        let is_narrow = words_for(width) <= chunks::most_stride(lanes);
-        if is_narrow { chunks::scratch_words(lanes, self.planes) } else { 0 }
+        match chunks::most_stride_for(width, lanes) {
+            most if most < words_for(width) => 0,
+            1 => self.gathered_words(),
+            _ => chunks::scratch_words(lanes, self.planes) + self.gathered_words(),
+        }
+    }
+
+    /// 0 if the board is too large to gather.
+    pub fn gathered_words(&self) -> usize {
+        match words_for(self.wavefront.width).saturating_mul(self.wavefront.height) {
+            words @ ..=GATHERED_WORDS => words.next_multiple_of(LINE),
+            _ => 0,
+        }
     }
 
     pub fn scratch_words(&self) -> usize {

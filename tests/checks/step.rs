@@ -42,7 +42,7 @@ pub fn check(case: &Case) {
     case.batch.iter().for_each(|batch| batch.check(&mut stepper));
     // Strips step with the same stepper, so some of the cases are enough for them.
     for (run, expected) in case.runs.iter().zip(&expected).filter(|(run, _)| run.junk % 4 == 0) {
-        let count_and_halo = (1 + run.offset, 1 + run.gap);
+        let count_and_halo = (1 + run.offset, 1 + run.gap % 10);
         strips::check((case.rule, case.edges), count_and_halo, &run.start, &run.calls, expected);
     }
     for backend in Backend::under_test() {
@@ -220,7 +220,9 @@ fn choose_run(choices: &mut Choices<'_>, threads: usize, width: Option<usize>) -
         calls.push(generations as u64);
         generations_left -= generations;
     }
-    let (offset, gap) = (choices.among(0..=8), choices.mostly_small(9));
+    // A long gap makes the board a window of a wider image.
+    let (offset, most_gap) = (choices.among(0..=8), choices.pick(&[9, 9, 9, 30]));
+    let gap = choices.mostly_small(most_gap);
     Run { start, calls, offset, gap, junk: choices.word() }
 }
 

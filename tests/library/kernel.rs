@@ -124,6 +124,18 @@ fn flat_boards_of_each_stride_around_a_full_chunk() {
 }
 
 #[test]
+fn windows_of_a_wider_image_around_the_most_that_is_gathered() {
+    for (width, gap) in [(25, 1), (100, 6), (100, 7), (500, 16), (500, 17)] {
+        for height in around([512 / usize::div_ceil(width, 64)]) {
+            let start = Board::soup(width, height, 0, 0.4).unwrap();
+            let runs = vec![Run { start, calls: vec![1, 2], offset: 0, gap, junk: u64::MAX }];
+            let (rule, edges) = (Rule::CONWAY, EDGES[height % 2]);
+            check(&Case { rule, edges, tuning: flat(usize::MAX), threads: 1, runs, batch: None });
+        }
+    }
+}
+
+#[test]
 fn generations_around_each_depth() {
     let tuning = Tuning { rows_per_halo_row: 1, ..wavefront_only() };
     let weave_from = tuning.weave_from as usize;

@@ -238,7 +238,8 @@ lifebits_stepper *lifebits_stepper_new(lifebits_string rule,
 
 // Advances a board of packed cells in place. Cell (x, y) is bit x % 64 of
 // words[y * stride + x / 64], where bit 0 is the lowest. Bits that are not cells are left alone.
-// It is fastest when each row starts at a multiple of 64 bytes.
+// It is fastest when the words start at a multiple of 64 bytes. So should each row of 1536 cells or
+// more, while shorter ones should have no words between them.
 lifebits_status lifebits_step_words(lifebits_stepper *stepper,
                                     uint64_t *words,
                                     size_t length,

@@ -29,7 +29,8 @@ pub extern "C" fn lifebits_stepper_new(
 
 /// Advances a board of packed cells in place. Cell (x, y) is bit x % 64 of
 /// words[y * stride + x / 64], where bit 0 is the lowest. Bits that are not cells are left alone.
-/// It is fastest when each row starts at a multiple of 64 bytes.
+/// It is fastest when the words start at a multiple of 64 bytes. So should each row of 1536 cells or
+/// more, while shorter ones should have no words between them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lifebits_step_words(
     stepper: Option<&mut Stepper>,

@@ -1,9 +1,20 @@
 //! Stepping the caller's own cells.
 
+use std::cell::Cell;
+
 use lifebits::Stepper;
 use wasm_bindgen::prelude::*;
 
 use crate::bytes::Bytes;
+
+/// A stepper keeps a bit for each cell of its last board, so a larger call's is dropped.
+const MOST_CELLS: usize = 1 << 25;
+
+thread_local! {
+    /// The last rule and edges as they were spelt, and their stepper. Making one takes longer than a
+    /// short call's work.
+    static LAST: Cell<Option<Box<(String, String, Stepper)>>> = const { Cell::new(None) };
+}
 
 #[wasm_bindgen]
 pub fn step_cells(
@@ -14,6 +25,11 @@ pub fn step_cells(
     rule: &str,
     edges: &str,
 ) -> Result<(), JsError> {
-    let mut stepper = Stepper::new(rule.parse()?, edges.parse()?);
-    Ok(stepper.step_cells(&mut cells.0, width, height, generations)?)
+    let mut kept = match LAST.take() {
+        Some(last) if last.0 == rule && last.1 == edges => last,
+        _ => Box::new((rule.into(), edges.into(), Stepper::new(rule.parse()?, edges.parse()?))),
+    };
+    let result = kept.2.step_cells(&mut cells.0, width, height, generations);
+    LAST.set((cells.0.len() <= MOST_CELLS).then_some(kept));
+    Ok(result?)
 }

@@ -30,7 +30,8 @@ pub fn step(
     let stepped = Signals::during(py, |signals| {
         with_stepper((rule, edges, threads), to.len(), |stepper| {
             let go_on = || signals.go_on();
-            if from.is_some() {
+            // One board is written only when it is finished.
+            if from.is_some() || Some(to.len()) == width.checked_mul(height) {
                 return stepper
                     .step_cells_while(from, to, width, height, generations, go_on)
                     .map(drop);

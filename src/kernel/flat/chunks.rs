@@ -29,6 +29,12 @@ pub const fn most_stride(lanes: usize) -> usize {
     if lanes < 4 { 8 * lanes } else { 24 }
 }
 
+/// The same for a board of this width. Rows of a single word get no masks or planes, which would
+/// take longer to allocate than a small board takes to step.
+pub const fn most_stride_for(width: usize, lanes: usize) -> usize {
+    if width <= WORD { 1 } else { most_stride(lanes) }
+}
+
 /// The most words in a chunk. The masks and the planes then fit in the first cache.
 pub const fn most_chunk_words(lanes: usize) -> usize {
     16 * most_stride(lanes)
@@ -69,7 +75,7 @@ impl Chunks {
         chunk_words: usize,
     ) -> Chunks {
         assert!(width != 0 && height != 0);
-        assert!((words_for(width)..=most_stride(lanes)).contains(&stride));
+        assert!((words_for(width)..=most_stride_for(width, lanes)).contains(&stride));
         let least = stride * ((2 * lanes) >> stride.trailing_zeros()).max(1);
         Chunks {
             lanes,
@@ -85,6 +91,9 @@ impl Chunks {
 
     /// Puts the masks in the scratch, where they serve every later call.
     pub fn write_masks(&self, scratch: &mut [u64]) {
+        if self.stride == 1 {
+            return;
+        }
         for (mask, words) in MASKS.into_iter().zip(scratch.chunks_mut(plane_len(self.lanes))) {
             let in_use = &mut words[..self.chunk.min(self.end) + self.stride];
             for (word, index) in in_use.iter_mut().zip((0..self.stride).cycle()) {

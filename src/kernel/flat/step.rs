@@ -121,10 +121,10 @@ impl<const WRAPS: bool> Reader<'_, WRAPS> {
     ) {
         let Reader { words, last } = self;
         // How far beyond a vector its neighbours lie.
-        let reach = if WRAPS { (last / WORD).max(1) } else { 1 };
+        let reach = if WRAPS { last / WORD } else { 1 };
         let inner_end = words.len().saturating_sub(start + reach).min(count + V::LANES - 1);
         // SAFETY: the inner loop reads no farther than `reach` on either side of its pair of
-        // vectors, and its two bounds keep that within the words.
+        // vectors, and its two bounds keep that within the words. A row has two words or more.
         unsafe {
             let mut at = 0;
             loop {
