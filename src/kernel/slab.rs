@@ -16,7 +16,7 @@ use core::ops::Range;
 pub const BAND: usize = 8;
 
 /// Rows at a fixed distance from each other.
-pub struct Rows<'a> {
+pub struct SlabPart<'a> {
     pub words: &'a mut [u64],
     pub stride: usize,
     pub count: usize,
@@ -29,7 +29,7 @@ pub struct Rows<'a> {
 /// generations. At a dead edge a halo is empty.
 pub struct Slab<'a> {
     /// The halo above, the slab's own rows, and the halo below.
-    pub parts: [Rows<'a>; 3],
+    pub parts: [SlabPart<'a>; 3],
     /// In cells, and not 0.
     pub width: usize,
     /// Whether the left and right edges meet.

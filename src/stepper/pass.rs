@@ -7,7 +7,7 @@ use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::stack::Stack;
 use crate::kernel::rows::wavefront::{Wavefront, Weaving};
-use crate::kernel::slab::{Rows, Slab, share};
+use crate::kernel::slab::{Slab, SlabPart, share};
 use crate::word::words_for;
 
 /// What all slabs of a pass have in common.
@@ -84,9 +84,9 @@ impl Pass<'_> {
         let (scratch, halos) = scratch.split_at_mut(plan.kernel_words());
         let (above, below) = halos.split_at_mut(rows_above * plan.halo_stride());
         let parts = [
-            Rows { words: above, stride: plan.halo_stride(), count: rows_above },
-            Rows { words, stride: self.stride, count: rows.len() },
-            Rows { words: below, stride: plan.halo_stride(), count: rows_below },
+            SlabPart { words: above, stride: plan.halo_stride(), count: rows_above },
+            SlabPart { words, stride: self.stride, count: rows.len() },
+            SlabPart { words: below, stride: plan.halo_stride(), count: rows_below },
         ];
         let slab = Slab { parts, width: plan.width, wraps: plan.wraps };
         match plan.method {

@@ -4,7 +4,7 @@
 //! gets every cell right but those on the joined sides. So before each generation [`compute`] works
 //! those out from the old cells, and after it [`write()`] puts them in.
 //!
-//! A *seam* is a pair of opposite sides, and each side has a *strip* of three lines of cells.
+//! A *seam* is a pair of opposite sides, and each side has a *fringe* of three lines of cells.
 //! Columns are packed into lines just as rows are, so that the same circuit serves both. A line
 //! starts with a spare word, and has one more cell at each end. This is the top of a Klein bottle:
 //!
@@ -105,14 +105,14 @@ fn lay_out<'a>(
             Sides::LeftRight => (board.height(), board.width()),
         };
         let mut line = || scratch.split_off_mut(..line_words(length));
-        let mut strip =
-            || Some(Strip { outside: line()?, edge: line()?, inside: line()?, next: line()? });
-        let strips = [strip(), strip()].map(|strip| strip.expect("the scratch was reserved"));
-        Some(Seam { sides, length, depth, strips })
+        let mut fringe =
+            || Some(Fringe { outside: line()?, edge: line()?, inside: line()?, next: line()? });
+        let fringes = [fringe(), fringe()].map(|fringe| fringe.expect("the scratch was reserved"));
+        Some(Seam { sides, length, depth, fringes })
     })
 }
 
-struct Strip<'a> {
+struct Fringe<'a> {
     outside: &'a mut [u64],
     edge: &'a mut [u64],
     inside: &'a mut [u64],
@@ -127,11 +127,11 @@ struct Seam<'a> {
     /// The cells from one side to the other.
     depth: usize,
     /// The top or the left comes first.
-    strips: [Strip<'a>; 2],
+    fringes: [Fringe<'a>; 2],
 }
 
 impl Seam<'_> {
-    /// The row or column of each strip's edge, and of the line inside it.
+    /// The row or column of each fringe's edge, and of the line inside it.
     fn places(&self) -> [[usize; 2]; 2] {
         let last = self.depth - 1;
         [[0, last.min(1)], [last, last.saturating_sub(1)]]
@@ -147,14 +147,14 @@ impl Seam<'_> {
                 }
                 Sides::LeftRight => read_columns(board, places, index),
             };
-            for (strip, [edge, inside]) in self.strips.iter_mut().zip(words) {
-                (strip.edge[1 + index], strip.inside[1 + index]) = (edge, inside);
+            for (fringe, [edge, inside]) in self.fringes.iter_mut().zip(words) {
+                (fringe.edge[1 + index], fringe.inside[1 + index]) = (edge, inside);
             }
         }
     }
 
     fn write(&self, board: &mut View<'_>) {
-        let [first, second] = &self.strips;
+        let [first, second] = &self.fringes;
         let (last, length) = (self.depth - 1, self.length);
         for index in 0..words_for(length) {
             let words = [(0, first.next[1 + index]), (last, second.next[1 + index])];
@@ -168,7 +168,7 @@ impl Seam<'_> {
     }
 
     fn join_shifted(&mut self, shift: i32) {
-        let (length, [first, second]) = (self.length, &mut self.strips);
+        let (length, [first, second]) = (self.length, &mut self.fringes);
         let shift = i64::from(shift).rem_euclid(length as i64) as usize;
         for index in 0..words_for(length) {
             first.outside[1 + index] =
@@ -178,7 +178,7 @@ impl Seam<'_> {
     }
 
     fn join_reversed(&mut self, shifted: bool) {
-        let (length, [first, second]) = (self.length, &mut self.strips);
+        let (length, [first, second]) = (self.length, &mut self.fringes);
         for index in 0..words_for(length) {
             let count = (length - index * WORD).min(WORD);
             let start = 2 * length - index * WORD - count - usize::from(shifted);
@@ -190,16 +190,16 @@ impl Seam<'_> {
 
     /// Joins the top to the left, and the bottom to the right.
     fn join_to(&mut self, other: &Seam<'_>) {
-        for (strip, partner) in self.strips.iter_mut().zip(&other.strips) {
+        for (fringe, partner) in self.fringes.iter_mut().zip(&other.fringes) {
             let shared = words_for(self.length.min(other.length));
-            strip.outside.fill(0);
-            strip.outside[1..=shared].copy_from_slice(&partner.edge[1..=shared]);
+            fringe.outside.fill(0);
+            fringe.outside[1..=shared].copy_from_slice(&partner.edge[1..=shared]);
         }
     }
 
     /// The other two sides are joined plainly, so each line runs on into itself.
     fn wrap_ends(&mut self) {
-        for Strip { outside, edge, inside, .. } in &mut self.strips {
+        for Fringe { outside, edge, inside, .. } in &mut self.fringes {
             for line in [outside, edge, inside] {
                 let ends = [self.length - 1, 0].map(|at| cell(line, at));
                 set_ends(line, self.length, ends);
@@ -209,17 +209,17 @@ impl Seam<'_> {
 
     /// The lines on the board end in the other seam's outside, and a corner lies beyond itself.
     fn end_in(&mut self, other: &Seam<'_>) {
-        let beyond = |at| other.strips.each_ref().map(|strip| cell(strip.outside, at));
-        for ([edge, inside], strip) in self.places().into_iter().zip(&mut self.strips) {
-            let corners = [0, self.length - 1].map(|at| cell(strip.edge, at));
-            set_ends(strip.outside, self.length, corners);
-            set_ends(strip.edge, self.length, beyond(edge));
-            set_ends(strip.inside, self.length, beyond(inside));
+        let beyond = |at| other.fringes.each_ref().map(|fringe| cell(fringe.outside, at));
+        for ([edge, inside], fringe) in self.places().into_iter().zip(&mut self.fringes) {
+            let corners = [0, self.length - 1].map(|at| cell(fringe.edge, at));
+            set_ends(fringe.outside, self.length, corners);
+            set_ends(fringe.edge, self.length, beyond(edge));
+            set_ends(fringe.inside, self.length, beyond(inside));
         }
     }
 
     fn advance(&mut self, backend: Backend, circuit: &AnyCircuit) {
-        let [first, second] = &mut self.strips;
+        let [first, second] = &mut self.fringes;
         if self.depth == 1 {
             // A board one cell deep has no inside.
             first.inside.copy_from_slice(second.outside);

@@ -43,7 +43,7 @@ impl Job for Flat<'_> {
         // each chunk starts within the words.
         unsafe {
             if wraps {
-                Reader::<true> { words, last }.take_in_row(end - stride, stride, chunk);
+                BoardWords::<true> { words, last }.take_in_row(end - stride, stride, chunk);
             } else {
                 chunk.before(margin).write_row(None, stride);
             }
@@ -52,7 +52,7 @@ impl Job for Flat<'_> {
                 let rest = end - start;
                 let (taken, is_last) = (rest.min(most + stride), rest <= most);
                 if wraps {
-                    Reader::<true> { words, last }.take_in(start, taken, chunk);
+                    BoardWords::<true> { words, last }.take_in(start, taken, chunk);
                     if start == 0 {
                         if is_last { chunk.after(rest) } else { first }
                             .write_row(Some(chunk), stride);
@@ -60,7 +60,7 @@ impl Job for Flat<'_> {
                         chunk.after(rest).write_row(Some(first), stride);
                     }
                 } else {
-                    Reader::<false> { words, last }.take_in(start, taken, chunk);
+                    BoardWords::<false> { words, last }.take_in(start, taken, chunk);
                     if is_last {
                         chunk.after(rest).write_row(None, stride);
                     }
@@ -86,13 +86,13 @@ const fn is_short<C: Circuit>() -> bool {
 /// A board's words. `WRAPS` is whether opposite edges meet. The unsafe methods have the contract of
 /// a [`Cursor`].
 #[derive(Clone, Copy)]
-struct Reader<'a, const WRAPS: bool> {
+struct BoardWords<'a, const WRAPS: bool> {
     words: &'a [u64],
     /// A row's last cell.
     last: usize,
 }
 
-impl<const WRAPS: bool> Reader<'_, WRAPS> {
+impl<const WRAPS: bool> BoardWords<'_, WRAPS> {
     /// Keeps the row that starts at `start` as the one above the chunk.
     #[inline(always)]
     unsafe fn take_in_row<V: Vector, C: Circuit>(
@@ -119,7 +119,7 @@ impl<const WRAPS: bool> Reader<'_, WRAPS> {
         count: usize,
         chunk: Cursor<V, C>,
     ) {
-        let Reader { words, last } = self;
+        let BoardWords { words, last } = self;
         // How far beyond a vector its neighbours lie.
         let reach = if WRAPS { last / WORD } else { 1 };
         let inner_end = words.len().saturating_sub(start + reach).min(count + V::LANES - 1);
@@ -153,7 +153,7 @@ impl<const WRAPS: bool> Reader<'_, WRAPS> {
         }
     }
 
-    /// [`row`](Reader::row) for the vector at `index`, which may reach past the words.
+    /// [`row`](BoardWords::row) for the vector at `index`, which may reach past the words.
     #[inline(always)]
     unsafe fn outer_row<V: Vector, C: Circuit>(
         self,

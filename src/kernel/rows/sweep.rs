@@ -24,7 +24,7 @@ use crate::word::{WORD, cell_mask, words_for};
 pub type Rolling<V, C> = [<C as Circuit>::Row<V>; 2];
 
 /// How each row divides into whole vectors and a shorter tail.
-pub struct Shape<V> {
+pub struct RowShape<V> {
     /// The words in whole vectors.
     pub whole_words: usize,
     /// The words after those, which hold the tail's cells.
@@ -38,29 +38,29 @@ pub struct Shape<V> {
     pairs: usize,
 }
 
-impl<V: Vector> Shape<V> {
+impl<V: Vector> RowShape<V> {
     #[inline(always)]
     pub fn new(width: usize, wraps: bool, woven: bool) -> Self {
         let whole_words = width / (V::LANES * WORD) * V::LANES;
         let masks: [u64; MAX_LANES] = core::array::from_fn(|i| cell_mask(width, whole_words + i));
         let tail_words = words_for(width) - whole_words;
         let (tail_mask, pairs) = (V::load(&masks), core::hint::black_box(BAND / 2));
-        Shape { whole_words, tail_words, tail_mask, width, wraps, woven, pairs }
+        RowShape { whole_words, tail_words, tail_mask, width, wraps, woven, pairs }
     }
 }
 
 // A column's kind is a set of these flags, and each kind is compiled on its own. In the plain
 // order, every whole vector is a group of one.
-type Kind = u8;
+type ColumnKind = u8;
 /// First in its group, so its left neighbours take a shift.
-const FIRST: Kind = 1;
+const FIRST: ColumnKind = 1;
 /// Last in its group, so its right neighbours take a shift.
-const LAST: Kind = 2;
-const MIDDLE: Kind = 0;
+const LAST: ColumnKind = 2;
+const MIDDLE: ColumnKind = 0;
 /// Last in the row.
-const AT_EDGE: Kind = 4;
+const AT_EDGE: ColumnKind = 4;
 /// Less than a whole vector.
-const TAIL: Kind = 8;
+const TAIL: ColumnKind = 8;
 
 /// Advances all but the last of `rows`.
 ///
@@ -70,7 +70,7 @@ const TAIL: Kind = 8;
 #[inline(always)]
 pub unsafe fn sweep<V: Vector, C: Circuit>(
     circuit: &C,
-    shape: &Shape<V>,
+    shape: &RowShape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V, C>,
     prefetch: &mut Prefetch,
@@ -128,7 +128,7 @@ pub unsafe fn sweep<V: Vector, C: Circuit>(
 /// The unsafe methods share one contract: that of [`sweep`], and that the shape has a column of
 /// their kind at word `at`.
 struct Sweep<'a, V: Vector, C: Circuit> {
-    shape: &'a Shape<V>,
+    shape: &'a RowShape<V>,
     rows: [*mut u64; BAND + 1],
     rolling: *mut Rolling<V, C>,
     /// The first word of this column, and of the last column in its group.
@@ -147,7 +147,7 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
     /// Advances this column, and moves on to the next. The circuit is not a field, because the
     /// compiler would then reload its constants for every row.
     #[inline(always)]
-    unsafe fn column<const KIND: Kind>(&mut self, circuit: &C) {
+    unsafe fn column<const KIND: ColumnKind>(&mut self, circuit: &C) {
         V::in_own_frame(
             #[inline(always)]
             // SAFETY: the column exists, so its rolling entry does.
@@ -169,7 +169,12 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
 
     /// Advances rows `r` and `r + 1`.
     #[inline(always)]
-    unsafe fn pair<const KIND: Kind>(&mut self, circuit: &C, walk: &mut Walk<V, C>, r: usize) {
+    unsafe fn pair<const KIND: ColumnKind>(
+        &mut self,
+        circuit: &C,
+        walk: &mut Walk<V, C>,
+        r: usize,
+    ) {
         // SAFETY: the contract is the same.
         unsafe {
             let incoming = [self.take_in::<KIND>(r), self.take_in::<KIND>(r + 1)];
@@ -181,7 +186,7 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
 
     /// The old cells of row `r + 1`, with their neighbours.
     #[inline(always)]
-    unsafe fn take_in<const KIND: Kind>(&mut self, r: usize) -> Neighbours<V> {
+    unsafe fn take_in<const KIND: ColumnKind>(&mut self, r: usize) -> Neighbours<V> {
         let (row, next) = (self.rows[r + 1], self.at + V::LANES);
         // SAFETY: a column that is not last in its group is followed by whole vectors up to
         // `group_last`, and one that is not at the edge by at least a word.
@@ -221,7 +226,7 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
     }
 
     #[inline(always)]
-    unsafe fn read<const KIND: Kind>(&self, r: usize) -> V {
+    unsafe fn read<const KIND: ColumnKind>(&self, r: usize) -> V {
         // SAFETY: the tail has `tail_words` words, and any other column a whole vector.
         unsafe {
             let from = self.rows[r].add(self.at);
@@ -234,7 +239,7 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
     }
 
     #[inline(always)]
-    unsafe fn write<const KIND: Kind>(&self, r: usize, cells: V) {
+    unsafe fn write<const KIND: ColumnKind>(&self, r: usize, cells: V) {
         // SAFETY: as for `read`.
         unsafe {
             let to = self.rows[r].add(self.at);

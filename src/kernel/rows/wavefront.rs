@@ -19,7 +19,7 @@
 use core::slice;
 
 use super::prefetch::Prefetch;
-use super::sweep::{Rolling, Shape, sweep};
+use super::sweep::{Rolling, RowShape, sweep};
 use super::weave::weave;
 use crate::kernel::circuit::{Circuit, Job};
 use crate::kernel::slab::{BAND, Slab};
@@ -70,7 +70,7 @@ impl Job for Wavefront<'_> {
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
         let Wavefront { mut slab, depth, weaving, prefetches, scratch } = self;
-        let shape = Shape::<V>::new(slab.width, slab.wraps, weaving.is_some());
+        let shape = RowShape::<V>::new(slab.width, slab.wraps, weaving.is_some());
         let row_words = padded_row_words(slab.width);
         let columns = row_words / V::LANES;
         let (spare, rolling) = scratch.split_at_mut(SPARE_ROWS * row_words);
@@ -126,7 +126,7 @@ unsafe fn weave_band<V: Vector, const UNDO: bool>(
     rows: &[*mut u64],
     first: isize,
     height: isize,
-    shape: &Shape<V>,
+    shape: &RowShape<V>,
 ) {
     V::in_own_function(
         #[inline(always)]
@@ -167,7 +167,7 @@ impl<'a> RowFinder<'a> {
     }
 
     /// Finds consecutive rows, from row `first` on.
-    #[inline(never)]
+    #[inline(always)]
     fn find(&self, first: isize, rows: &mut [*mut u64]) {
         let [above, own, _] = &self.slab.parts;
         if let Ok(y) = usize::try_from(first - above.count as isize)
@@ -177,8 +177,13 @@ impl<'a> RowFinder<'a> {
             for row in rows {
                 (*row, next) = (next, next.wrapping_add(own.stride));
             }
-            return;
+        } else {
+            self.find_near_an_end(first, rows);
         }
+    }
+
+    #[inline(never)]
+    fn find_near_an_end(&self, first: isize, rows: &mut [*mut u64]) {
         for (y, row) in (first..).zip(rows) {
             *row = match y {
                 -1 => self.spare,
