@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use lifebits::format;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::console::describe;
 
@@ -75,11 +74,22 @@ impl Headroom {
 
 /// The bytes that this process can still take before it is refused, killed or swapped out.
 fn free_memory() -> u64 {
-    let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(System::new_with_specifics(wanted).available_memory()).filter(|&b| b > 0);
     let root = Path::new("/");
-    let bounds = [machine, free_under_ulimits(root), free_in_cgroups(root)];
+    let bounds = [free_in_machine(), free_under_ulimits(root), free_in_cgroups(root)];
     bounds.into_iter().flatten().min().unwrap_or(u64::MAX)
+}
+
+/// sysinfo takes long to build, so it serves only where no file has the figure.
+#[cfg(target_os = "linux")]
+fn free_in_machine() -> Option<u64> {
+    Some(number_after("MemAvailable:", Path::new("/proc/meminfo"))? << 10)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn free_in_machine() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
 fn free_under_ulimits(root: &Path) -> Option<u64> {
@@ -92,20 +102,21 @@ fn free_under_ulimits(root: &Path) -> Option<u64> {
 }
 
 /// The least that is free in this process's own cgroup and in those above it. The page cache
-/// counts as free, since it is given up on demand. sysinfo looks only at the root cgroup.
+/// counts as free, since it is given up on demand, but tmpfs and shared memory do not.
 fn free_in_cgroups(root: &Path) -> Option<u64> {
     let free = |membership: &str| {
         let (controllers, group) = membership.split_once(':')?.1.split_once(":/")?;
         let (mount, limit, used) = match controllers {
-            "" => ("sys/fs/cgroup", "memory.max", "anon "),
+            "" => ("sys/fs/cgroup", "memory.max", ["anon ", "shmem "]),
             _ if controllers.split(',').any(|name| name == "memory") => {
-                ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss ")
+                ("sys/fs/cgroup/memory", "memory.limit_in_bytes", ["total_rss ", "total_shmem "])
             }
             _ => return None,
         };
         let free_in = |group: &Path| {
             let folder = root.join(mount).join(group);
-            let used = number_after(used, &folder.join("memory.stat")).unwrap_or(0);
+            let stat = folder.join("memory.stat");
+            let used = used.iter().filter_map(|key| number_after(key, &stat)).sum();
             Some(number_after("", &folder.join(limit))?.saturating_sub(used))
         };
         Path::new(group).ancestors().filter_map(free_in).min()
@@ -139,19 +150,22 @@ mod tests {
             ("proc/self/cgroup", "0::/slurm/job/step\n"),
             ("sys/fs/cgroup/slurm/job/step/memory.max", "max\n"),
             ("sys/fs/cgroup/slurm/job/memory.max", "5000\n"),
-            ("sys/fs/cgroup/slurm/job/memory.stat", "anon_thp 7\nanon 1000\nfile 3000\n"),
+            (
+                "sys/fs/cgroup/slurm/job/memory.stat",
+                "anon_thp 7\nanon 1000\nfile 3000\nshmem 200\n",
+            ),
             ("sys/fs/cgroup/slurm/memory.max", "9000\n"),
             ("sys/fs/cgroup/other/memory.max", "10\n"),
         ];
-        assert_eq!(free_with(&version_2), Some(4000));
+        assert_eq!(free_with(&version_2), Some(3800));
         assert_eq!(free_with(&version_2[..2]), None);
 
         // A container sees its own cgroup at the top, under a name from outside.
         let version_1 = [
             ("proc/self/cgroup", "5:cpu:/a\n4:memory:/docker/abc\n0::/\n"),
             ("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
-            ("sys/fs/cgroup/memory/memory.stat", "rss 1\ntotal_rss 500\n"),
+            ("sys/fs/cgroup/memory/memory.stat", "rss 1\nshmem 2\ntotal_rss 500\ntotal_shmem 30\n"),
         ];
-        assert_eq!(free_with(&version_1), Some(6500));
+        assert_eq!(free_with(&version_1), Some(6470));
     }
 }

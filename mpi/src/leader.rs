@@ -66,7 +66,10 @@ impl<'a> Leader<'a> {
 
 impl Drop for Leader<'_> {
     fn drop(&mut self) {
-        self.order(Order::End);
+        // After a panic the others may be waiting for another message, and the job is aborted.
+        if !std::thread::panicking() {
+            self.order(Order::End);
+        }
     }
 }
 

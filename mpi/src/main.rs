@@ -11,6 +11,7 @@ mod leader;
 mod member;
 mod ranks;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -37,18 +38,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    // Unwinding would reach `MPI_Finalize`, and wait there for ranks that are waiting for this one.
-    let print_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        print_panic(panic);
-        std::process::abort();
-    }));
-
     // A stepper's threads never call MPI.
     let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled)
         .expect("nothing else has started MPI");
     let ranks = Ranks(universe.world());
-    let (outcome, is_leader) = (parse_and_run(&ranks), ranks.is_leader());
+    // After a panic, `MPI_Finalize` would wait for ranks that are waiting for this one.
+    let outcome = catch_unwind(AssertUnwindSafe(|| parse_and_run(&ranks)));
+    let (outcome, is_leader) = (outcome.unwrap_or_else(|_| ranks.abort()), ranks.is_leader());
     drop((ranks, universe));
 
     match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
@@ -62,6 +58,7 @@ fn main() -> ExitCode {
 
 fn parse_and_run(ranks: &Ranks) -> Result<ExitCode> {
     let matches = ranks.agree(Command::command().try_get_matches().map_err(Into::into))?;
+    ranks.agree(ranks.check_launch())?;
     match Command::from_arg_matches(&matches)? {
         Command::Run(args) => run::main(ranks, &args, &Resume::new(&Command::command(), &matches)),
         Command::Bench(args) => bench::main(ranks, &args).map(|()| ExitCode::SUCCESS),

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use lifebits::world::{Share, Strip};
+use lifebits::world::{Draft, Share, Strip};
 use lifebits::{Error, Rect};
 use lifebits_cli::bench::check::Prediction;
 use lifebits_cli::memory::Limit;
@@ -174,7 +174,7 @@ impl<'a> Member<'a> {
     pub fn write(&self, draft: &Path) -> Result<()> {
         self.ranks.agree(self.open(draft).and_then(|file| {
             self.strip.write_pbm(&file)?;
-            Ok(file.sync_all()?)
+            Ok(Draft::sync(&file)?)
         }))
     }
 

@@ -1,6 +1,6 @@
 //! Every message between the ranks. All ranks must make each of these calls, in the same order.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use lifebits::world::Border;
 use lifebits_cli::console::describe;
 use mpi::collective::SystemOperation;
@@ -25,6 +25,27 @@ impl Ranks {
 
     pub fn is_leader(&self) -> bool {
         self.index() == 0
+    }
+
+    /// Fails if the launcher has started other processes than MPI has joined. Each of those would
+    /// run the whole job alone, and all would write the same files.
+    pub fn check_launch(&self) -> Result<()> {
+        // `mpirun` comes first, since under Slurm it starts its own helpers with `srun`.
+        let names = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
+        let stated = |name| Some((name, std::env::var(name).ok()?.parse::<usize>().ok()?));
+        match names.into_iter().find_map(stated) {
+            Some((name, tasks)) if tasks != self.count() => bail!(
+                "the launcher started {tasks} tasks ({name}), but this MPI job has {}; use `srun \
+                 --mpi=pmix`, or the `mpirun` of the MPI that lifebits-mpi was built with",
+                self.count()
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends every rank at once, with the status of a panic. One rank may call this alone.
+    pub fn abort(&self) -> ! {
+        self.0.abort(101)
     }
 
     /// Sends a strip's outer rows to its neighbours, and fills its halos with theirs.

@@ -281,3 +281,20 @@ fn bench_prints_a_row_for_each_size() {
     assert_eq!([&rows[0]["size"], &rows[1]["size"]], [&json!([300, 201]), &json!([70, 3])]);
     assert!(rows.iter().all(|row| row["ranks"] == 2 && row["gcups"].as_f64().unwrap() > 0.0));
 }
+
+#[test]
+fn a_launch_whose_tasks_did_not_all_join_is_refused() {
+    let (folder, line) = (Folder::new(), "run --soup 64x64 -g 1 -o out.pbm");
+    let under_srun = "unset OMPI_COMM_WORLD_SIZE; export SLURM_STEP_NUM_TASKS=4";
+    folder.fail(
+        under_srun,
+        line,
+        1,
+        "started 4 tasks (SLURM_STEP_NUM_TASKS), but this MPI job has 3",
+    );
+    assert!(!folder.path("out.pbm").exists());
+
+    // Under Slurm, `mpirun` passes on the count of its own helpers.
+    let ended = folder.wait(folder.start(2, "export SLURM_STEP_NUM_TASKS=1", line));
+    assert!(ended.status == Some(0) && folder.path("out.pbm").exists(), "{ended:?}");
+}

@@ -5,11 +5,12 @@
 //! however often the job was stopped, and however far past its checkpoint it was killed.
 
 use std::fs::{File, OpenOptions};
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use lifebits::world::Draft;
 
 use super::simulation::Simulation;
 use crate::destination::open_stream;
@@ -40,9 +41,16 @@ impl Log {
                 writeln!(stream, "{HEADER}")?;
                 return Ok((stream, true, None));
             }
-            let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+            // On Windows, a file that is opened to append cannot be shortened.
+            let mut file = OpenOptions::new()
+                .read(true)
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(path)?;
             let (length, latest) = rows_before(cells.generation(), &file)?;
             file.set_len(length)?;
+            file.seek(SeekFrom::Start(length))?;
             if length == 0 {
                 writeln!(file, "{HEADER}")?;
             }
@@ -82,7 +90,7 @@ impl Log {
     pub fn sync(&mut self) -> Result<()> {
         let mut written = self.file.flush();
         if !self.is_stream {
-            written = written.and_then(|()| self.file.get_ref().sync_data());
+            written = written.and_then(|()| Draft::sync(self.file.get_ref()));
         }
         written.with_context(|| self.context.clone())
     }

@@ -116,6 +116,33 @@ mod unix {
         assert_eq!((mode("glider.rle"), mode("new.rle")), (0o640, usual_mode));
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn an_acl_is_kept_and_none_is_gained() {
+        use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+        // A version, and then the rights of the owner, user 1234, the group, the mask and others.
+        let mut acl = 2_u32.to_le_bytes().to_vec();
+        for (tag, rights, user) in [(1, 6, !0), (2, 6, 1234), (4, 0, !0), (16, 6, !0), (32, 0, !0)]
+        {
+            acl.extend([tag | rights << 16, user].map(u32::to_le_bytes).concat());
+        }
+        let (folder, access) = (Folder::new(), "system.posix_acl_access");
+        let set =
+            |name, kind| setxattr(folder.path(name), kind, &acl, XattrFlags::empty()).unwrap();
+        let get = |name| {
+            let mut found = [0_u8; 100];
+            let length = getxattr(folder.path(name), access, &mut found).ok()?;
+            Some(found[..length].to_vec())
+        };
+        folder.write("plain.rle", GLIDER);
+        set("glider.rle", access);
+        folder.succeed("run glider.rle -o glider.rle");
+        set(".", "system.posix_acl_default");
+        folder.succeed("run plain.rle -o plain.rle");
+        assert_eq!((get("glider.rle"), get("plain.rle")), (Some(acl), None));
+    }
+
     #[test]
     fn a_pipe_or_a_descriptor_is_written_to_and_not_replaced() {
         let folder = Folder::new();

@@ -1,6 +1,6 @@
 //! Replacing a file whole or not at all.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,8 @@ use tempfile::NamedTempFile;
 /// The next contents of a file, in a hidden file beside it. Dropping a draft removes that, and
 /// leaves the old file as it was. Needs the feature `save`.
 ///
-/// Symbolic links are followed. The old file's permissions are kept, and so are its owner and its
-/// group where the system allows it.
+/// Symbolic links are followed. The old file's permissions are kept, on Linux with its ACL, and so
+/// are its owner and its group where the system allows it.
 #[derive(Debug)]
 pub struct Draft {
     file: NamedTempFile,
@@ -54,7 +54,7 @@ impl Draft {
             })?;
         if let Some(old) = old {
             check_replaceable(&target, &old, file.as_file())?;
-            copy_access(&old.metadata()?, file.as_file());
+            copy_access(&old, file.as_file())?;
         }
         Ok(Draft { file, target })
     }
@@ -74,11 +74,23 @@ impl Draft {
     /// # Errors
     /// If either fails. The old file is then as it was.
     pub fn commit(self) -> io::Result<()> {
-        self.file().sync_all()?;
+        Draft::sync(self.file())?;
         self.file.persist(&self.target).map_err(|failure| failure.error)?;
         // This hastens the new name to the disk, where a system allows it.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+
+    /// `sync_all`, which on macOS asks for `F_FULLFSYNC`. SMB and FUSE may know only `fsync`.
+    #[doc(hidden)]
+    pub fn sync(file: &File) -> io::Result<()> {
+        match file.sync_all() {
+            #[cfg(target_vendor = "apple")]
+            Err(error) if error.raw_os_error() != Some(rustix::io::Errno::IO.raw_os_error()) => {
+                Ok(rustix::fs::fsync(file)?)
+            }
+            result => result,
+        }
     }
 }
 
@@ -115,14 +127,26 @@ fn mount_of(_file: &File) -> Option<String> {
 }
 
 /// Failures are ignored: only root may give a file away, and some file systems keep none of this.
-fn copy_access(old: &Metadata, new: &File) {
+fn copy_access(old: &File, new: &File) -> io::Result<()> {
+    let facts = old.metadata()?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(new, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(new, None, Some(old.gid())));
+        let _ = fchown(new, Some(facts.uid()), Some(facts.gid()))
+            .or_else(|_| fchown(new, None, Some(facts.gid())));
     }
-    let _ = new.set_permissions(old.permissions());
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{XattrFlags, fgetxattr, fremovexattr, fsetxattr};
+        let (name, mut acl) = ("system.posix_acl_access", vec![0_u8; 1 << 16]);
+        let _ = match fgetxattr(old, name, &mut acl[..]) {
+            Ok(length) => fsetxattr(new, name, &acl[..length], XattrFlags::empty()),
+            // The folder may have given the new file one.
+            Err(_) => fremovexattr(new, name),
+        };
+    }
+    let _ = new.set_permissions(facts.permissions());
+    Ok(())
 }
 
 /// Unlike `fs::canonicalize`, this follows a link to a file that does not exist yet.
