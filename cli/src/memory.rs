@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::anyhow;
-use lifebits::format;
 
 use crate::console::describe;
 
@@ -40,13 +39,8 @@ impl Limit {
         use lifebits::Error::{BoardPastLimit, MemoryLimit};
 
         let error = error.into();
-        let is_to_blame = match error.chain().find_map(|cause| cause.downcast_ref()) {
-            Some(BoardPastLimit { .. } | MemoryLimit { .. }) => true,
-            Some(_) => false,
-            None => {
-                error.downcast_ref().map(format::Error::kind) == Some(format::ErrorKind::TooLarge)
-            }
-        };
+        let cause = error.chain().find_map(|cause| cause.downcast_ref());
+        let is_to_blame = matches!(cause, Some(BoardPastLimit { .. } | MemoryLimit { .. }));
         match (is_to_blame, self.is_the_systems) {
             (true, true) => anyhow!("{} (all that this process can have)", describe(&error)),
             (true, false) => anyhow!("{} (see --max-memory)", describe(&error)),

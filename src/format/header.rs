@@ -1,16 +1,12 @@
 //! What a file says besides its cells, and reading as far as the first of them.
 
-use super::common::comment::Comment;
-use super::common::error::{Error, ErrorKind, Result, Warning};
-use super::common::formats::Format;
 use super::common::text::trim;
+use super::common::{Comment, Error, ErrorKind, Format, Result, Warning};
 use super::detect::detect;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
 use super::read::size::StatedSize;
-use super::read::{marks, size};
-use super::rows::{csv, pbm, plaintext};
-use super::runs::rle;
+use super::read::{Input, Metadata, marks, size};
+use super::rows::{brackets, pbm};
+use super::runs::{mcell, rle};
 use crate::geometry::Edges;
 use crate::rule::Rule;
 
@@ -52,7 +48,7 @@ impl Header {
         self.generation
     }
 
-    /// The name, author and comment lines above the cells, in order.
+    /// The name, author and comment lines, in order.
     pub fn comments(&self) -> &[Comment] {
         &self.comments
     }
@@ -65,7 +61,9 @@ impl Header {
 
 /// Consumes `input` up to its first cell.
 pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Format> {
-    if let Some(format) = read_hash_lines(input, metadata, None)? {
+    if mcell::is_next(input)? {
+        return mcell::read_header(input, metadata).map(|()| Format::Mcell);
+    } else if let Some(format) = read_hash_lines(input, metadata, None)? {
         return Ok(format);
     }
     if input.peek()?.is_none() {
@@ -78,14 +76,33 @@ pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
         Format::Rle => rle::read_header(input, metadata)?,
         Format::Pbm => pbm::read_header(input, metadata)?,
         Format::Plaintext if metadata.next_block.is_some() => return Ok(Format::Life105),
-        Format::Plaintext | Format::Dblife => plaintext::read_comments(input, metadata)?,
+        Format::Plaintext | Format::Dblife => {
+            while input.skip_white_space()? == Some(b'!') {
+                metadata.read_comment(input, None, false).and_then(|()| input.skip_line())?;
+            }
+        }
+        Format::Json => return brackets::read_before(input, metadata),
         Format::Life105 | Format::Life106 | Format::Macrocell => {
-            input.skip_line()?;
+            check_signature(input, metadata).and_then(|()| input.skip_line())?;
             read_hash_lines(input, metadata, Some(format))?;
         }
         _ => {}
     }
     Ok(format)
+}
+
+/// After `#Life 1.06` or `[M2]` only the name of a program may follow, in parentheses.
+fn check_signature(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
+    let (at, line) = (input.location(), input.peek_line_start()?);
+    let rest = ["[M2]", "1.05", "1.06"]
+        .iter()
+        .filter_map(|end| line.split_once(end))
+        .min_by_key(|it| it.0.len());
+    let rest = rest.map_or("", |it| trim(it.1));
+    if !(rest.is_empty() || rest.starts_with('(') && rest.ends_with(')')) {
+        metadata.warn(at, "skipped the text after the format's name");
+    }
+    Ok(())
 }
 
 /// Consumes what was pasted above the pattern: a title, a script, a grid's size or the like.
@@ -99,19 +116,16 @@ fn skip_prose(
     while let Some(first) = input.skip_markup()?.filter(|_| input.location().line < end) {
         let (at, line) = (input.location(), input.peek_line_start()?.into_owned());
         let is_grid = matches!(format, Format::Plaintext | Format::Csv);
-        if first == b'#' {
-            metadata.read_hash_line(input, None)?;
-        } else if first == b'!' {
-            metadata.add_comment(&plaintext::parse_comment(&line[1..]), at)?;
+        if matches!(first, b'#' | b'!') {
+            metadata.read_comment(input, None, false)?;
         } else if let Some(numbers) = size::numbers(&line).filter(|_| is_grid) {
             let empty = StatedSize { numbers: Vec::new(), at };
             metadata.stated_size.get_or_insert(empty).numbers.extend(numbers);
-        } else {
-            let is_script = metadata.is_in_script || line.starts_with("[[ ") || trim(&line) == "[[";
+        } else if metadata.is_in_script || line.starts_with("[[ ") || trim(&line) == "[[" {
+            metadata.add_comment(&Comment::Text(line), at)?;
+        } else if !metadata.read_named_rule(&line, false, at)? {
             metadata.watch_script(&line, at);
-            if !is_script && !metadata.read_named_rule(&line, false, at)? {
-                metadata.warn(at, "skipped the text above the pattern");
-            }
+            metadata.warn(at, "skipped the text above the pattern");
         }
         input.skip_line()?;
     }
@@ -129,8 +143,10 @@ fn read_hash_lines(
     while input.skip_markup()? == Some(b'#') {
         let line = input.peek_line_start()?;
         match (format, Format::of_signature(&line)) {
-            (None, Some(named)) => format = Some(named),
-            (None, _) if csv::starts_with_error(&line) => break,
+            (None, Some(named)) => {
+                format = check_signature(input, metadata).map(|()| Some(named))?
+            }
+            (None, _) if marks::starts_with_error(&line) => break,
             (None, _) if may_be_picture && marks::is_hash_row(&line) => {
                 if marks::hash_is_live(input)? {
                     return Ok(Some(Format::Plaintext));
@@ -138,7 +154,7 @@ fn read_hash_lines(
                 may_be_picture = false;
                 continue;
             }
-            _ => metadata.read_hash_line(input, format)?,
+            _ => metadata.read_comment(input, format, false)?,
         }
         input.skip_line()?;
     }

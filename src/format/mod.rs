@@ -36,11 +36,8 @@ mod write;
 
 mod common;
 
-pub use common::comment::Comment;
-pub use common::error::{Error, ErrorKind, Warning};
-pub use common::formats::Format;
-pub use common::grid::Grid;
 pub use common::rule::parse_rule;
+pub use common::{Comment, Error, ErrorKind, Format, Grid, Warning};
 pub use header::Header;
 pub use reader::Reader;
 pub use writer::Writer;

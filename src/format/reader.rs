@@ -4,19 +4,16 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 
-use super::common::error::{Error, Result};
-use super::common::formats::Format;
 use super::common::grid::{Grid, centre};
 use super::common::memory::past_limit;
+use super::common::{Error, Format, Result};
 use super::header::{self, Header};
 use super::lists::{apgcode, life106};
 use super::macrocell;
-use super::read::input::Input;
-use super::read::metadata::Metadata;
-use super::read::packer::Packer;
 use super::read::sink::{BoardSink, ListSink, PlaneSink, Point, Sink};
-use super::rows::{csv, json, life105, pbm, plaintext};
-use super::runs::{dblife, rle};
+use super::read::{Input, Metadata, Packer};
+use super::rows::{pbm, table};
+use super::runs::{dblife, mcell, rle};
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::geometry::Edges;
@@ -156,6 +153,7 @@ impl<'a> Reader<'a> {
         self.rule()?;
         let tree =
             macrocell::read::read_tree(&mut self.input, &mut self.metadata, self.memory_limit);
+        let tree = tree.and_then(|tree| self.metadata.check_end(&mut self.input).map(|()| tree));
         let (tree, rule) = (tree.map_err(|error| error.at(self.input.location()))?, self.rule()?);
         Ok((tree, self.into_header(rule)))
     }
@@ -198,6 +196,7 @@ impl<'a> Reader<'a> {
                 self.read_cells(&mut sink, (0, 0))?;
                 sink
             }
+            Some(grid) if self.format == Format::Mcell => self.read_mcell_on(grid)?,
             Some(grid) if !self.has_own_size() => {
                 let ((left, top), size) = (grid.top_left(), (grid.width, grid.height));
                 let mut sink = self.board_around((left, top), (0, 0), Some(size))?;
@@ -229,6 +228,17 @@ impl<'a> Reader<'a> {
         Ok(sink)
     }
 
+    /// Reads every cell first, since an MCell file is centred by its live cells.
+    fn read_mcell_on(&mut self, Grid { width, height, .. }: Grid) -> Result<BoardSink> {
+        let mut list = ListSink::new(Some((width, height)), self.memory_limit);
+        self.read_cells(&mut list, (0, 0))?;
+        let ((left, top), (right, bottom)) = list.corners.unwrap_or_default();
+        let column = mcell::offset(right.abs_diff(left) + 1, width);
+        let row = mcell::offset(bottom.abs_diff(top) + 1, height);
+        let mut sink = self.board_around((-column, -row), (0, 0), Some((width, height)))?;
+        list.copy_to(&mut sink).map(|()| sink)
+    }
+
     /// A board of `size` with the given rectangle in its middle, or else that very rectangle.
     fn board_around(
         &self,
@@ -255,17 +265,18 @@ impl<'a> Reader<'a> {
         let (input, metadata) = (&mut self.input, &mut self.metadata);
         let read = match self.format {
             Format::Rle => rle::read(input, metadata, Packer::new(sink, origin)),
-            Format::Plaintext => plaintext::read(input, metadata, Packer::new(sink, origin)),
-            Format::Json => json::read(input, metadata, Packer::new(sink, origin)),
+            Format::Mcell => mcell::read(input, metadata, Packer::new(sink, origin)),
+            Format::Life105 => table::read(input, metadata, self.format, Packer::new(sink, (0, 0))),
+            Format::Plaintext | Format::Json | Format::Csv => {
+                table::read(input, metadata, self.format, Packer::new(sink, origin))
+            }
             Format::Pbm => pbm::read(input, metadata, sink),
-            Format::Life105 => life105::read(input, metadata, sink),
             Format::Life106 => life106::read(input, metadata, sink),
-            Format::Csv => csv::read(input, metadata, Packer::new(sink, origin)),
             Format::Dblife => dblife::read(input, metadata, Packer::new(sink, origin)),
             Format::Apgcode => apgcode::read(input, metadata, sink),
             Format::Macrocell => macrocell::read::read(input, metadata, sink, self.memory_limit),
         };
-        read.map_err(|error| error.at(self.input.location()))
+        read.and_then(|()| metadata.check_end(input)).map_err(|error| error.at(input.location()))
     }
 
     fn has_own_size(&self) -> bool {

@@ -8,7 +8,7 @@ use super::common::formats::Format;
 use super::common::grid::Grid;
 use super::lists::life106;
 use super::macrocell;
-use super::rows::{csv, json, pbm, plaintext};
+use super::rows::{self, pbm};
 use super::runs::rle;
 use super::write::output::Output;
 use super::write::pattern::{Content, Pattern, TreeContent};
@@ -195,11 +195,11 @@ impl Writer {
         let mut output = Output::new(output);
         match self.format {
             Format::Rle => rle::write(&pattern, &mut output)?,
-            Format::Plaintext => plaintext::write(&pattern, &mut output)?,
+            Format::Plaintext => rows::write::plaintext(&pattern, &mut output)?,
             Format::Life106 => life106::write(&pattern, &mut output)?,
             Format::Macrocell => macrocell::write::write(&pattern, &mut output)?,
-            Format::Json => json::write(&pattern, &mut output)?,
-            Format::Csv => csv::write(&pattern, &mut output)?,
+            Format::Json => rows::write::json(&pattern, &mut output)?,
+            Format::Csv => rows::write::csv(&pattern, &mut output)?,
             Format::Pbm => pbm::write(&pattern, &mut output)?,
             other => {
                 return Err(Error::unsupported(format!("{other} can be read, but not written")));

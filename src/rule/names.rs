@@ -66,11 +66,14 @@ const TABLES: [&str; 13] = [
     "wireworld",
 ];
 
+const MARKS: [char; 5] = ['-', '_', '&', '\'', '’'];
+
 const GENERATIONS: [&str; 2] = ["briansbrain", "starwars"];
 
 /// The counts of the rule that has this name, which is in small letters.
 pub fn counts(name: &str) -> Option<&'static str> {
-    let name = plain(name);
+    // Marks may join a name's words, but `Conway--` is another rule than Conway's.
+    let name = plain(Some(name).filter(|name| name.trim_matches(MARKS) == *name)?);
     RULES.iter().find(|rule| rule.0 == name).map(|rule| rule.1)
 }
 
@@ -84,5 +87,5 @@ pub fn is_generations(name: &str) -> bool {
 }
 
 fn plain(name: &str) -> String {
-    name.replace(['-', '_', '&', '\'', '’'], "")
+    name.replace(MARKS, "")
 }

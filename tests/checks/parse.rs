@@ -1,5 +1,5 @@
 //! Any bytes give an error or a pattern, within a memory cap, and a pattern survives being written
-//! and read back in every format.
+//! and read back in every format. No text is dropped in silence.
 
 use lifebits::format::{Error, Format, Header, Reader, Warning, Writer};
 use lifebits::{Board, Edges, Plane};
@@ -11,8 +11,12 @@ const MOST_CELLS: u64 = 20_000;
 
 const DENSE_FORMATS: [Format; 4] = [Format::Plaintext, Format::Json, Format::Csv, Format::Pbm];
 
+/// What follows these in a line is the name or a setting of the program that wrote the file.
+const ABOUT_PROGRAMS: [&str; 6] = ["(", "#mcell", "#speed", "#ccolors", "#coloring", "#palette"];
+
 /// Reads `bytes` onto the plane, onto their own board and onto one of a fixed size.
 pub fn check(bytes: &[u8]) {
+    check_nothing_is_dropped(bytes);
     let open = || Reader::new(bytes).map(|reader| reader.with_memory_limit(MEMORY_LIMIT));
 
     let on_plane = accept(open().and_then(Reader::read_plane));
@@ -33,6 +37,45 @@ pub fn check(bytes: &[u8]) {
         }
         check_board(&board, &header);
     }
+}
+
+/// All that a file says, unless it is refused or gets a warning.
+fn read_in_silence(bytes: &[u8]) -> Option<(Format, impl PartialEq + use<>)> {
+    let reader = Reader::new(bytes).ok()?.with_memory_limit(MEMORY_LIMIT);
+    let format = reader.format();
+    let (board, header) = reader.read_board().ok()?;
+    let facts = (header.rule(), header.edges(), header.generation(), header.comments().to_vec());
+    header.warnings().is_empty().then_some((format, (board, facts)))
+}
+
+/// Text that means nothing, and a second pattern, must each bring an error or a warning, or else
+/// show in what is read.
+fn check_nothing_is_dropped(bytes: &[u8]) {
+    let Some((format, facts)) = read_in_silence(bytes) else { return };
+    let text = String::from_utf8_lossy(bytes).to_lowercase();
+    // The code around a grid, the words before a forum's tag and a bitmap's spare bits are
+    // understood to be no pattern.
+    let is_grid = matches!(format, Format::Json | Format::Plaintext);
+    let brackets = text.find(['[', '{', '(']).filter(|_| is_grid);
+    let has_code = brackets.is_some_and(|at| {
+        at > 0 || text.contains(|c: char| c.is_alphabetic() || ":=#/".contains(c))
+    });
+    let is_packed = format == Format::Pbm && text.contains("p4");
+    if !text.is_ascii() || text.contains("[code]") || has_code || is_packed {
+        return;
+    }
+    let is_unchanged =
+        |parts: &[&[u8]]| read_in_silence(&parts.concat()).is_some_and(|it| it.1 == facts);
+    let first = if brackets.is_some() { text.find(['0', '1']).unwrap_or(text.len()) } else { 0 };
+    for at in (first..=bytes.len()).step_by(bytes.len() / 32 + 1) {
+        let line = text[..at].rsplit(['\n', '\r']).next().unwrap_or_default();
+        let is_about_program = ABOUT_PROGRAMS.iter().any(|start| line.contains(start));
+        let is_dropped = is_unchanged(&[&bytes[..at], b"~", &bytes[at..]]);
+        assert!(is_about_program || !is_dropped, "`~` at {at} is dropped");
+    }
+    // Blocks of Life 1.05 may overlap.
+    let is_dropped = is_unchanged(&[bytes, b"\n", bytes]);
+    assert!(format == Format::Life105 || !is_dropped, "a second pattern is dropped");
 }
 
 /// Checks that whatever would be shown to a person is one printable line.

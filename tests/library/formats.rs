@@ -55,7 +55,7 @@ fn full_tree(level: usize) -> String {
 fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
     let files = [
         "x=3,y=3\nbo$2bo$3o!",
-        "X = 3 , Y = 3 , Color = red, RULE = b3 / s23,\nbo$2bo$3o!",
+        "X = 3 , Y = 3 , RULE = b3 / s23,\nbo$2bo$3o!",
         "y = 3, x = 3\nbo$2bo$3o!",
         "x = 0, y = 0, rule = \nbo$2bo$3o!",
         "x = 1, y = 1, rule = B3/S23:T0,0\nbo$2bo$3o!",
@@ -81,7 +81,7 @@ fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
         "  .O.\n    O\n  OOO",
         " O.\n. O\nOOO",
         ".O\n\t..O\n\tOOO",
-        "[code].O.\n..O\nOOO\n[/code]\nthanks",
+        "[code].O.\n..O\nOOO\n[/code]\n",
         "3\n3\n010\n001\n111",
         "# saved\n\"0\",\"1\",\"0\",\n\n0, 0, 1E+00,\n1,1,1,\n,,,\n",
         "0,0;1,0;0,0\n0;0;1\n1;1;1",
@@ -96,12 +96,11 @@ fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
         "[code]bo$2bo$3o![/code]",
         "x = 3, y = 3 bo$2b o$3o!",
         "x = 3, y = 3, rule = B3 / S23 bo$2bo$\n3o!",
-        "x = 3, y = 3, note = so nice!\nbo$2bo$3o!",
         "[[\nZOOM 4\n]]\nx = 3, y = 3\n[[ GRID ]]\nbo$2bo$3o!",
         "#C PASTE is a word\n[[ ZOOM 4 ]]\nbo$2bo$3o!",
-        "x = 3, y = 3\nbo$2bo$3o!\n#r 23/36\nx = 1, y = 1\no!",
         "x = 3, y = 3, rule = B3/S23Super\nXpA$2HM$AC W!",
         "xq4_456",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 5\n#L .A$2.\n#D between\n#L B$3A",
         "xq4_w8ac",
         "! a glider\n2k@!\n.O\n2.O\n3O",
         "P1#a\n3#b\n3\n0 1 0\n#c\n0 0 1 1 1 1\n",
@@ -146,6 +145,22 @@ fn oddities_are_read_with_a_warning() {
         ("x = 3, y = 3, rule = Life\nbo$2bo$\n#r 23/36\n3o!", "line 3: this rule replaces"),
         ("!Rule: B36/S23\n.O\n..O\nOOO", "line 1: the rule in this comment is not used"),
         ("xs4_456", "has 5 cells"),
+        ("x = 3, y = 3, note = so nice!\nbo$2bo$3o!", "the unknown key `note`"),
+        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "the unknown key `rul`"),
+        ("#CXRLE 5,5\nbo$2bo$3o!", "no `key = value`"),
+        ("#Life 1.06 9 9\n1 0\n2 1\n0 2\n1 2\n2 2", "after the format's name"),
+        ("#Life 1.06\n1 0\n2 1\n#Life 1.06\n0 2\n1 2\n2 2", "line 4: another pattern"),
+        ("x = 3, y = 3\nbo$2bo$3o!\n#r 23/36\nx = 1, y = 1\no!", "line 4: the file holds another"),
+        ("bo$2bo$3o!\n\n2o$2o!", "only the first is opened"),
+        (&format!("bo$2bo$3o!{}", "\nprose".repeat(20_000)), "more than 64 KiB after"),
+        ("[code].O.\n..O\nOOO\n[/code]\nOO\nOO", "line 4: skipped the text below"),
+        (".O.\n\n..O\n\nOOO\n\n", "is double-spaced"),
+        ("- # -\r\r\n- - #\r\r\n# # #\r\r\n", "is double-spaced"),
+        ("0,1,2\n0,1,0\n0,0,1\n1,1,1", "for labels"),
+        ("0,1,2,3\n0,1,0,\n0,0,1,\n1,1,1,", "more columns"),
+        ("0 0 1 0\n1 0 0 1\n2 1 1 1", "for labels"),
+        ("0 1 2 3\n. O . .\n. . O .\nO O O .", "line 1: skipped"),
+        ("#MCell 4.20\n#DIV #NOISE,act=1\n#L .A$2.A$3A", "skipped `#DIV"),
         ("P1 3 3 010001111 000", "after the image"),
         ("P1\n# rule=B3/S23:T8,8\n3 3 010001111", "image's size is used"),
         (&format!("#C {}\nbo$2bo$3o!", "é".repeat(50_000)), "comments are cut"),
@@ -195,7 +210,35 @@ fn faults_are_refused_by_name_and_place() {
     assert_refused("#C only this", Unrecognised, "empty");
     assert_refused("bob", Unrecognised, "not recognised");
     assert_refused("bob! is here", Unrecognised, "not recognised");
-    assert_refused("#MCell 4.20\n#L AA", Unsupported, "MCell");
+    assert_refused("#MCell 4.20\n#GAME Generations\n#L AA", Unsupported, "game `Generations`");
+    assert_refused("#MCell 4.20\n#BOARD 3x3\n#L 4A", Outside, "3x3 board");
+    assert_refused("#MCell 4.20\n#L A2\n#L A", Malformed, "line 2, column 6");
+    assert_refused("x = 1, y = 1, rule = Life--\no!", Unsupported, "unknown rule");
+    assert_refused("x = 1, y = 1, rule == B36/S23\no!", Unsupported, "unknown rule");
+    assert_refused("xs4_33\nxq4_153", Unsupported, "several apgcodes");
+    assert_refused(
+        "\"code\",\"count\"\n\"xs4_33\",\"90\"\n\"xp2_7\",\"80\"",
+        Unsupported,
+        "several",
+    );
+    for pairs in
+        ["[(0, 0), (0, 1), (1, 1)]", "[[4,1],[5,1]]", "x,y\n-1,0\n0,1\n1,1", "5 1\n6 1\n7 1"]
+    {
+        assert_refused(pairs, Malformed, "pairs of coordinates; write `#Life 1.06`");
+    }
+    assert_refused(
+        "id,delta,stop.1,stop.2,stop.3,stop.4\n1,1,0,1,1,0",
+        Unsupported,
+        "board in each row",
+    );
+    assert_refused("0,0,1\n1,0,0\n2,1,1\n4,1,1", Malformed, "line 4, column 1: the first column");
+    assert_refused("[\".O\", \"O", Malformed, "cut short");
+    assert_refused("[\"O . O\", \"O   O\"]", Malformed, "spaced unevenly");
+    assert_refused("\"0,0\",\"1,0\"\n\"1,0\",\"1,0\"", Malformed, "separators are mixed");
+    assert_refused("[0 1; 1]", Malformed, "row 2 has length 1");
+    assert_refused("[0 1; 1 1]\n[0 1; 1 1]", Malformed, "nothing after the grid");
+    assert_refused(".1.\n.0.", Malformed, "not `.1.`");
+    assert_refused(&(".O.\n\n".repeat(20_000) + "OOO\nOOO"), Malformed, "but this one is not");
     assert_refused("x = 3, y = many\no!", Malformed, "height `many` is not a whole number");
     assert_refused("x = -3, y = 1\no!", Malformed, "negative");
     assert_refused("#CXRLE Gen=18446744073709551616\no!", Malformed, "too large");
@@ -232,16 +275,16 @@ fn faults_are_refused_by_name_and_place() {
     assert_refused("0,1\n0,1,0", Malformed, "line 2, column 1: row 2 has length 3");
     assert_refused("1,1\n0,1,0\n0,1,0", Malformed, "`1 1` is neither a row of the 3x2 grid");
     assert_refused("7 5\n0000000", Malformed, "nor its size");
-    assert_refused("0,1,2\n0,1,0", Malformed, "not `2`");
+    assert_refused("0,2,1\n0,1,0", Malformed, "not `2`");
     assert_refused("NaN,1,0\n0,1,0", Malformed, "not `NaN`");
     assert_refused("#DIV/0!,1,0\n0,1,0", Malformed, "not `#DIV/0!`");
     assert_refused("0,1,0\n#N/A,1,0", Malformed, "not `#N/A`");
     assert_refused("0\t\t1\n1\t\t0", Malformed, "a cell is empty");
-    assert_refused("0,1\n,\n1,0", Malformed, "line 2, column 1: the row's cells are empty");
+    assert_refused("0,1\n,\n1,0", Malformed, "line 3, column 1: a cell is empty");
     assert_refused("01 00\n00 01", Malformed, "not `01`");
     assert_refused("010\n020", Malformed, "found `2`");
     assert_refused("{\"a\": [[0]], \"b\": [[1]]}", Malformed, "a second grid");
-    assert_refused("array([[[0],[1]]])", Malformed, "not `[0`");
+    assert_refused("array([[[0],[1]], [[1],[1]]])", Malformed, "a second grid");
     assert_refused("{{0,1],{1,0}}", Malformed, "found `]`");
     assert_refused("xs4_3y", Malformed, "cut short");
     assert_refused("xs4_3?", Malformed, "`?`");
@@ -250,7 +293,10 @@ fn faults_are_refused_by_name_and_place() {
     assert_refused("[M2]\n4 1 0 0 0", Malformed, "node 1 is not defined");
     assert_refused("[M2]\n*$\n5 1 0 0 0", Malformed, "level 3, not 4");
     assert_refused("[M2]\n.........*$", Malformed, "8x8");
-    assert_refused("[M2]\n1 0 1 1 0", Unsupported, "more than two states");
+    assert_refused("[M2]\n1 0 1 2 0", Malformed, "no cell state `B`");
+    assert_refused("[M2]\n#R LifeHistory\n1 0 1 6 0", Unsupported, "state 6");
+    assert_refused("[M2]\n*$\n4 1 0 0 0\n**$\n4 3 0 0 0", Malformed, "cut short");
+    assert_refused("[M2]\n*$\n4 1 0 0 0\n.*", Malformed, "cut short");
     assert_refused("[[0,1],[1,", Malformed, "cut short");
     assert_refused("[[0,10]]", Malformed, "`10`");
     assert_refused(
@@ -258,8 +304,9 @@ fn faults_are_refused_by_name_and_place() {
         Malformed,
         "line 4, column 5: a cell must be 0 or 1, not `0.5`",
     );
-    assert_refused("[[0,,1]]", Malformed, "found `,`");
-    assert_refused("[0,1]", Malformed, "to start a row");
+    assert_refused("[[0,,1]]", Malformed, "a cell is empty");
+    assert_refused("[0,1]", Malformed, "a flat list");
+    assert_refused("[[0,1],1]", Malformed, "to start a row");
     assert_refused("[[1]] [[0]]", Malformed, "nothing after the grid");
     assert_refused("P1 2 2 0 1 2 0", Malformed, "found `2`");
     assert_refused("P1 2 2 0 1 1", Malformed, "row 2 of 2");
@@ -491,7 +538,7 @@ fn files_of_other_kinds_are_refused_by_name() {
         (b"\xff\xd8\xff\xe0", "image"),
         (b"P2\n2 1\n1\n0 1", "image"),
         (b"\x93NUMPY", "NumPy"),
-        (b"#MCell4.20\n#L AA", "MCell"),
+        (b"#define a_width 1\n#define a_height 1\nstatic char a_bits[] = {\n0x01};", "XBM"),
     ];
     for (file, name) in files {
         let error = read(file).unwrap_err();
@@ -528,4 +575,122 @@ fn an_apgcode_skips_columns_and_starts_strips() {
 #[test]
 fn a_rule_right_below_the_header_may_name_the_grid_and_the_states() {
     assert_eq!(board("x = 2, y = 1\n#r LifeHistory:T4,1\nBC!", None), "..O.");
+}
+
+#[test]
+fn a_grid_is_a_board_in_any_language() {
+    for file in [
+        "[[false,true,false,false],[FALSE,False,TRUE,false]]",
+        "FALSE;TRUE;FALSE;FALSE\nFALSE;FALSE;TRUE;FALSE",
+        "A = [0 1 0 0; 0 0 1 0];",
+        "sparse([0,1,0,0\n0,0,1,0])",
+        "[0, 1, 0, 0]\n[0, 0, 1, 0]",
+        "[[0;1;0;0];[0;0;1;0]]",
+        "let cells = vec![\n  vec![0, 1, 0, 0], // top\n  vec![0, 0, 1, 0],\n];",
+        "cells = [ # rows\n  (0, 1, 0, 0), # top\n  (0, 0, 1, 0)]",
+        "listOf(listOf(0,1,0,0),listOf(0,0,1,0))",
+        "{\"from\": \"a, //b\", \"rows\": [[0,1,0,0],[0,0,1,0]]}",
+        "np.array([(0,1,0,0),(0,0,1,0)], dtype=int)",
+        "['0100', '0010']",
+        "\"0,1,0,0\"\n\"0,0,1,0\"",
+        "{\"origin\": [\n0,\n0\n], \"rows\": [[0,1,0,0],[0,0,1,0]]}",
+        "0. 1. 0. 0.\n0. 0. 1. 0.",
+        "0,1,2,3\n0,1,0,0\n0,0,1,0",
+        ",0,1,2,3\n0,0,1,0,0\n1,0,0,1,0",
+        "\"\";\"0\";\"1\";\"2\";\"3\"\n\"0\";0,0;1,0;0,0;0,0\n\"1\";0,0;0,0;1,0;0,0",
+        "   0  1  2  3\n0  0  1  0  0\n1  0  0  1  0",
+        "0 \t1\t0\t0\n0\t0\t1\t0",
+    ] {
+        assert!(Reader::new(file.as_bytes()).unwrap().is_bounded(), "{file}");
+        assert_eq!(board(file, None), ".O../..O.", "{file}");
+        assert_eq!(read(file.as_bytes()).unwrap().warnings(), [], "{file}");
+    }
+    assert_eq!(board("0,0,1\n1,1,0\n2,1,1\n3,0,0", None), ".O/O./OO/..");
+    assert_eq!(board("0,1\n1,1\n1,0", None), ".O/OO/O.");
+}
+
+#[test]
+fn a_picture_is_on_the_plane_in_any_language() {
+    for file in [
+        "[\".O.\", \"..O\", \"OOO\"]",
+        "seed = [\n  '.#.', // top\n  '..#',\n  '###',\n];",
+        "['.*' '..*' '***']",
+        "{\"rows\": [\". O .\", \". . O\", \"O O O\"]}",
+        "[['.', 'O', '.'], ['.', '.', 'O'], ['O', 'O', 'O']]",
+        "\".O\",\n\"..O\",\n\"OOO\"",
+        ".,#,.\n.,.,#\n#,#,#",
+        ".0.\n..0\n000",
+        "3 3\n.  1  .\n.  .  1\n1  1  1",
+        "[[\".\",\"1\",\".\"],[\".\",\".\",\"1\"],[\"1\",\"1\",\"1\"]]",
+    ] {
+        assert!(!Reader::new(file.as_bytes()).unwrap().is_bounded(), "{file}");
+        let (cells, header) = plane(file);
+        assert_eq!((&cells[..], header.warnings()), (&GLIDER[..], &[][..]), "{file}");
+    }
+    assert_eq!(board("111\n..1\n.1.", None), "OOO/..O/.O.");
+    assert_eq!(board("2 2\n..\n..", None), "../..");
+    assert_eq!(board("[\".O\", \"\", \"O.\"]", None), ".O/../O.");
+}
+
+#[test]
+fn blank_lines_are_rows_unless_the_whole_picture_is_double_spaced() {
+    for (file, rows) in [
+        (".O\n\nOOO\n\nOOO", ".O./.../OOO/.../OOO"),
+        (".O.\n\nOOO\nOOO", ".O./.../OOO/OOO"),
+        (".O.\n\n\nOOO", ".O./.../.../OOO"),
+    ] {
+        assert_eq!((board(file, None).as_str(), plane(file).1.warnings()), (rows, &[][..]));
+    }
+    let too_wide_to_tell = plane((".O".repeat(20_000) + "\n\n").repeat(2)).1;
+    assert!(too_wide_to_tell.warnings()[0].to_string().contains("may be double-spaced"));
+}
+
+#[test]
+fn a_padded_map_rule_is_that_rule() {
+    let rule = Rule::from_fn(|cells| cells % 7 < 3 && cells != 0);
+    for end in ["==\n", "=\n", "== ", "==:T8,8\n"] {
+        let header = read(format!("x = 1, y = 1, rule = {rule}{end}o!").as_bytes()).unwrap();
+        assert_eq!((header.rule(), header.warnings()), (rule, &[][..]), "{end}");
+    }
+    let header = plane(format!("P1\n# rule={rule}== gen=4\n1 1 1")).1;
+    assert_eq!((header.rule(), header.generation()), (rule, 4));
+}
+
+#[test]
+fn comments_are_kept_wherever_they_stand() {
+    for file in [
+        "#C a\nx = 1, y = 2\n#C b\no$\n#C c\no!d\n\n#C e\n```",
+        "!a\n!b\nO\n#C c\nO\n!d\n!e",
+        "#Life 1.05\n#D a\n#P 0 0\n#D b\n*\n#D c\n#D d\n#D e",
+        "#MCell 4.20\n#D a\n#D b\n#L A\n#D c\n#D d\n#D e",
+        "# a\n[[0], // b\n[1], # c\n# d\n[1]]\n# e",
+    ] {
+        let header = plane(file).1;
+        assert_eq!(
+            String::from_iter(header.comments().iter().map(Comment::text)),
+            "abcde",
+            "{file}"
+        );
+    }
+    let with_another = plane("x = 2, y = 2\nbo$o!\n#N Block\nx = 2, y = 2\n2o$2o!").1;
+    assert_eq!(with_another.comments(), []);
+}
+
+#[test]
+fn a_macrocell_tree_may_end_in_nodes_of_four_states() {
+    let nodes = "1 2 1 4 0\n1 0 0 3 2\n1 5 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n3 5 0 0 0\n4 0 0 0 6";
+    let glider = GLIDER.map(|(x, y)| (x, y + 1));
+    for header in ["#R LifeHistory", "#CLL state-numbering lifelib\n#R B3/S23"] {
+        assert_eq!(plane(format!("[M2] (a program)\n{header}\n{nodes}")).0, glider);
+    }
+    assert_eq!(plane("[M2]\n1 1 0 0 1").0, [(-1, 0), (0, 1)]);
+}
+
+#[test]
+fn an_mcell_board_is_centred_by_its_live_cells() {
+    let file = "#MCell 4.20\n#GAME Life\n#RULE 23/36\n#BOARD 5x2\n#WRAP 1\n#L 2A";
+    let header = read(file.as_bytes()).unwrap();
+    assert_eq!((header.rule().to_string().as_str(), header.edges()), ("B36/S23", Edges::Torus));
+    assert_eq!(board(file, None), "...../..OO.");
+    assert_eq!(read(file.replace("WRAP 1", "WRAP 0").as_bytes()).unwrap().edges(), Edges::Dead);
 }

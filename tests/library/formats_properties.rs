@@ -57,7 +57,7 @@ fn the_seeds_cover_every_format_and_each_of_their_prefixes_passes() {
         }
         (0..=seed.len()).for_each(|length| parse::check(&seed[..length]));
     }
-    assert_eq!(formats.len(), 10);
+    assert_eq!(formats.len(), 11);
 }
 
 #[test]
@@ -92,7 +92,7 @@ proptest! {
     #[test]
     fn damaged_files_pass_the_check(
         mut file in select(seeds()),
-        edits in vec((any::<Index>(), 0..3_usize, "[0-9bo$!#.*=,:;>RPOxyz{}\\[\\] \t\r\n\x00\x1bé░-]{0,3}"), 1..4),
+        edits in vec((any::<Index>(), 0..3_usize, "[0-9bo$!#.*=,:;>RPOxyz'(){}\\[\\] \t\r\n\x00\x1bé░-]{0,3}"), 1..4),
     ) {
         for (at, removed, inserted) in edits {
             let start = at.index(file.len());
@@ -121,6 +121,7 @@ proptest! {
         (width, height, seed) in (2..70_usize, 2..9_usize, any::<u64>()),
         (dead, live, separator) in prop_oneof![
             (select(&[".", "-", "_", "░", "□"][..]), select(&["O", "*", "X", "#", "█"][..]), select(&["", " "][..])),
+            (Just("false"), Just("TRUE"), select(&[" ", ",", ";"][..])),
             (Just("0"), Just("1"), select(&["", " ", ",", ", ", ";", "\t"][..])),
             (Just("0.0e+00"), Just("\"1.\""), select(&[" ", ",", ";", "\t"][..])),
         ],

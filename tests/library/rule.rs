@@ -161,6 +161,8 @@ fn other_families_and_mistakes_are_refused_by_name() {
         ("23", "birth and survival"),
         ("", "birth and survival"),
         ("Lfie", "unknown"),
+        ("Conway--", "unknown"),
+        ("_Life", "unknown"),
         ("Bees", "unknown"),
         ("\u{1b}[2J", "unknown"),
     ];

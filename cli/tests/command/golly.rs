@@ -78,8 +78,8 @@ fn compare_all(endings: &[&str], generation_counts: &[u64]) -> (usize, [usize; 3
             let cause = names.iter().position(|names| names.iter().any(|name| said.contains(name)));
             assert_eq!(opened.status.code(), Some(1), "{said}");
             refused[cause.unwrap_or_else(|| panic!("not refused by name: {said}"))] += 1;
-        } else if !said.is_empty() {
-            panic!("{said}");
+        } else if said.is_empty() == file.ends_with("line-puffer-unstable.rle") {
+            panic!("only the one file with two patterns should get a warning: {file:?}: {said}");
         } else if !has_history_states(&file) {
             let report: serde_json::Value = serde_json::from_slice(&opened.stdout).unwrap();
             let start = report["generation"].as_u64().unwrap();
@@ -111,6 +111,20 @@ fn rle_files_on_the_plane_and_on_grids_give_gollys_cells() {
 #[ignore = "needs Debian's golly package"]
 fn macrocell_and_life_105_files_give_gollys_cells() {
     assert_eq!(compare_all(&[".mc", ".mc.gz", ".lif"], &[37]), (27, [6, 0, 2]));
+}
+
+#[test]
+#[ignore = "needs Debian's golly package"]
+fn mcell_files_land_where_golly_puts_them() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("life.mcl");
+    for board in ["", "#BOARD 10x8\n", "#BOARD 11x9\n#WRAP 1\n", "#BOARD 9x8\n#WRAP 0\n"] {
+        for runs in [".2A$2A$.A", "$2.3A$\n#L 2.A2.A$2.B.2A"] {
+            let text = format!("#MCell 4.20\n#GAME Life\n#RULE 23/36\n{board}#L {runs}\n");
+            fs::write(&file, text).unwrap();
+            [1, 7, 12].into_iter().for_each(|count| assert_same_cells(&file, 0, count));
+        }
+    }
 }
 
 /// The population that bgolly's HashLife finds one jump after the file's own generation.

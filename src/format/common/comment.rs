@@ -6,7 +6,7 @@ use super::text;
 
 /// The most characters that a comment keeps. Golly would take the rest of a much longer line for
 /// cells.
-pub(in crate::format) const LONGEST_COMMENT: usize = 4000;
+pub(crate) const LONGEST_COMMENT: usize = 4000;
 
 /// A line of text that travels with a pattern.
 ///
@@ -41,7 +41,7 @@ impl Comment {
     }
 
     /// The same comment with its text safe to print and to write on one line.
-    pub(in crate::format) fn cleaned(&self) -> Self {
+    pub(crate) fn cleaned(&self) -> Self {
         let start: String = self.text().chars().take(LONGEST_COMMENT).collect();
         let clean = text::printable(&start);
         match self {
@@ -53,7 +53,7 @@ impl Comment {
     }
 
     /// Reads what follows the `#` of a comment line.
-    pub(in crate::format) fn from_hash_line(line: &str) -> Self {
+    pub(crate) fn from_hash_line(line: &str) -> Self {
         match split_tag(line) {
             ("N", name) => Self::Name(name.into()),
             ("O", author) => Self::Author(author.into()),
@@ -62,7 +62,16 @@ impl Comment {
         }
     }
 
-    pub(in crate::format) fn write_hash_line(&self, out: &mut impl Write) -> io::Result<()> {
+    /// Reads what follows the `!` of a comment line.
+    pub(crate) fn from_plaintext(line: &str) -> Self {
+        match (text::strip_prefix(line, "Name:"), text::strip_prefix(line, "Author:")) {
+            (Some(name), _) => Self::Name(name.into()),
+            (_, Some(author)) => Self::Author(author.into()),
+            _ => Self::Text(line.strip_prefix(' ').unwrap_or(line).into()),
+        }
+    }
+
+    pub(crate) fn write_hash_line(&self, out: &mut impl Write) -> io::Result<()> {
         let tag = match self {
             Self::Name(_) => 'N',
             Self::Author(_) => 'O',
@@ -73,6 +82,6 @@ impl Comment {
 }
 
 /// Splits what follows a `#` at its first blank.
-pub(in crate::format) fn split_tag(line: &str) -> (&str, &str) {
+pub(crate) fn split_tag(line: &str) -> (&str, &str) {
     line.split_once(text::is_blank).unwrap_or((line, ""))
 }

@@ -5,11 +5,11 @@ use std::{fmt, io};
 
 use super::text::printable;
 
-pub(in crate::format) type Result<T, E = Error> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A place in a file. Both numbers count from 1, the column in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::format) struct Location {
+pub(crate) struct Location {
     pub line: u64,
     pub column: u64,
 }
@@ -76,25 +76,28 @@ impl Error {
         Self(Box::new(Details { kind, cause, location: None, source: None }))
     }
 
-    pub(in crate::format) fn malformed(cause: impl fmt::Display) -> Self {
+    pub(crate) fn malformed(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, cause)
     }
 
-    pub(in crate::format) fn unsupported(cause: impl fmt::Display) -> Self {
+    pub(crate) fn unsupported(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Unsupported, cause)
     }
 
-    pub(in crate::format) fn too_large(cause: impl fmt::Display) -> Self {
+    pub(crate) fn too_large(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::TooLarge, cause)
     }
 
-    fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+    pub(crate) fn caused_by(
+        mut self,
+        source: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
         self.0.source = Some(Box::new(source));
         self
     }
 
     /// Gives the error a location, unless it has one or is not about a place in the text.
-    pub(in crate::format) fn at(mut self, location: Location) -> Self {
+    pub(crate) fn at(mut self, location: Location) -> Self {
         if !matches!(self.0.kind, ErrorKind::Io(_) | ErrorKind::Unrecognised) {
             self.0.location.get_or_insert(location);
         }
@@ -149,8 +152,8 @@ impl From<crate::error::Error> for Error {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    pub(in crate::format) line: u64,
-    pub(in crate::format) cause: String,
+    pub(crate) line: u64,
+    pub(crate) cause: String,
 }
 
 impl fmt::Display for Warning {

@@ -38,21 +38,24 @@ pub fn point(text: &str) -> Result<(i128, i128)> {
 
 /// Splits `x = 3, rule = B3/S23:T8,6` into keys, in small letters, and values.
 ///
-/// Values hold commas and spaces of their own, so each one runs up to the word before the next
-/// `=`. A line that does not start with a key has no fields.
+/// Values hold commas, spaces and even a `=` of their own, so each one runs up to the next word
+/// that stands apart before a `=`. A line that does not start with a key has no fields.
 pub fn fields(line: &str) -> Vec<(String, &str)> {
-    let is_key = |c: char| c.is_ascii_alphabetic() || c == '_';
-    let mut pieces = line.split('=').map(trim).peekable();
-    let mut key = pieces.next().unwrap_or_default();
-    let mut fields = Vec::new();
-    if key.is_empty() || !key.chars().all(is_key) {
-        return fields;
-    }
-    while let Some(piece) = pieces.next() {
-        let value = if pieces.peek().is_some() { piece.trim_end_matches(is_key) } else { piece };
-        let bare_value = value.trim_end_matches(|c| is_blank(c) || c == ',' || c == ';');
-        fields.push((key.to_ascii_lowercase(), bare_value));
-        key = &piece[value.len()..];
+    let is_filler = |c| is_blank(c) || c == ',' || c == ';';
+    let (mut fields, mut start) = (Vec::<(String, &str)>::new(), 0);
+    for (at, _) in line.match_indices('=') {
+        let piece = trim(&line[start..at]);
+        let value = piece.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let is_number = !value.is_empty() && !value.contains(char::is_alphabetic);
+        match fields.last_mut() {
+            None if piece.is_empty() || !value.is_empty() => break,
+            None => {}
+            Some(_) if value == piece || !is_number && !value.ends_with(is_filler) => continue,
+            Some(last) => last.1 = value.trim_end_matches(is_filler),
+        }
+        start = at + 1;
+        let rest = trim(&line[start..]).trim_end_matches(is_filler);
+        fields.push((piece[value.len()..].to_ascii_lowercase(), rest));
     }
     fields
 }

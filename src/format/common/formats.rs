@@ -37,11 +37,13 @@ pub enum Format {
     Apgcode,
     /// Rows such as `23.O2.3O`, from David Bell's Life program. Read only.
     Dblife,
+    /// Runs in `#L` lines, from Mirek's Cellebration, `.mcl`. Read only.
+    Mcell,
 }
 
 impl Format {
     /// The format that a line such as `#Life 1.05` names.
-    pub(in crate::format) fn of_signature(line: &str) -> Option<Self> {
+    pub(crate) fn of_signature(line: &str) -> Option<Self> {
         match trim(strip_prefix(line, "#Life")?) {
             version if version.starts_with("1.05") => Some(Self::Life105),
             version if version.starts_with("1.06") => Some(Self::Life106),
@@ -63,6 +65,7 @@ impl fmt::Display for Format {
             Self::Csv => "CSV",
             Self::Apgcode => "apgcode",
             Self::Dblife => "dblife",
+            Self::Mcell => "MCell",
         })
     }
 }

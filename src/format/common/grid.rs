@@ -13,9 +13,9 @@ use crate::geometry::{Edges, Sides};
 /// It comes from [`parse_rule`](crate::format::parse_rule), which has an example, and prints as that suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
-    pub(in crate::format) width: usize,
-    pub(in crate::format) height: usize,
-    pub(in crate::format) edges: Edges,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) edges: Edges,
 }
 
 impl Grid {
@@ -35,12 +35,12 @@ impl Grid {
     }
 
     /// The coordinates that Golly gives the top-left cell.
-    pub(in crate::format) fn top_left(self) -> (i128, i128) {
+    pub(crate) fn top_left(self) -> (i128, i128) {
         (-(self.width as i128 / 2), -(self.height as i128 / 2))
     }
 
     /// Parses what follows a rule's `:`. `None` is the unbounded plane.
-    pub(in crate::format) fn parse(suffix: &str) -> Result<Option<Self>> {
+    pub(crate) fn parse(suffix: &str) -> Result<Option<Self>> {
         let quoted = quote(&format!(":{suffix}"));
         let mut characters = suffix.chars();
         let letter = characters.next().map_or('T', |letter| letter.to_ascii_uppercase());
@@ -73,7 +73,7 @@ impl Grid {
     }
 
     /// A grid with `edges` and the size in `suffix`, whatever else the suffix says.
-    pub(in crate::format) fn with_size_of(suffix: &str, edges: Edges) -> Option<Self> {
+    pub(crate) fn with_size_of(suffix: &str, edges: Edges) -> Option<Self> {
         let side = |text: &str| text.split(['*', '+', '-']).next()?.trim().parse().ok();
         let sizes = suffix.get(1..)?;
         let (width, height) = sizes.split_once(',').unwrap_or((sizes, sizes));
@@ -157,7 +157,7 @@ fn edges_of(letter: char, across: Side, down: Side) -> std::result::Result<Edges
 
 /// The column and row at which a pattern of size `extent` starts on a board: centred as Golly does
 /// it, or in the corner if the extent is empty or the larger.
-pub(in crate::format) fn centre(extent: (u128, u128), board: (usize, usize)) -> (i128, i128) {
+pub(crate) fn centre(extent: (u128, u128), board: (usize, usize)) -> (i128, i128) {
     let start = |extent: u128, side: usize| {
         (1..=side as u128).contains(&extent).then(|| side as i128 / 2 - extent as i128 / 2)
     };

@@ -8,3 +8,9 @@ pub mod grid;
 pub mod memory;
 pub mod rule;
 pub mod text;
+
+pub use comment::Comment;
+pub use error::{Error, ErrorKind, Warning};
+pub(crate) use error::{Location, Result};
+pub use formats::Format;
+pub use grid::Grid;

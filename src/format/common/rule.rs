@@ -30,7 +30,7 @@ pub fn parse_rule(text: &str) -> Result<(Rule, Option<Grid>)> {
 }
 
 /// Whether text that could be anything is meant as a rule, be it one that lifebits runs or not.
-pub(in crate::format) fn is_rule(text: &str) -> bool {
+pub(crate) fn is_rule(text: &str) -> bool {
     let text = trim(text);
     let starts_with_counts = text.bytes().take(2).any(|byte| byte.is_ascii_digit());
     starts_with_counts && text.contains('/') && !text.contains(is_blank)
@@ -38,13 +38,13 @@ pub(in crate::format) fn is_rule(text: &str) -> bool {
 }
 
 /// What follows the first word of a line such as `rule = B36/S23` or `Rule: HighLife`.
-pub(in crate::format) fn named_rule(line: &str) -> Option<&str> {
+pub(crate) fn named_rule(line: &str) -> Option<&str> {
     let is_filler = |c| is_blank(c) || c == '=' || c == ':';
     Some(strip_prefix(trim(line), "rule")?.strip_prefix(is_filler)?.trim_start_matches(is_filler))
 }
 
 /// A rule's text, split so that each part can fail alone.
-pub(in crate::format) struct RuleParts<'a> {
+pub(crate) struct RuleParts<'a> {
     name: &'a str,
     /// How many states a cell may have. Those of History and Super only annotate the two.
     pub states: u64,

@@ -73,6 +73,10 @@ pub fn is_closing_tag(text: &[u8]) -> bool {
     text.starts_with(b"```") || text.get(..7).is_some_and(|t| t.eq_ignore_ascii_case(b"[/code]"))
 }
 
+pub fn without_closing_tag(text: &str) -> &str {
+    trim(strip_prefix(text, "[/code]").unwrap_or(text.trim_start_matches('`')))
+}
+
 /// `str::strip_prefix` for any ASCII letter case.
 pub fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;

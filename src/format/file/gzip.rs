@@ -7,9 +7,8 @@ use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::error::describe_bytes;
-use crate::format::common::error::{Error, ErrorKind};
-use crate::format::common::formats::Format;
+use crate::format::common::memory::past_limit;
+use crate::format::common::{Error, Format};
 use crate::format::reader::Reader;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -63,9 +62,7 @@ pub fn read<T>(
     let checked =
         taken.and_then(|taken| Ok(io::copy(&mut expanded, &mut io::sink()).map(|_| taken)?));
     if room.get().is_none() {
-        let limit = describe_bytes(memory_limit);
-        let cause = format!("the gzip data expands too far for the memory limit of {limit}");
-        return Err(Error::new(ErrorKind::TooLarge, cause));
+        return Err(past_limit("the gzip data expands so far that it", memory_limit));
     }
     checked
 }

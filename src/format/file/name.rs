@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use crate::format::common::error::{Error, ErrorKind};
-use crate::format::common::formats::Format;
+use crate::format::common::{Error, ErrorKind, Format};
 
 /// The names and extensions of the formats that can be written.
 const NAMES: &[(&str, Format)] = &[

@@ -4,12 +4,9 @@
 //! cell in the lowest bit. `w` is two empty columns and `x` three; `y` and a digit in base 36 are
 //! four more than that digit. `z` starts the next strip.
 
-use crate::format::common::error::{Error, Result};
-use crate::format::common::formats::Format;
 use crate::format::common::text::trim;
-use crate::format::read::input::Input;
-use crate::format::read::metadata::Metadata;
-use crate::format::read::sink::Sink;
+use crate::format::common::{Error, Format, Result};
+use crate::format::read::{Input, Metadata, Sink};
 use crate::word::ones;
 
 /// Splits a code at its `_`, if `line` is one.
@@ -17,6 +14,14 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
     let (prefix, columns) = line.split_once('_')?;
     let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind))?;
     number.parse::<u64>().is_ok().then_some((prefix, columns))
+}
+
+/// Whether these lines have different codes, alone or in a table.
+pub fn are_several(lines: &[&str]) -> bool {
+    let words =
+        lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let mut codes = words.filter_map(split);
+    codes.next().is_some_and(|first| codes.any(|other| other != first))
 }
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {

@@ -8,14 +8,10 @@
 
 use std::io::{self, Write};
 
-use crate::format::common::error::Result;
 use crate::format::common::fields::point;
-use crate::format::common::formats::Format;
-use crate::format::read::input::Input;
-use crate::format::read::metadata::Metadata;
-use crate::format::read::sink::Sink;
-use crate::format::write::output::Output;
-use crate::format::write::pattern::Pattern;
+use crate::format::common::{Format, Result};
+use crate::format::read::{Input, Metadata, Sink};
+use crate::format::write::{Output, Pattern};
 use crate::word::ones;
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {

@@ -6,6 +6,7 @@
 //! 4 0 0 0 1        node 2: its level, then its NW, NE, SW and SE quadrants; 0 is an empty one
 //! ```
 //!
+//! A file for a rule with more states has no such leaves, but nodes of level 1, with four states.
 //! The last node is the root, and its south-east quadrant starts at (0, 1). It is read into, and
 //! written from, HashLife's own `Tree`, whose leaves are the file's nodes of level 4. Sharing lets
 //! a few lines describe 2^60 cells, so the tree is counted before it is ever expanded.

@@ -25,8 +25,16 @@ struct Node {
     level: u32,
     /// How many of its 32x32 squares hold live cells, saturating.
     squares: u64,
-    /// Its id in the tree, or at the lowest level its cells, a byte for each row.
+    /// Its id in the tree, or up to 8x8 its cells, a byte for each row.
     content: u64,
+    /// Whether a later node refers to it.
+    is_used: bool,
+}
+
+impl Node {
+    fn of_cells(level: u32, content: u64) -> Node {
+        Node { level, squares: (content != 0).into(), content, is_used: false }
+    }
 }
 
 struct Parser {
@@ -62,33 +70,40 @@ fn explain(error: crate::error::Error) -> Error {
 
 impl Parser {
     fn read(input: &mut Input, metadata: &mut Metadata, memory_limit: usize) -> Result<Parser> {
-        let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0 }];
+        let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0, is_used: true }];
         let tree = Tree::new(memory_limit).map_err(explain)?;
         let mut parser = Parser { tree, nodes, memory_limit };
         while let Some(first) = metadata.skip_hash_lines(input, Format::Macrocell)? {
             let line = input.peek_line()?;
-            let node =
-                if first.is_ascii_digit() { parser.parse_branch(&line) } else { parse_leaf(&line) };
+            let node = if first.is_ascii_digit() {
+                parser.parse_branch(&line, metadata)
+            } else {
+                parse_leaf(&line)
+            };
             if parser.nodes.len() >= memory_limit / size_of::<Node>() {
                 return Err(past_limit("the macrocell tree", memory_limit));
             }
             push(&mut parser.nodes, node?)?;
             input.skip_line()?;
         }
-        Ok(parser)
+        match parser.nodes.iter().rev().skip(1).filter(|node| !node.is_used).count() {
+            0 => Ok(parser),
+            count => Err(Error::malformed(format_args!(
+                "the file is cut short: its last node is no root, since it misses {count} of the others"
+            ))),
+        }
     }
 
-    fn parse_branch(&mut self, line: &str) -> Result<Node> {
+    fn parse_branch(&mut self, line: &str, metadata: &Metadata) -> Result<Node> {
         let numbers = line.split_whitespace().map(|word| number(word, "the node's field"));
         let Ok([level, children @ ..]) = <[u64; 5]>::try_from(numbers.collect::<Result<Vec<_>>>()?)
         else {
-            return Err(Error::malformed("expected a level and four node numbers"));
+            return Err(Error::malformed(
+                "expected a level and four node numbers; is the line cut short?",
+            ));
         };
         let level = match u32::try_from(level) {
-            Ok(..=QUARTER_LEVEL) => {
-                let cause = "a node below level 4 belongs to a rule with more than two states";
-                return Err(Error::unsupported(cause));
-            }
+            Ok(0) => return Err(Error::malformed("a node's level cannot be 0")),
             Ok(level @ ..=HIGHEST_LEVEL) => level,
             _ => {
                 let cause = format!("level {level} is past the limit of {HIGHEST_LEVEL}");
@@ -97,7 +112,12 @@ impl Parser {
         };
         let (mut contents, mut squares) = ([0; 4], 0_u64);
         for (content, number) in contents.iter_mut().zip(children) {
-            let Some(child) = usize::try_from(number).ok().and_then(|at| self.nodes.get(at)) else {
+            if level == 1 {
+                *content = metadata.is_alive(number)?.into();
+                continue;
+            }
+            let Some(child) = usize::try_from(number).ok().and_then(|at| self.nodes.get_mut(at))
+            else {
                 return Err(Error::malformed(format_args!("node {number} is not defined yet")));
             };
             if number != 0 && child.level != level - 1 {
@@ -105,13 +125,18 @@ impl Parser {
                 return Err(Error::malformed(cause));
             }
             (*content, squares) = (child.content, squares.saturating_add(child.squares));
+            child.is_used = true;
+        }
+        if level <= QUARTER_LEVEL {
+            let (half, [nw, ne, sw, se]) = (1 << (level - 1), contents);
+            return Ok(Node::of_cells(level, nw | ne << half | (sw | se << half) << (8 * half)));
         }
         let id = match level {
             LEAF_LEVEL => self.tree.add(Part::Leaf(&join_quarters(contents))),
             _ => self.tree.add(Part::Node { level, quadrants: contents.map(|id| id as Id) }),
         };
         let squares = if level <= SQUARE_LEVEL { squares.min(1) } else { squares };
-        Ok(Node { level, squares, content: id.map_err(explain)?.into() })
+        Ok(Node { level, squares, content: id.map_err(explain)?.into(), is_used: false })
     }
 
     fn root(&self) -> Node {
@@ -121,7 +146,7 @@ impl Parser {
     fn into_tree(mut self) -> Result<Tree> {
         let Node { level, content, .. } = self.root();
         let leaf = match level {
-            QUARTER_LEVEL => join_quarters([content, 0, 0, 0]),
+            ..=QUARTER_LEVEL => join_quarters([content, 0, 0, 0]),
             LEAF_LEVEL => *self.tree.leaf(content as Id),
             _ => return self.tree.plant(content as Id, level).map(|()| self.tree).map_err(explain),
         };
@@ -146,7 +171,7 @@ fn parse_leaf(line: &str) -> Result<Node> {
             _ => return Err(Error::malformed(format!("expected `.`, `*` or `$`, found `{mark}`"))),
         }
     }
-    Ok(Node { level: QUARTER_LEVEL, squares: (content != 0).into(), content })
+    Ok(Node::of_cells(QUARTER_LEVEL, content))
 }
 
 fn join_quarters(quarters: [u64; 4]) -> Leaf {

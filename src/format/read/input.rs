@@ -9,8 +9,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::Error::OutOfMemory;
-use crate::format::common::error::{Error, Location, Result};
-use crate::format::common::text;
+use crate::format::common::{Error, Location, Result, text};
 
 /// How far a reader can look ahead, in bytes.
 pub const LOOKAHEAD: usize = 64 * 1024;
@@ -200,14 +199,6 @@ impl<'a> Input<'a> {
 
     pub fn is_at_closing_tag(&mut self) -> Result<bool> {
         Ok(text::is_closing_tag(self.ahead(8)?))
-    }
-
-    /// Consumes white space and lines that start with `#`, and peeks at what follows.
-    pub fn skip_hash_lines(&mut self) -> Result<Option<u8>> {
-        while self.skip_white_space()? == Some(b'#') {
-            self.skip_line()?;
-        }
-        self.peek()
     }
 
     /// Consumes the copies of `byte` that are in sight, which may be gigabytes in all, and counts them.

@@ -1,12 +1,29 @@
-//! The characters with which a picture draws its cells.
+//! How a cell is spelled: as a mark in a picture, or as a value in a grid of numbers.
 
 use super::input::{Input, LOOKAHEAD};
-use crate::format::common::error::Result;
-use crate::format::common::formats::Format;
 use crate::format::common::text::{is_blank, trim};
+use crate::format::common::{Format, Result};
 
 /// How far ahead a live mark is sought to tell what a line of `#` is, in bytes.
 const SEARCH_LIMIT: usize = 16 << 20;
+
+pub const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+
+/// What stands between the blanks, separators and quotes of a row.
+pub fn words(row: &str) -> impl Iterator<Item = &str> {
+    row.split(|c| is_blank(c) || c == ',' || c == ';' || QUOTES.contains(&c))
+        .filter(|word| !word.is_empty())
+}
+
+/// Whether `1`, `1.`, `1,0`, `1.0e+00`, `True` or the like is a live cell, if it is a cell at all.
+pub fn value(word: &str) -> Option<bool> {
+    // `01` is two cells, or a mistake.
+    let is_one_number = word.len() == 1 || word.contains(['.', ',', 'e', 'E']);
+    match word.replace(',', ".").parse::<f64>() {
+        Ok(number @ (0.0 | 1.0)) if is_one_number => Some(number == 1.0),
+        _ => word.to_ascii_lowercase().parse().ok(),
+    }
+}
 
 /// Whether `mark` is a live cell, if it is a cell at all.
 pub fn cell(mark: char) -> Option<bool> {
@@ -22,17 +39,61 @@ pub fn cell(mark: char) -> Option<bool> {
 
 /// Whether a line has only dead marks and `#`, and starts with `#` as a comment does.
 pub fn is_hash_row(line: &str) -> bool {
-    line.starts_with('#') && line.chars().all(|c| c == '#' || is_dead_or_blank(c))
+    line.starts_with('#') && line.chars().all(|c| c == '#' || is_dead_or_filler(c))
 }
 
-fn is_dead_or_blank(c: char) -> bool {
-    cell(c) == Some(false) || is_blank(c)
+fn is_dead_or_filler(c: char) -> bool {
+    cell(c) == Some(false) || is_blank(c) || c == ',' || c == ';'
 }
 
-/// Tells a row, even one with a slip in it, from a title.
-pub fn resembles_row(line: &str) -> bool {
+/// The number of values in `line`, if it is a row of them without a fault.
+pub fn count_values(line: &str) -> Option<usize> {
+    if line.bytes().all(|byte| matches!(byte, b'0' | b'1')) {
+        return Some(line.len());
+    }
+    words(line).try_fold(0, |count, word| value(word).map(|_| count + 1))
+}
+
+/// Whether `line` is two whole numbers, but no row of values.
+pub fn is_point(line: &str) -> bool {
+    let is_number = |word: &str| word.parse().is_ok_and(|number: i64| number.to_string() == word);
+    words(line).map(is_number).eq([true; 2]) && count_values(line).is_none()
+}
+
+/// Whether a line starts with a spreadsheet's error, such as `#N/A`, and so is no comment.
+pub fn starts_with_error(line: &str) -> bool {
+    line.split_once([',', ';', '\t']).is_some_and(|(first, rest)| {
+        let is_error = first == "#N/A" || first.ends_with(['!', '?']) && !first.contains(' ');
+        is_error && count_values(trim(rest)).is_some_and(|count| count > 0)
+    })
+}
+
+/// The one kind of digit that these rows have among dots, unless they are numbers such as `1.`.
+pub fn live_digit(rows: &[&str]) -> Option<char> {
+    let all = || rows.iter().flat_map(|row| words(row));
+    let digit = all().flat_map(str::chars).find(|&c| c != '.').filter(char::is_ascii_digit)?;
+    let is_number = |word: &str| word.len() == 1 || word[1..].trim_end_matches('0') == ".";
+    (all().flat_map(str::chars).all(|c| c == '.' || c == digit)
+        && all().any(|word| word.contains('.'))
+        && all().any(|word| word.starts_with('.') || !is_number(word)))
+    .then_some(digit)
+}
+
+/// Tells a row of values, even one with a slip in it, from a title or the names of the columns.
+pub fn resembles_values(line: &str) -> bool {
+    let words = Vec::from_iter(words(line).take(64));
+    let is_number = |word: &&str| {
+        word.strip_prefix('-').unwrap_or(word).bytes().all(|b| b.is_ascii_digit() || b == b'.')
+    };
+    matches!(words[..], [all] if all.len() > 2 && all.replace(['0', '1'], "").chars().count() < 2)
+        || 2 * words.iter().filter_map(|word| value(word)).count() > words.len()
+        || line.contains(|c: char| c.is_ascii_digit()) && words.iter().all(is_number)
+}
+
+/// The same for a row of marks.
+pub fn resembles_marks(line: &str) -> bool {
     let (marks, others): (String, String) =
-        line.chars().filter(|&c| !is_blank(c)).partition(|&c| cell(c).is_some());
+        words(line).flat_map(str::chars).partition(|&c| cell(c).is_some());
     let has_word =
         line.split(|c: char| !c.is_alphabetic() || cell(c).is_some()).any(|word| word.len() > 1);
     let has_symbol = !marks.chars().all(char::is_alphabetic);
@@ -55,7 +116,7 @@ pub fn hash_is_live(input: &mut Input) -> Result<bool> {
                 Some('#') => has_comment |= !is_hash_row(line),
                 Some('!') | None => {}
                 Some(_) if line.starts_with("```") || line.starts_with("[/") => return Ok(true),
-                Some(_) => match line.chars().find(|&c| !is_dead_or_blank(c)) {
+                Some(_) => match line.chars().find(|&c| !is_dead_or_filler(c)) {
                     Some(mark) => return Ok(mark == '#'),
                     None => has_dead_row = true,
                 },

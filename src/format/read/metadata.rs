@@ -3,13 +3,11 @@
 use super::sink::Point;
 use super::size::StatedSize;
 use crate::format::common::comment::{Comment, LONGEST_COMMENT};
-use crate::format::common::error::{Error, Location, Result, Warning};
 use crate::format::common::fields::{fields, number, point};
-use crate::format::common::formats::Format;
-use crate::format::common::grid::Grid;
 use crate::format::common::memory::push;
 use crate::format::common::rule::{RuleParts, named_rule};
-use crate::format::common::text::trim;
+use crate::format::common::text::{is_blank, quote, trim};
+use crate::format::common::{Error, Format, Grid, Location, Result, Warning};
 use crate::rule::Rule;
 
 /// The most memory that a file's comments may take, in bytes.
@@ -23,7 +21,9 @@ pub struct Metadata {
     /// The rule as it is spelled, and where.
     rule: Option<(String, Location)>,
     /// How many states its cells may have beyond 0 and 1.
-    extra_states: u64,
+    pub extra_states: u64,
+    /// Whether each bit of a state is a layer of lifelib's, of which the lowest holds the cells.
+    pub has_layers: bool,
     /// Where the first cell of the first row lies.
     pub position: Option<Point>,
     /// The width and height in the header. RLE's may be wrong.
@@ -33,6 +33,8 @@ pub struct Metadata {
     pub next_block: Option<Point>,
     /// Whether a PBM file has a bit per cell, as opposed to a digit.
     pub is_binary: bool,
+    /// Whether a bracket is still open before the rows' own, as in a call or an object.
+    pub is_enclosed: bool,
     /// The size that a line above a grid gives.
     pub stated_size: Option<StatedSize>,
     /// The first comment that could be a row of `#` with a slip in it.
@@ -49,10 +51,17 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    /// Takes in those of a line's `key = value` fields that have one of these `keys`.
+    /// Takes in a line's `key = value` fields, which should have these `keys`.
     pub fn read_fields(&mut self, line: &str, keys: &[&str], at: Location) -> Result<()> {
-        for (key, value) in fields(line).iter().filter(|(key, _)| keys.contains(&key.as_str())) {
+        let fields = fields(line);
+        if fields.is_empty() && !trim(line).is_empty() {
+            self.warn(at, "skipped a header that has no `key = value`");
+        }
+        for (key, value) in &fields {
             match key.as_str() {
+                key if !keys.contains(&key) => {
+                    self.warn(at, format!("skipped the unknown key {}", quote(key)));
+                }
                 "x" => self.size.0 = number(value, "the header's width")?,
                 "y" => self.size.1 = number(value, "the header's height")?,
                 "pos" => self.position = Some(point(value)?),
@@ -101,7 +110,9 @@ impl Metadata {
 
     /// Whether a cell in this state is alive. History and Super have their live states odd.
     pub fn is_alive(&self, state: u64) -> Result<bool> {
-        if state >= 2 + self.extra_states {
+        if self.has_layers {
+            Ok(state % 2 == 1)
+        } else if state >= 2 + self.extra_states {
             let name = state_name(state);
             Err(Error::malformed(format_args!("the rule has no cell state `{name}`")))
         } else if state == 6 {
@@ -131,6 +142,7 @@ impl Metadata {
             let cause = format!("the comments go on past the limit of {} MiB", COMMENT_LIMIT >> 20);
             return Err(Error::malformed(cause));
         }
+        self.watch_script(comment.text(), at);
         let has_room = self.comment_bytes <= COMMENT_ALLOWANCE;
         if has_room {
             push(&mut self.comments, comment.cleaned())?;
@@ -149,6 +161,20 @@ impl Metadata {
         Ok(())
     }
 
+    /// Follows LifeViewer's `[[ ... ]]` through comments and prose.
+    pub fn watch_script(&mut self, line: &str, at: Location) {
+        for word in line.split(is_blank) {
+            match word {
+                "[[" => self.is_in_script = true,
+                "]]" => self.is_in_script = false,
+                "PASTE" | "RANDOMIZE" if self.is_in_script => {
+                    self.warn(at, format!("the cells that the script's {word} adds are left out"));
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// A comment may be left from another run, so the rule that it names is only pointed out.
     pub fn check_commented_rule(&mut self) {
         if let (None, Some(at)) = (&self.rule, self.commented_rule) {
@@ -156,9 +182,11 @@ impl Metadata {
         }
     }
 
-    /// Each cause is told once, however often it occurs.
+    /// Each cause is told once, however often it occurs, and only the first few are.
     pub fn warn(&mut self, at: Location, cause: impl AsRef<str>) {
-        if self.warnings.iter().all(|warning| warning.cause != cause.as_ref()) {
+        if self.warnings.len() < 32
+            && self.warnings.iter().all(|warning| warning.cause != cause.as_ref())
+        {
             self.warnings.push(Warning { line: at.line, cause: cause.as_ref().into() });
         }
     }

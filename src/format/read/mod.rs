@@ -8,4 +8,8 @@ pub mod packer;
 pub mod sink;
 pub mod size;
 mod tags;
-pub mod value;
+
+pub use input::{Input, LOOKAHEAD};
+pub use metadata::Metadata;
+pub use packer::Packer;
+pub use sink::Sink;

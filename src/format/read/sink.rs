@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use crate::board::Board;
 use crate::board::held::HeldRows;
-use crate::format::common::error::{Error, ErrorKind, Result};
 use crate::format::common::memory::{past_limit, push};
+use crate::format::common::{Error, ErrorKind, Result};
 use crate::plane::Plane;
 use crate::word::or_at;
 

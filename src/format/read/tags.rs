@@ -1,6 +1,6 @@
-//! What the lines around the cells mean: `#` tags, named rules and viewer scripts.
+//! What the lines around the cells mean: `#` tags and named rules.
 //!
-//! A line is late if it lies below the header. The rule may be late, but no comment is kept.
+//! A line is late if it lies below the header. Whatever has no meaning is kept as a comment.
 
 use std::borrow::Cow;
 
@@ -8,52 +8,57 @@ use super::input::Input;
 use super::marks;
 use super::metadata::Metadata;
 use crate::format::common::comment::{Comment, split_tag};
-use crate::format::common::error::{Error, Location, Result};
 use crate::format::common::fields::{block_position, number, point};
-use crate::format::common::formats::Format;
 use crate::format::common::rule::{is_rule, named_rule};
-use crate::format::common::text::{is_blank, trim};
+use crate::format::common::text::{is_blank, trim, without_closing_tag};
+use crate::format::common::{Error, Format, Location, Result};
 
 const NOT_A_RULE: &str = "skipped a line that may name a rule, but none that lifebits knows";
 
 impl Metadata {
-    /// Takes in the `#` line at the cursor, whose meaning depends on the format if that is known.
-    pub fn read_hash_line(&mut self, input: &mut Input, format: Option<Format>) -> Result<()> {
+    /// Takes in the `#` or `!` line at the cursor, whose meaning depends on the format if known.
+    pub fn read_comment(
+        &mut self,
+        input: &mut Input,
+        format: Option<Format>,
+        is_late: bool,
+    ) -> Result<()> {
         let (at, line) = (input.location(), input.peek_line_start()?);
-        if self.read_tag(&line, format, false, at)? {
-            return Ok(());
+        match line.strip_prefix('!') {
+            Some(text) => self.add_comment(&Comment::from_plaintext(text), at),
+            None => self.read_tag(&line, format, is_late, at),
         }
-        self.add_comment(&Comment::from_hash_line(&line[1..]), at)
-    }
-
-    /// The same for a late line.
-    pub fn read_late_line(&mut self, input: &mut Input, format: Format) -> Result<()> {
-        let (at, line) = (input.location(), input.peek_line_start()?);
-        self.read_tag(&line, Some(format), true, at).map(drop)
     }
 
     /// Consumes white space and late `#` lines, and peeks at what follows.
     pub fn skip_hash_lines(&mut self, input: &mut Input, format: Format) -> Result<Option<u8>> {
         loop {
             match input.start_of_line()? {
-                Some(b'#') => self.read_late_line(input, format)?,
+                Some(b'#') => self.read_comment(input, Some(format), true)?,
                 other => return Ok(other),
             }
             input.skip_line()?;
         }
     }
 
-    /// Takes in what a `#` line says, and returns whether that is all there is to it.
+    /// Warns of any text below the end of a block of code, which may be another pattern.
+    pub fn check_end(&mut self, input: &mut Input) -> Result<()> {
+        if input.is_at_closing_tag()? && !without_closing_tag(&input.peek_text()?).is_empty() {
+            self.warn(input.location(), "skipped the text below the pattern");
+        }
+        Ok(())
+    }
+
+    /// Takes in what a `#` line says.
     pub fn read_tag(
         &mut self,
         line: &str,
         format: Option<Format>,
         is_late: bool,
         at: Location,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         use Format::{Life105, Life106, Macrocell};
 
-        let refuse = |what| Err(Error::unsupported(format_args!("{what} is not supported")));
         let line = &*self.with_spaced_tag(line, format, at);
         let has_signature = matches!(format, Some(Life105 | Life106 | Macrocell));
         let (tag, rest) = split_tag(&line[1..]);
@@ -74,22 +79,34 @@ impl Metadata {
                 self.take_rule("B3/S23", is_late, at)?;
             }
             ("P", Some(Life105)) => self.next_block = Some(block_position(rest)?),
-            ("P", None) => self.next_block = block_position(rest).ok(),
+            ("P", None) if block_position(rest).is_ok() => {
+                self.next_block = block_position(rest).ok()
+            }
+            ("P", Some(Format::Rle)) if block_position(rest).is_ok() => {}
             ("G", Some(Macrocell)) if !is_late || trim(rest).parse::<u64>().is_ok() => {
                 self.generation = number(rest, "the generation")?;
             }
-            ("FRAMES", Some(Macrocell)) => return refuse("a macrocell timeline"),
-            (_, None) if tag.starts_with("MCell") => return refuse("the MCell format"),
+            ("CLL", Some(Macrocell)) if trim(rest) == "state-numbering lifelib" => {
+                self.has_layers = true
+            }
+            ("FRAMES", Some(Macrocell)) => {
+                return Err(Error::unsupported("a macrocell timeline is not supported"));
+            }
+            (_, None) if tag.starts_with("MCell") => {
+                return Err(Error::malformed("an MCell file must start with its `#MCell` line"));
+            }
+            _ if is_late && Format::of_signature(line).is_some() => {
+                self.warn(at, "another pattern starts here, and its cells are added to the first");
+            }
             _ => {
-                self.watch_script(line, at);
-                if self.doubtful_comment.is_none() && marks::resembles_row(line) {
+                if self.doubtful_comment.is_none() && marks::resembles_marks(line) {
                     self.doubtful_comment = Some(at);
                 }
                 self.read_named_rule(&line[1..], is_late, at)?;
-                return Ok(false);
+                self.add_comment(&Comment::from_hash_line(&line[1..]), at)?;
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Puts a space after the tag of `#P-1 -1`, `#RB36S23` or `#G100`, but not of `#Pentomino`.
@@ -131,20 +148,6 @@ impl Metadata {
             _ => {}
         }
         Ok(false)
-    }
-
-    /// Follows LifeViewer's `[[ ... ]]` through comments and prose.
-    pub fn watch_script(&mut self, line: &str, at: Location) {
-        for word in line.split(is_blank) {
-            match word {
-                "[[" => self.is_in_script = true,
-                "]]" => self.is_in_script = false,
-                "PASTE" | "RANDOMIZE" if self.is_in_script => {
-                    self.warn(at, format!("the cells that the script's {word} adds are left out"));
-                }
-                _ => {}
-            }
-        }
     }
 
     fn take_rule(&mut self, spelling: &str, is_late: bool, at: Location) -> Result<()> {

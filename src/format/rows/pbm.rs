@@ -11,14 +11,9 @@
 
 use std::io::{self, Write};
 
-use crate::format::common::comment::Comment;
-use crate::format::common::error::{Error, Result};
 use crate::format::common::fields::{fields, number};
-use crate::format::common::text;
-use crate::format::read::input::Input;
-use crate::format::read::metadata::Metadata;
-use crate::format::read::packer::Packer;
-use crate::format::read::sink::Sink;
+use crate::format::common::{Comment, Error, Format, Result, text};
+use crate::format::read::{Input, Metadata, Packer, Sink};
 use crate::format::write::output::Output;
 use crate::format::write::pattern::{Content, Pattern, SEGMENT_WORDS, Segment};
 use crate::word::cell_mask;
@@ -81,19 +76,22 @@ fn read_size(input: &mut Input, metadata: &mut Metadata, name: &str) -> Result<u
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {
     let (width, height) = metadata.size;
-    let read_row = if metadata.is_binary { read_packed_row } else { read_digit_row };
     let height = if width == 0 { 0 } else { height };
     let rows = if input.file.is_some() { sink.wanted_rows(height) } else { 0..height };
     let bytes_of = |rows: u64| rows.saturating_mul(width.div_ceil(8));
     input.seek_past(bytes_of(rows.start))?;
     for y in rows.clone() {
-        if !read_row(input, sink, y.into(), width)? {
+        let is_whole = match metadata.is_binary {
+            true => read_packed_row(input, sink, y.into(), width)?,
+            false => read_digit_row(input, metadata, Packer::new(sink, (0, y.into())))?,
+        };
+        if !is_whole {
             let cause = format!("the file is cut short: it ends in row {} of {height}", y + 1);
             return Err(Error::malformed(cause));
         }
     }
     input.seek_past(bytes_of(height - rows.end))?;
-    if input.skip_hash_lines()?.is_some() {
+    if metadata.skip_hash_lines(input, Format::Pbm)?.is_some() {
         metadata.warn(input.location(), "skipped the data after the image's last row");
     }
     Ok(())
@@ -125,10 +123,9 @@ fn read_packed_row(input: &mut Input, sink: &mut dyn Sink, y: i128, width: u64) 
 }
 
 /// Reads a row of P1, and returns whether all of it was there.
-fn read_digit_row(input: &mut Input, sink: &mut dyn Sink, y: i128, width: u64) -> Result<bool> {
-    let mut packer = Packer::new(sink, (0, y));
-    for _ in 0..width {
-        match input.skip_hash_lines()? {
+fn read_digit_row(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> Result<bool> {
+    for _ in 0..metadata.size.0 {
+        match metadata.skip_hash_lines(input, Format::Pbm)? {
             None => return Ok(false),
             Some(digit @ (b'0' | b'1')) => packer.run(1, digit == b'1')?,
             Some(_) => return Err(input.unexpected("0 or 1")),

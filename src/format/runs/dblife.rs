@@ -6,13 +6,10 @@
 //! 23.O2.3O
 //! ```
 
-use crate::format::common::error::{Error, Result};
 use crate::format::common::fields::append_digit;
-use crate::format::common::formats::Format;
 use crate::format::common::text::trim;
-use crate::format::read::input::Input;
-use crate::format::read::metadata::Metadata;
-use crate::format::read::packer::Packer;
+use crate::format::common::{Error, Format, Result};
+use crate::format::read::{Input, Metadata, Packer};
 
 fn is_command(line: &str) -> bool {
     let moves = line
@@ -34,8 +31,7 @@ pub fn is_dblife<'a>(mut lines: impl Iterator<Item = &'a str>, has_comments: boo
 pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> Result<()> {
     while let Some(first) = input.skip_blanks()? {
         match first {
-            b'!' => {}
-            b'#' => metadata.read_late_line(input, Format::Dblife)?,
+            b'!' | b'#' => metadata.read_comment(input, Some(Format::Dblife), true)?,
             _ if input.is_at_closing_tag()? => break,
             _ if is_command(trim(&input.peek_line_start()?)) => {}
             _ => read_row(input, &mut packer)?,

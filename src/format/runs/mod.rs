@@ -1,4 +1,5 @@
 //! The formats in which a count repeats a cell.
 
 pub mod dblife;
+pub mod mcell;
 pub mod rle;

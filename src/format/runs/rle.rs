@@ -8,16 +8,10 @@
 
 use std::io::{self, Write};
 
-use crate::format::common::error::{Error, Location, Result};
 use crate::format::common::fields::{append_digit, fields};
-use crate::format::common::formats::Format;
-use crate::format::common::grid::Grid;
-use crate::format::common::text;
-use crate::format::read::input::Input;
-use crate::format::read::metadata::Metadata;
-use crate::format::read::packer::Packer;
-use crate::format::write::output::Output;
-use crate::format::write::pattern::Pattern;
+use crate::format::common::{Comment, Error, Format, Grid, Location, Result, text};
+use crate::format::read::{Input, LOOKAHEAD, Metadata, Packer};
+use crate::format::write::{Output, Pattern};
 use crate::word::ones;
 
 pub fn is_header(line: &str) -> bool {
@@ -27,6 +21,17 @@ pub fn is_header(line: &str) -> bool {
         .first()
         .is_some_and(|(key, value)| key == "x" && value.starts_with(|c: char| c.is_ascii_digit()));
     starts_with_a_size || (has("x") && has("y"))
+}
+
+/// Whether these lines are runs without a header.
+pub fn is_bare(lines: &[&str]) -> bool {
+    let is_cells = |line: &&str| !line.starts_with('#') && !line.starts_with("[[");
+    let text: String = lines.iter().copied().filter(is_cells).collect();
+    let (body, after) = text.split_once('!').map_or((&text[..], None), |(a, b)| (a, Some(b)));
+    body.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$') || text::is_blank(c))
+        && !text.starts_with('!')
+        && (body.contains('$')
+            || after.is_some_and(|a| a.is_empty() || text::is_closing_tag(a.as_bytes())))
 }
 
 /// Consumes the `x = 3, y = 3` line, if there is one, and the lines from there to the first run.
@@ -56,7 +61,9 @@ pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
 /// Where the runs start in a header that has lost its line end.
 fn start_of_runs(line: &[u8]) -> Option<usize> {
     let first_tag = line.iter().position(|byte| b"$!".contains(byte))?;
-    let last_value = line[..first_tag].iter().rposition(|&byte| byte == b'=')? + 1;
+    // A `MAP` rule may end in `==`.
+    let is_sign = |three: &[u8]| three[1] == b'=' && three[0] != b'=' && three[2] != b'=';
+    let last_value = line[..=first_tag].windows(3).rposition(is_sign)? + 2;
     let is_runs = |word: &[u8]| {
         let is_multistate = word.iter().any(|byte| b".$!".contains(byte));
         let mut tags =
@@ -81,12 +88,12 @@ fn skip_to_runs(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     loop {
         match input.skip_white_space()? {
             Some(b'>') => input.advance(1),
-            Some(b'#') => {
-                metadata.read_late_line(input, Format::Rle).and_then(|()| input.skip_line())?
-            }
+            Some(b'#') => metadata
+                .read_comment(input, Some(Format::Rle), true)
+                .and_then(|()| input.skip_line())?,
             Some(b'[') if input.ahead(2)?.starts_with(b"[[") => {
                 let at = input.location();
-                metadata.watch_script(&input.peek_line_start()?, at);
+                metadata.add_comment(&Comment::Text(input.peek_line_start()?.into()), at)?;
                 input.skip_line()?;
             }
             _ => return Ok(()),
@@ -94,17 +101,30 @@ fn skip_to_runs(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     }
 }
 
-/// Looks past the `!` for a script or a rule. What stands above another header belongs to that.
+/// Takes the text from the `!` on as comments. What stands above another pattern belongs to that.
 fn read_footer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     let (text, first) = (input.peek_text()?, input.location().line);
-    let lines = || text[1..].lines().map(text::without_markup);
-    let is_last_pattern = !lines().any(|line| is_header(line) || line.starts_with("#Life"));
-    for (line, number) in lines().take_while(|line| !is_header(line)).zip(first..) {
-        let at = Location { line: number, column: 1 };
-        if !is_last_pattern || !line.starts_with('#') {
-            metadata.watch_script(line, at);
-        } else {
-            metadata.read_tag(line, Some(Format::Rle), true, at)?;
+    let lines = Vec::from_iter(text[1..].lines().map(text::without_markup));
+    let at = |index: usize| Location { line: first + index as u64, column: 1 };
+    let other = lines.iter().position(|&line| {
+        let is_runs = line.contains(['b', 'o']) && is_bare(&[line]);
+        is_runs
+            || is_header(line)
+            || line.starts_with("[M2]")
+            || Format::of_signature(line).is_some()
+    });
+    if let Some(index) = other {
+        metadata.warn(at(index), "the file holds another pattern, and only the first is opened");
+    } else if input.ahead(LOOKAHEAD)?.len() >= LOOKAHEAD {
+        metadata.warn(at(lines.len()), "skipped the text more than 64 KiB after the `!`");
+    }
+    for (index, line) in lines.iter().enumerate().take(other.unwrap_or(lines.len())) {
+        match text::without_closing_tag(line) {
+            line if other.is_some() || line.is_empty() => metadata.watch_script(line, at(index)),
+            line if line.starts_with('#') => {
+                metadata.read_tag(line, Some(Format::Rle), true, at(index))?
+            }
+            line => metadata.add_comment(&Comment::Text(line.into()), at(index))?,
         }
     }
     Ok(())

@@ -2,3 +2,6 @@
 
 pub mod output;
 pub mod pattern;
+
+pub use output::Output;
+pub use pattern::Pattern;

@@ -1,0 +1,192 @@
+//! How a grid or a picture is laid out, as its first rows show.
+
+use crate::format::common::text::{is_blank, is_closing_tag, quote, trim};
+use crate::format::common::{Error, Result};
+use crate::format::read::marks::{self, QUOTES, words};
+use crate::format::read::{Input, LOOKAHEAD};
+
+pub const BRACKETS: [char; 6] = ['[', '{', '(', ']', '}', ')'];
+
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
+    /// Whether the cells are marks, as opposed to values.
+    pub is_picture: bool,
+    /// The digit that is a live mark.
+    pub digit: Option<char>,
+    pub is_bracketed: bool,
+    /// Whether the cells stand side by side, a character each.
+    pub is_joined: bool,
+    /// What splits the cells, unless blanks or nothing do.
+    pub separator: Option<char>,
+    /// The blanks between two marks, if the picture is spaced.
+    pub gap: u64,
+    /// The indentation that is not cells, in the first row and in the others. Only a picture
+    /// without punctuation has one.
+    pub margins: Option<[u64; 2]>,
+    pub is_double_spaced: bool,
+    /// Whether the first row, and the first column, only count 0, 1, 2 and so on.
+    pub has_header: bool,
+    pub has_index: bool,
+    /// What is odd about them, if anything.
+    pub doubt: Option<&'static str>,
+}
+
+impl Layout {
+    /// The layout of the rows in brackets with which `text` starts.
+    pub fn of_brackets(text: &str) -> Result<Self> {
+        let code = without_comments(text);
+        let code = code.split([':', '=']).next().unwrap_or_default();
+        let is_row = |row: &&str| marks::resembles_values(row) || marks::resembles_marks(row);
+        let rows = Vec::from_iter(code.split(BRACKETS).filter(is_row));
+        let (first, digit) = (rows.first().copied().unwrap_or_default(), marks::live_digit(&rows));
+        let is_picture = digit.is_some() || marks::resembles_marks(first);
+        let is_joined = match is_picture {
+            true => has_joined_marks(&rows),
+            false => trim(first).starts_with(QUOTES) && words(first).next().is_some_and(is_digits),
+        };
+        if !is_picture && !is_joined {
+            refuse_pairs(&rows, code.split(first).next().is_some_and(|it| it.ends_with('(')))?;
+        }
+        // A semicolon ends a row, unless it is the first thing to split two cells.
+        let is_split_by_semicolons =
+            first.split_once(';').is_some_and(|it| words(it.0).count() < 2);
+        let separator = Some(if is_split_by_semicolons { ';' } else { ',' });
+        let (gap, is_bracketed) = (u64::from(!is_joined), true);
+        Ok(Self { is_picture, digit, is_bracketed, is_joined, separator, gap, ..Self::default() })
+    }
+
+    /// The layout of a file that has a row on each line.
+    pub fn of_lines(input: &mut Input, is_picture: bool, hash_is_live: bool) -> Result<Self> {
+        let indentation = " ".repeat(input.indentation().min(LOOKAHEAD as u64) as usize);
+        let text = indentation + &input.peek_text()?;
+        let lines = text.lines().take_while(|line| !is_closing_tag(trim(line).as_bytes()));
+        let lines = Vec::from_iter(lines.filter(|line| match trim(line) {
+            line if marks::is_hash_row(line) => hash_is_live,
+            line => !line.starts_with(['!', '#']),
+        }));
+        let rows = Vec::from_iter(lines.iter().copied().filter(|line| !trim(line).is_empty()));
+        let first = rows.first().map_or("", |row| trim(row));
+        let inner = first.trim_matches(|c| is_blank(c) || ",;".contains(c) || QUOTES.contains(&c));
+        let separator = [';', '\t', ','].into_iter().find(|&c| inner.contains(c));
+        if !is_picture {
+            refuse_pairs(&rows, false)?;
+            let is_joined = words(first).count() == 1 && is_digits(inner);
+            return Ok(Self { is_joined, separator, ..Self::default() }.with_labels(&rows));
+        }
+        let (digit, is_joined) = (marks::live_digit(&rows), has_joined_marks(&rows));
+        let (separator, gap) =
+            (separator.filter(|&c| c != '\t' && !is_joined), (!is_joined).into());
+        let layout = Self { is_picture, digit, is_joined, separator, gap, ..Self::default() };
+        if separator.is_some() || first.starts_with(QUOTES) {
+            return Ok(layout);
+        }
+        // The last line in sight may be cut short.
+        let whole = lines.len().saturating_sub((input.ahead(LOOKAHEAD)?.len() >= LOOKAHEAD).into());
+        Ok(Self {
+            is_double_spaced: is_double_spaced(&lines[..whole]),
+            ..layout.with_spacing(&rows)
+        })
+    }
+
+    /// Finds the header and the index that pandas writes.
+    fn with_labels(self, rows: &[&str]) -> Self {
+        let Some(&first) = rows.first() else { return self };
+        let width = words(first).count();
+        let has_corner = trim(first).trim_start_matches(QUOTES).starts_with([',', ';']);
+        let has_header = rows.len() > 1 && (width > 2 || has_corner) && counts_up(words(first));
+        let body = &rows[usize::from(has_header)..];
+        let has_index = counts_up(body.iter().take(3).filter_map(|row| words(row).next()))
+            && match has_header {
+                true => has_corner || words(body[0]).count() == width + 1,
+                false => width > 2 && body.iter().filter_map(|row| words(row).next()).count() > 2,
+            };
+        let labels = if has_header { width } else { body.len() };
+        let doubt = if has_header && words(body[0]).count() < width + usize::from(has_index) {
+            Some("the header counts more columns than the rows have")
+        } else {
+            // A single 2 may be a slip.
+            (has_header != has_index && labels == 3).then_some("took 0, 1 and 2 for labels")
+        };
+        Self { has_header, has_index, doubt, ..self }
+    }
+
+    /// Finds the margins and the gap.
+    fn with_spacing(self, rows: &[&str]) -> Self {
+        /// The widths of the blanks before, between and after the marks.
+        fn blanks(row: &str) -> impl Iterator<Item = u64> {
+            let width = |text: &str| text.chars().filter(|c| c.is_whitespace()).count() as u64;
+            row.split(|c| !is_blank(c)).map(width)
+        }
+        let length = |row: &str| trim(row).chars().count() as u64;
+        let indentation = |row: &str| blanks(row).next().unwrap_or(0);
+        let gaps = rows.iter().flat_map(|row| blanks(trim(row)));
+        let gap = gaps.filter(|_| !self.is_joined).find(|&gap| gap > 0).unwrap_or(0);
+
+        // A paste often loses the indentation of its first line alone, and then the others stick out.
+        let margins = if let [first, rest @ ..] = rows
+            && let Some(margin) = rest.first().map(|row| indentation(row))
+            && indentation(first) == 0
+            && rest.iter().all(|row| indentation(row) == margin)
+            && rest.iter().any(|row| margin + length(row) > length(first))
+            && (margin > 1
+                || rest.iter().all(|r| r.starts_with('\t') || length(r) == length(first)))
+        {
+            [0, margin]
+        } else {
+            [rows.iter().map(|row| indentation(row)).min().unwrap_or(0); 2]
+        };
+        Self { margins: Some(margins), gap, is_joined: gap == 0, ..self }
+    }
+}
+
+/// Blanks out each `//` or `# ` outside quotes, and the rest of its line.
+pub fn without_comments(text: &str) -> String {
+    let blank_out = |line: &str| {
+        let mut is_quoted = false;
+        let comment = line.char_indices().find(|&(at, c)| {
+            is_quoted ^= QUOTES.contains(&c);
+            let is_apart = line[..at].ends_with([' ', '\t', ',', ']', '}', ')']) || at == 0;
+            is_apart && !is_quoted && (line[at..].starts_with("//") || line[at..].starts_with("# "))
+        });
+        let code = &line[..comment.map_or(line.len(), |(at, _)| at)];
+        code.to_owned() + &" ".repeat(line.len() - code.len())
+    };
+    Vec::from_iter(text.split('\n').map(blank_out)).join("\n")
+}
+
+fn counts_up<'a>(labels: impl Iterator<Item = &'a str>) -> bool {
+    labels.zip(0_u64..).all(|(label, count)| label == count.to_string())
+}
+
+fn has_joined_marks(rows: &[&str]) -> bool {
+    rows.iter().flat_map(|row| words(row)).any(|word| word.chars().nth(1).is_some())
+}
+
+/// Whether `word` is several digits side by side, as opposed to one value.
+fn is_digits(word: &str) -> bool {
+    word.len() > 1 && !word.contains(['.', 'e', 'E'])
+}
+
+/// Whether rows of one width have exactly one blank line in every gap.
+fn is_double_spaced(lines: &[&str]) -> bool {
+    let width = |line: &&str| line.trim_end_matches(is_blank).chars().count();
+    let last = lines.iter().rposition(|line| width(line) > 0).unwrap_or(0);
+    let expected = |index: usize| if index % 2 == 1 { 0 } else { width(&lines[0]) };
+    last > 0 && lines[..=last].iter().enumerate().all(|(at, line)| width(line) == expected(at))
+}
+
+/// Pairs of only 0 and 1 are a board of two columns, unless they are tuples.
+fn refuse_pairs(rows: &[&str], are_tuples: bool) -> Result<()> {
+    let rows = &rows[..rows.len().min(100)];
+    let others = Vec::from_iter(rows.iter().filter(|row| are_tuples || marks::is_point(row)));
+    let is_pair = |row: &&str| marks::is_point(row) || marks::count_values(row) == Some(2);
+    // One other value in two rows is more likely a slip.
+    match others.first().filter(|_| rows.len() + others.len() > 3) {
+        Some(row) if rows.iter().all(is_pair) => Err(Error::malformed(format_args!(
+            "{} is no row of 0 and 1, and the rows seem to be pairs of coordinates; write \
+             `#Life 1.06`, and below it one `x y` on each line",
+            quote(trim(row))
+        ))),
+        _ => Ok(()),
+    }
+}

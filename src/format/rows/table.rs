@@ -1,0 +1,286 @@
+//! Putting the tokens of a grid or a picture together as rows.
+
+use super::brackets;
+use super::layout::{BRACKETS, Layout};
+use super::picture::Picture;
+use super::token::{self, Token};
+use crate::format::common::text::{quote, trim};
+use crate::format::common::{Comment, Error, Format, Location, Result};
+use crate::format::read::{Input, Metadata, Packer, marks};
+
+pub fn read(
+    input: &mut Input,
+    metadata: &mut Metadata,
+    format: Format,
+    packer: Packer,
+) -> Result<()> {
+    let (start, text, mut picture) = (input.location(), input.peek_text()?, Picture::default());
+    let is_picture = format == Format::Plaintext;
+    let is_hash_row = |line: &str| is_picture && marks::is_hash_row(trim(line));
+    let has_hash_rows = text.lines().any(is_hash_row) && picture.has_hash_rows(input)?;
+    let layout = match format {
+        Format::Life105 => Layout { is_picture: true, is_joined: true, ..Layout::default() },
+        _ if text.starts_with(BRACKETS) => Layout::of_brackets(&text)?,
+        _ => Layout::of_lines(input, is_picture, has_hash_rows)?,
+    };
+    if layout.has_header {
+        input.skip_line()?;
+    }
+    let mut table = Table { layout, packer, picture, state: State::default() };
+    while let Some(first) = input.skip_blanks()? {
+        if let Some(origin) = metadata.next_block.take().filter(|_| format == Format::Life105) {
+            table.packer.move_to(origin)?;
+        }
+        let line = if first == b'#' { &input.peek_line_start()?.into_owned() } else { "" };
+        let is_row = is_hash_row(line) && table.picture.has_hash_rows(input)?
+            || marks::starts_with_error(line);
+        match first {
+            b'!' | b'#' if !is_row => metadata.read_comment(input, Some(format), true)?,
+            b'\n' => table.state.blank_lines += u64::from(layout.margins.is_some()),
+            _ if input.is_at_closing_tag()? || table.read_line(input, metadata)? => break,
+            _ => {}
+        }
+        input.skip_line()?;
+    }
+    table.finish(input, metadata, start)?;
+    metadata.check_stated_size(format)
+}
+
+struct Table<'a> {
+    layout: Layout,
+    packer: Packer<'a>,
+    state: State,
+    picture: Picture,
+}
+
+#[derive(Default)]
+struct State {
+    /// The cells of the row so far, and where the first of them is.
+    length: u64,
+    row_start: Option<Location>,
+    /// The longest row, and the number of rows.
+    size: (u64, u64),
+    /// How many more separators may come before the next cell. Below 0 there were too many.
+    separators_left: i64,
+    /// The length of the row at the quote that is open.
+    quote: Option<u64>,
+    /// For each open bracket, what closes it and how many rows came before it.
+    brackets: Vec<(char, u64)>,
+    is_nested: bool,
+    /// Whether one bracket has held several rows, so that no other may follow.
+    is_complete: bool,
+    /// The empty rows since the last one with marks.
+    blank_lines: u64,
+    /// Whether two rows have shown that the picture is not double-spaced.
+    is_single_spaced: bool,
+}
+
+impl State {
+    /// Whether no separator has come since the row's last cell.
+    fn is_after_cell(&self, layout: &Layout) -> bool {
+        self.length > 0 && self.separators_left == (!layout.is_joined).into()
+    }
+}
+
+impl Table<'_> {
+    /// Reads up to the end of the line, or returns `true` at the end of the brackets.
+    fn read_line(&mut self, input: &mut Input, metadata: &mut Metadata) -> Result<bool> {
+        let layout @ Layout { is_bracketed, is_joined, separator, .. } = self.layout;
+        let rows_above = self.state.size.1;
+        if layout.has_index {
+            self.skip_label(input)?;
+        }
+        loop {
+            self.read_plain_cells(input)?;
+            let (at, is_in_row) = (input.location(), self.state.length > 0);
+            let (blanks, token, length) = token::peek(input, &layout, is_in_row)?;
+            let state = &mut self.state;
+            let (depth, is_nested) = (state.brackets.len(), state.is_nested);
+            let splits_rows = |c| is_bracketed && (is_joined || c == ';' && separator != Some(c));
+            match token {
+                Token::Comment => {
+                    let text = trim(input.peek_line_start()?.trim_start_matches(['/', '#'])).into();
+                    metadata.add_comment(&Comment::Text(text), at)?;
+                    break;
+                }
+                Token::LineEnd => break,
+                Token::Separator(c) if is_in_row && splits_rows(c) => self.end_row()?,
+                Token::Separator(c) if is_bracketed || separator == Some(c) => {
+                    state.separators_left -= 1
+                }
+                Token::Separator(_) => state.separators_left = -1,
+                Token::Open(closer) if !is_in_row && !state.is_complete && depth < 2 => {
+                    state.is_nested |= depth == 1;
+                    state.brackets.push((closer, state.size.1));
+                    state.separators_left = 0;
+                }
+                _ if is_bracketed && depth == 0 => return Ok(true),
+                Token::Close(c) if state.brackets[depth - 1].0 == c => {
+                    let (_, rows_before) = state.brackets.remove(depth - 1);
+                    if is_in_row || depth == 2 && state.size.1 == rows_before {
+                        self.end_row()?;
+                    }
+                    self.state.is_complete |= self.state.size.1 != rows_before + 1;
+                    if depth == 1 && (is_nested || self.state.is_complete) {
+                        input.advance(length);
+                        return Ok(true);
+                    }
+                }
+                _ if is_nested && depth == 1 => return Err(input.unexpected("`[` to start a row")),
+                // Quotes hold a row, unless they hold one of its cells.
+                Token::Quote => match state.quote.take() {
+                    None if is_joined && is_in_row => {
+                        return Err(token::not_a_cell(input, &layout));
+                    }
+                    None => state.quote = Some(state.length),
+                    Some(_) if is_joined && !is_in_row => {
+                        (state.blank_lines, state.separators_left) = (state.blank_lines + 1, 1);
+                    }
+                    Some(from) if is_joined || state.length > from + 1 => self.end_row()?,
+                    Some(_) => {}
+                },
+                Token::Cell(alive, mark) => self.add_cell(input, alive, mark, (blanks, at))?,
+                _ => return Err(token::not_a_cell(input, &layout)),
+            }
+            input.advance(length);
+        }
+        if self.state.quote.take().is_some() && self.state.length > 0 {
+            return Err(input.unexpected("a closing quote"));
+        }
+        // NumPy and JSON break a long row within its brackets.
+        if self.state.length > 0 && (!self.state.is_nested || is_joined) {
+            self.end_row()?;
+        }
+        if self.state.size.1 > rows_above && !is_bracketed {
+            self.state.separators_left = 0;
+        }
+        Ok(false)
+    }
+
+    /// The fast path: takes cells that are a known byte each, joined or after the usual separator.
+    fn read_plain_cells(&mut self, input: &mut Input) -> Result<()> {
+        let Self { layout, picture, state, .. } = self;
+        let code = |mark: Option<char>| mark.filter(char::is_ascii).map_or(256, u32::from);
+        let (dead, live) = match layout.is_picture {
+            true => (code(picture.dead), code(picture.live.first().map(|mark| mark.0))),
+            false => (code(Some('0')), code(Some('1'))),
+        };
+        let is_cell = |byte: u8| (u32::from(byte) ^ dead) * (u32::from(byte) ^ live) == 0;
+        if !state.is_after_cell(layout) || layout.gap > 1 {
+            return Ok(());
+        }
+        let (mut bytes, mut bytes_per_cell) = (input.ahead(1)?, 1);
+        if !layout.is_joined {
+            let separator = layout.separator.unwrap_or(' ') as u8;
+            let is_plain = |pair: &&[u8]| pair[0] == separator && is_cell(pair[1]);
+            // The last may be the start of a longer value.
+            let pairs = bytes.chunks_exact(2).take_while(is_plain).count().saturating_sub(1);
+            (bytes, bytes_per_cell) = (&bytes[..2 * pairs], 2);
+        }
+        let taken = self.packer.short_runs(bytes, |byte| {
+            let run = (is_cell(byte).into(), u32::from(byte) == live);
+            (bytes_per_cell == 2 || is_cell(byte)).then_some(run)
+        })?;
+        input.advance(taken);
+        state.length += taken as u64 / bytes_per_cell;
+        Ok(())
+    }
+
+    /// Consumes the row's number.
+    fn skip_label(&mut self, input: &mut Input) -> Result<()> {
+        let (line, row) = (input.peek_line_start()?, self.state.size.1.to_string());
+        let Some(label) = marks::words(&line).next() else { return Ok(()) };
+        let Some((before, after)) = line.split_once(&row).filter(|_| label == row) else {
+            let cause = format!("the first column counts rows, so {} must be {row}", quote(label));
+            return Err(Error::malformed(cause));
+        };
+        let length = before.len() + row.len() + usize::from(after.starts_with(['"', '\'']));
+        input.advance(length);
+        self.state.separators_left += 1;
+        Ok(())
+    }
+
+    /// Adds the cell at the cursor, and the dead ones that the `blanks` before it stand for.
+    fn add_cell(
+        &mut self,
+        input: &mut Input,
+        alive: bool,
+        mark: Option<char>,
+        (blanks, blanks_at): (u64, Location),
+    ) -> Result<()> {
+        let (Self { layout, packer, picture, state }, at) = (self, input.location());
+        let is_after_cell = state.is_after_cell(layout);
+        if state.separators_left < 0 {
+            return Err(Error::malformed("a cell is empty, or the separators are mixed"));
+        } else if is_after_cell && layout.separator.is_some() && !layout.is_bracketed {
+            return Err(input.unexpected("the separator that the first row has"));
+        } else if state.length == 0 {
+            state.row_start = Some(at);
+            state.is_single_spaced |= state.size.1 > 0 && state.blank_lines != 1;
+            let rows = std::mem::take(&mut state.blank_lines) * u64::from(!layout.is_double_spaced);
+            state.size.1 += rows;
+            packer.down(rows)?;
+        }
+        if let Some(mark) = mark {
+            picture.add(mark, alive, at)?;
+            // Blanks outside quotes mean nothing where there is other punctuation.
+            let is_drawn = state.quote.is_some() || !layout.is_bracketed;
+            let dead = match layout.margins.filter(|_| state.length == 0) {
+                Some(margins) => {
+                    picture.indent(input, layout, margins[usize::from(state.size.1 > 0)])?
+                }
+                None if is_drawn && is_after_cell || state.quote.is_some() && layout.is_joined => {
+                    picture.space(layout, blanks, blanks_at)?
+                }
+                None => 0,
+            };
+            packer.run(dead, false)?;
+            state.length += dead;
+        }
+        (state.length, state.separators_left) = (state.length + 1, (!layout.is_joined).into());
+        packer.run(1, alive)
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        let (length, (width, above)) = (std::mem::take(&mut self.state.length), self.state.size);
+        let is_ragged = above > 0 && length != width;
+        self.state.is_single_spaced |= is_ragged;
+        let error = if is_ragged && !self.layout.is_picture {
+            format!("row {} has length {length}, but the first row has {width}", above + 1)
+        } else if self.state.is_single_spaced && self.layout.is_double_spaced {
+            "the rows above are double-spaced and of one width, but this one is not".into()
+        } else {
+            self.state.size = (width.max(length), above + 1);
+            // Without brackets, a line holds only one row.
+            self.state.separators_left = if self.layout.is_bracketed { 1 } else { -1 };
+            return self.packer.down(1);
+        };
+        Err(self.state.row_start.into_iter().fold(Error::malformed(error), Error::at))
+    }
+
+    /// Checks what only all the rows together show, and tells of any guess.
+    fn finish(self, input: &mut Input, metadata: &mut Metadata, start: Location) -> Result<()> {
+        let Self { layout, state, picture, .. } = self;
+        metadata.size = state.size;
+        if let Some((closer, _)) = state.brackets.last() {
+            return Err(input.unexpected(&format!("`{closer}`")));
+        } else if layout.is_bracketed {
+            if !state.is_nested && !layout.is_joined && state.size.0.min(state.size.1) == 1 {
+                let cause = "a flat list has no rows; put each row in brackets of its own";
+                return Err(Error::malformed(cause).at(start));
+            }
+            brackets::read_after(input, metadata, layout.is_picture)?;
+        }
+        if layout.is_double_spaced {
+            metadata.warn(start, "the picture is double-spaced, so its blank lines are no rows");
+        } else if layout.margins.is_some() && state.size.1 > 1 && !state.is_single_spaced {
+            metadata.warn(start, "the picture may be double-spaced, but its blank lines are rows");
+        } else if let Some(doubt) = layout.doubt {
+            metadata.warn(start, doubt);
+        }
+        if let (Some(at), [('#', _)]) = (metadata.doubtful_comment, &picture.live[..]) {
+            metadata.warn(at, "took a line for a comment, though it looks much like a row");
+        }
+        picture.check()
+    }
+}
