@@ -31,6 +31,7 @@
 //! - `threads`: `Stepper::with_threads`, on rayon.
 //! - `gzip`: a [`World`] reads gzipped patterns.
 //! - `save`: `World::save`, which replaces a file whole or not at all. It includes `gzip`.
+//! - `census`: `World::analyse`, which says what a pattern is, and the search of soups in `census`.
 //!
 //! # Debug builds
 //! The kernel is compiled in this crate, so this in your `Cargo.toml` makes them fast too:
@@ -45,6 +46,8 @@ extern crate alloc;
 
 mod batch;
 mod board;
+#[cfg(feature = "census")]
+pub mod census;
 mod cpu;
 mod error;
 #[cfg(feature = "std")]

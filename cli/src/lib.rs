@@ -9,7 +9,9 @@
 )]
 
 // Imports run down this list. First come the subcommands, and then what they share.
+pub mod analyse;
 pub mod bench;
+pub mod census;
 pub mod run;
 pub mod view;
 

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use lifebits::census::Symmetry;
 use lifebits::world::{Options, Topology};
 use lifebits::{Backend, Engine, Rule, World, format};
 
@@ -14,7 +15,7 @@ use crate::units::{Size, parse_bytes, parse_count};
 
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(group = clap::ArgGroup::new("input").args(["file", "soup"]).required(true))]
+#[command(group = clap::ArgGroup::new("input").args(["file", "soup", "census_seed"]).required(true))]
 pub struct Args {
     /// A pattern in RLE, plaintext, Life 1.05 or 1.06, macrocell, JSON, CSV or PBM, gzipped or not;
     /// `-` is standard input
@@ -26,13 +27,22 @@ pub struct Args {
 
     /// Which soup; a seed gives the same cells on every machine
     #[arg(long, value_name = "N", default_value = "0", value_parser = parse_count)]
-    #[arg(conflicts_with = "file", help_heading = "Soup")]
+    #[arg(conflicts_with_all = ["file", "census_seed"], help_heading = "Soup")]
     pub seed: u64,
 
     /// The share of live cells, from 0 to 1
     #[arg(long, value_name = "P", default_value = "0.5", value_parser = parse_density)]
-    #[arg(conflicts_with = "file", help_heading = "Soup")]
+    #[arg(conflicts_with_all = ["file", "census_seed"], help_heading = "Soup")]
     pub density: f64,
+
+    /// Start from the soup that `census` and apgsearch make of this seed, on the plane
+    #[arg(long, value_name = "SEED", help_heading = "Soup")]
+    pub census_seed: Option<String>,
+
+    /// The symmetry of that soup
+    #[arg(long, value_name = "NAME", default_value = "C1", help_heading = "Soup")]
+    #[arg(conflicts_with_all = ["file", "soup"])]
+    symmetry: Symmetry,
 
     /// A rule such as B36/S23 or B2-a/S12 [default: the file's, or B3/S23]
     #[arg(long, value_parser = check_rule, help_heading = "World")]
@@ -100,6 +110,9 @@ impl Args {
         let options = self.options()?.with_memory_limit(limit.bytes);
         let _headroom = Headroom::new()?;
         let world = match (&self.file, self.soup) {
+            _ if self.census_seed.is_some() => {
+                self.census_soup(options).map_err(|error| limit.explain(error))?
+            }
             (_, Some(Size { width, height })) => options
                 .soup(width, height, self.seed, self.density)
                 .map_err(|error| limit.explain(error))?,
@@ -112,6 +125,16 @@ impl Args {
         };
         warn_of_b0(world.rule());
         Ok(world)
+    }
+
+    /// It lies on the plane, unless the flags ask for a board.
+    fn census_soup(&self, options: Options) -> Result<World> {
+        let soup = self.symmetry.soup(self.census_seed.as_deref().unwrap_or_default())?;
+        let has_suffix = self.rule.as_ref().is_some_and(|rule| rule.contains(':'));
+        Ok(match self.size.is_some() || self.edges.is_some() || has_suffix {
+            true => options.board(soup)?,
+            false => options.with_topology(Topology::Unbounded).board(soup)?,
+        })
     }
 
     pub fn options(&self) -> Result<Options> {

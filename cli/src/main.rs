@@ -5,13 +5,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use lifebits_cli::job::resume::Resume;
-use lifebits_cli::{bench, console, run, view};
+use lifebits_cli::{analyse, bench, census, console, run, view};
 
 const EXAMPLES: &str = "\
 Examples:
   lifebits run acorn.rle -g 5206                Run a pattern on the unbounded plane
   lifebits run --soup 4096x4096 -g 1000 -o soup.png
   lifebits view gosper-gun.rle                  Watch it in the terminal
+  lifebits analyse acorn.rle                    Say what becomes of it
+  lifebits census --soups 1e5                   Count what random soups leave
   lifebits bench                                Measure this CPU";
 
 /// Run, convert, draw and benchmark Game of Life patterns
@@ -22,6 +24,11 @@ enum Command {
     Run(Box<run::Args>),
     /// Play a pattern or a random soup in the terminal
     View(view::Args),
+    /// Say what a pattern is, or what becomes of it
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Run random soups as apgsearch does, and count the objects that they leave
+    Census(census::Args),
     /// Measure how fast this CPU steps boards
     Bench(bench::Args),
 }
@@ -35,6 +42,8 @@ fn parse_and_run() -> Result<ExitCode> {
     match Command::from_arg_matches(&matches)? {
         Command::Run(args) => run::main(&args, &Resume::new(&Command::command(), &matches)),
         Command::View(args) => view::main(&args),
+        Command::Analyse(args) => analyse::main(&args).map(|()| ExitCode::SUCCESS),
+        Command::Census(args) => census::main(&args),
         Command::Bench(args) => bench::main(&args).map(|()| ExitCode::SUCCESS),
     }
 }

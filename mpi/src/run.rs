@@ -125,6 +125,7 @@ fn load(input: &load::Args, share: Share, limit: Limit) -> Result<Strip> {
             let strip = options.read_strip(share, &file);
             strip.map_err(|error| explain(error.into(), limit).context(path.display().to_string()))
         }
+        (None, _) => Err(usage("the ranks share a board, and a census's soup needs the plane")),
         _ => Err(usage("the ranks cannot share standard input; name a file")),
     }
 }

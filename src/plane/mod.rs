@@ -7,8 +7,8 @@ mod order;
 mod recurrence;
 mod step;
 mod store;
-mod tile;
-mod visit;
+pub(crate) mod tile;
+pub(crate) mod visit;
 
 use core::fmt;
 

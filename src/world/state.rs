@@ -137,6 +137,25 @@ impl World {
         self.cells.bounds()
     }
 
+    /// Passes on every live cell, in words as [`Plane::live_words`](crate::Plane::live_words) has
+    /// them, but in any order.
+    #[cfg(feature = "census")]
+    pub(crate) fn visit_live_words(
+        &self,
+        visit: &mut dyn FnMut(i64, i64, u64),
+    ) -> Result<(), Error> {
+        match &self.cells {
+            Cells::Board(board, _) => {
+                board.live_words().for_each(|(x, y, bits)| visit(x as i64, y as i64, bits));
+            }
+            Cells::Plane(plane) => plane.live_words().for_each(|(x, y, bits)| visit(x, y, bits)),
+            Cells::Tree(hashlife) => {
+                hashlife.tree.live_words()?.for_each(|(x, y, bits)| visit(x, y, bits));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether a cell is alive. Whatever its edges, no cell outside a board is.
     pub fn get(&self, x: i64, y: i64) -> bool {
         self.cells.get(x, y)

@@ -3,7 +3,7 @@
 
 pub mod args;
 mod log;
-mod progress;
+pub mod progress;
 pub mod report;
 pub mod resume;
 pub mod runner;

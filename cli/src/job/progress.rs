@@ -7,7 +7,7 @@ use indicatif::{FormattedDuration, HumanCount, ProgressBar, ProgressFinish, Prog
 
 use crate::units::{Size, gcups};
 
-const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
+pub const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Progress {
     bar: Option<ProgressBar>,
@@ -20,15 +20,26 @@ pub struct Progress {
     rate: Option<f64>,
 }
 
+/// A bar with a message beside it, if standard error is a terminal.
+pub fn bar(length: u64) -> Option<ProgressBar> {
+    io::stderr().is_terminal().then(|| {
+        let style = ProgressStyle::with_template("{wide_bar:.cyan/blue} {percent:>3}%  {msg}");
+        ProgressBar::new(length)
+            .with_style(style.expect("the template is valid").progress_chars("━╸─"))
+            .with_finish(ProgressFinish::AndClear)
+    })
+}
+
 impl Progress {
     pub fn new(size: Option<Size>, first: u64, last: u64) -> Self {
-        let bar = io::stderr().is_terminal().then(|| {
-            let style = ProgressStyle::with_template("{wide_bar:.cyan/blue} {percent:>3}%  {msg}");
-            ProgressBar::new(last - first)
-                .with_style(style.expect("the template is valid").progress_chars("━╸─"))
-                .with_finish(ProgressFinish::AndClear)
-        });
-        Self { bar, size, first, last, drawn: (Instant::now(), first), rate: None }
+        Self {
+            bar: bar(last - first),
+            size,
+            first,
+            last,
+            drawn: (Instant::now(), first),
+            rate: None,
+        }
     }
 
     pub fn update(&mut self, generation: u64) {

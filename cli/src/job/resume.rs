@@ -6,8 +6,18 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
 /// The flags whose work is done once the cells are in a file, or that are worked out anew.
-const SPENT: [&str; 8] =
-    ["file", "soup", "seed", "density", "rule", "size", "edges", "generations"];
+const SPENT: [&str; 10] = [
+    "file",
+    "soup",
+    "seed",
+    "density",
+    "census_seed",
+    "symmetry",
+    "rule",
+    "size",
+    "edges",
+    "generations",
+];
 
 /// The flags that go by the generation, and so make no sense for a file that has lost it.
 const ABSOLUTE: [&str; 3] = ["to", "log", "log_every"];

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod as_root;
 mod bench;
+mod census;
 mod files;
 mod golly;
 #[cfg(unix)]
@@ -133,7 +134,7 @@ impl From<Output> for Outcome {
 
 #[test]
 fn help_has_examples() {
-    for subcommand in ["", "run", "view", "bench"] {
+    for subcommand in ["", "run", "view", "analyse", "census", "bench"] {
         assert!(
             Folder::new()
                 .succeed(&format!("{subcommand} --help"))

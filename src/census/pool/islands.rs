@@ -1,0 +1,127 @@
+//! The quick count of ash whose period is 1 or 2, and whose islands are small and stand alone.
+//!
+//! With two phases, an island is simply a connected part of their union. Each is cut out in a
+//! *window* of 16x8 cells, which is a `u128` for each phase, and looked up by those two numbers.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use super::tiles::{Tiles, corner};
+use crate::census::cells::{Cells, Point, in_word};
+use crate::census::observer::{Halt, Objects, Observer};
+use crate::census::orbit::Orbit;
+use crate::word::{WORD, or_at};
+
+const WINDOW_WIDTH: usize = 16;
+const WINDOW_HEIGHT: usize = 8;
+/// An island's first cell is in this column of its window's top row.
+const FIRST: usize = 7;
+/// The outer columns and the bottom row. An island that reaches them may not be whole.
+const RIM: u128 = 0xffff_8001_8001_8001_8001_8001_8001_8001;
+const MOST_KNOWN: usize = 1 << 16;
+
+#[derive(Default)]
+pub struct Islands {
+    /// Both phases of the soup, row by row with a margin, and `stride` words to a row.
+    phases: [Vec<u64>; 2],
+    stride: usize,
+    /// `None` for an island that would do otherwise if it were alone.
+    known: HashMap<[u128; 2], Option<Rc<Orbit>>>,
+}
+
+impl Islands {
+    /// The objects in the tiles of a sleeping soup, if they are that simple.
+    #[inline(never)]
+    pub fn count(
+        &mut self,
+        observer: &mut Observer,
+        tiles: &mut Tiles,
+        soup: usize,
+    ) -> Result<Option<Objects>, Halt> {
+        if self.copy(tiles, soup).is_none() {
+            return Ok(None);
+        }
+        let mut objects = Objects::new();
+        for word in 0..self.phases[0].len() {
+            while let cells @ 1.. = self.phases[0][word] | self.phases[1][word] {
+                let Some(island) = self.take(word * WORD + cells.trailing_zeros() as usize - FIRST)
+                else {
+                    return Ok(None);
+                };
+                if !self.known.contains_key(&island) {
+                    self.learn(observer, island)?;
+                }
+                let Some(orbit) = &self.known[&island] else { return Ok(None) };
+                observer.count(orbit, &mut objects)?;
+            }
+        }
+        Ok(Some(objects))
+    }
+
+    fn copy(&mut self, tiles: &mut Tiles, soup: usize) -> Option<()> {
+        let bounds = tiles.bounds(soup).widened(WINDOW_HEIGHT as i64);
+        self.stride = (bounds.size().x as usize).div_ceil(WORD);
+        for phase in &mut self.phases {
+            phase.clear();
+            phase.resize(self.stride * bounds.size().y as usize + 1, 0);
+        }
+        for (tile, next) in tiles.both_phases(soup)? {
+            let Point { y, x } = corner(tile) - bounds.low;
+            for (phase, rows) in self.phases.iter_mut().zip([&tile.cells, next]) {
+                if rows.iter().fold(0, |all, row| all | row) != 0 {
+                    for (y, &row) in (y as usize..).zip(rows) {
+                        or_at(phase, y * self.stride * WORD + x as usize, row);
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Removes the island whose window starts at this bit, unless it is too large.
+    fn take(&mut self, start: usize) -> Option<[u128; 2]> {
+        let (stride, word, shift) = (self.stride, start / WORD, start % WORD);
+        let windows = self.phases.each_ref().map(|phase| {
+            (0..WINDOW_HEIGHT).fold(0, |window, y| {
+                let pair = &phase[word + y * stride..][..2];
+                let row = (u128::from(pair[1]) << WORD | u128::from(pair[0])) >> shift;
+                window | u128::from(row as u16) << (y * WINDOW_WIDTH)
+            })
+        });
+        let mut island: u128 = 1 << FIRST;
+        loop {
+            let wider = island | island << 1 | island >> 1;
+            let grown =
+                (wider | wider << WINDOW_WIDTH | wider >> WINDOW_WIDTH) & (windows[0] | windows[1]);
+            if core::mem::replace(&mut island, grown) == grown {
+                break;
+            }
+        }
+        for y in 0..WINDOW_HEIGHT {
+            let row = u128::from((island >> (y * WINDOW_WIDTH)) as u16) << shift;
+            for phase in &mut self.phases {
+                let pair = &mut phase[word + y * stride..][..2];
+                pair[0] &= !(row as u64);
+                pair[1] &= !((row >> WORD) as u64);
+            }
+        }
+        (island & RIM == 0).then(|| windows.map(|window| window & island))
+    }
+
+    #[cold]
+    fn learn(&mut self, observer: &mut Observer, island: [u128; 2]) -> Result<(), Halt> {
+        let [first, second] = island.map(|window| {
+            let row = |y| (0, y as i64, u64::from((window >> (y * WINDOW_WIDTH)) as u16));
+            Cells::from_iter((0..WINDOW_HEIGHT).map(row).flat_map(in_word))
+        });
+        let orbit = observer.orbit(&first, 2)?;
+        let orbit =
+            orbit.filter(|orbit| !orbit.track.is_moving() && orbit.at(1, first[0]) == second);
+        if self.known.len() == MOST_KNOWN {
+            self.known.clear();
+        }
+        self.known.insert(island, orbit);
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! Small spaceships that fly alone, which are taken out of the tiles and merely kept track of.
+//!
+//! Nothing is assumed of their future. A ship is taken out only if it can never meet another that
+//! is out, and it is put back before any live cell of the tiles can come near it.
+
+use std::rc::Rc;
+
+use super::tiles::{Tiles, corner};
+use crate::census::cells::{Bounds, Cells, INFLUENCE, Point, in_word};
+use crate::census::orbit::Orbit;
+use crate::census::track::Track;
+use crate::kernel::lanes::tile::REACH;
+use crate::plane::tile::Tile;
+
+/// The generations in a round. Only ships whose period divides it are taken out.
+pub const ROUND: i64 = 2 * REACH as i64;
+
+/// All of a tile's cells as 8 rows of 8, with the place of their corner, if they fit.
+pub fn small_pattern(tile: &Tile) -> Option<(u64, Point)> {
+    let columns = tile.cells.iter().fold(0, |all, row| all | row);
+    let left = columns.trailing_zeros();
+    if columns.checked_shr(left)? > 0xff {
+        return None;
+    }
+    let top = tile.cells.iter().position(|&row| row != 0)?;
+    let (rows, below) = tile.cells[top..].split_at(8.min(tile.cells.len() - top));
+    let pattern = rows.iter().rev().fold(0, |pattern, row| pattern << 8 | row >> left);
+    let place = corner(tile) + Point { y: top as i64, x: left.into() };
+    below.iter().all(|&row| row == 0).then_some((pattern, place))
+}
+
+pub fn cells_of_pattern(pattern: u64) -> Cells {
+    (0..8).flat_map(|y| in_word((0, y, pattern >> (8 * y) & 0xff))).collect()
+}
+
+/// A ship as it is at the start of a round.
+#[derive(Clone)]
+pub struct Ship {
+    pub orbit: Rc<Orbit>,
+    origin: Point,
+    /// How far it moves in a round, and the area from which a cell could act on it meanwhile.
+    step: Point,
+    area: Bounds,
+}
+
+impl Ship {
+    /// `origin` is the place of the orbit's `(0, 0)`.
+    pub fn new(orbit: Rc<Orbit>, origin: Point) -> Option<Ship> {
+        let track = orbit.track;
+        let step = track.displacement.times(ROUND / track.period);
+        // Other cells spread by at most one place in a generation.
+        let reach =
+            |generation| Bounds::of(&orbit.at(generation, origin)).widened(generation + INFLUENCE);
+        let area = (0..ROUND).map(reach).reduce(Bounds::union)?;
+        (track.is_moving() && ROUND % track.period == 0).then_some(Ship {
+            orbit,
+            origin,
+            step,
+            area,
+        })
+    }
+
+    pub fn shift(&mut self, step: Point) {
+        (self.origin, self.area) = (self.origin + step, self.area.moved(step));
+    }
+
+    pub fn finish_round(&mut self) {
+        self.shift(self.step);
+    }
+
+    fn track(&self) -> Track {
+        self.orbit.track.moved(self.origin)
+    }
+
+    pub fn may_meet(&self, other: &Ship) -> bool {
+        self.track().may_meet(&other.track())
+    }
+
+    pub fn is_clear(&self, tiles: &Tiles, soup: usize) -> bool {
+        !tiles.any_alive(soup, self.area)
+    }
+
+    /// Whether it is past these bounds and flying away from them.
+    pub fn has_left(&self, Bounds { low, high }: Bounds) -> bool {
+        let Ship { step, area, .. } = self;
+        (step.x >= 0 && area.low.x > high.x)
+            || (step.x <= 0 && area.high.x < low.x)
+            || (step.y >= 0 && area.low.y > high.y)
+            || (step.y <= 0 && area.high.y < low.y)
+    }
+
+    pub fn cells(&self) -> Cells {
+        self.orbit.at(0, self.origin)
+    }
+}

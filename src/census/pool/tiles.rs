@@ -1,0 +1,295 @@
+//! The tiles of several soups, which are visited together so that every lane has work.
+//!
+//! These are the plane's tiles, and the plane's visit steps them. But a soup is small and short
+//! lived, so its tiles are found in a fixed grid, and none is freed until the soup is over.
+
+use crate::census::cells::{Bounds, Cells, Point, in_word};
+use crate::kernel::circuit::any::AnyCircuit;
+use crate::kernel::isa::Backend;
+use crate::kernel::lanes::tile::{self, Directions, HEIGHT, REACH, WIDTH};
+use crate::kernel::vector::MAX_LANES;
+use crate::plane::tile::{DIRECTIONS, NO_TILE, Place, Tile, TileId, opposite};
+use crate::plane::visit::{Kind, Notes, Visit};
+use crate::rule::Rule;
+use crate::word::{low_bits, ones};
+
+/// The soups that run at once.
+pub const SOUPS: usize = 24;
+
+/// The size of a soup's grid. The grids lie one below the other, and so do the soups' coordinates.
+const COLUMNS: i64 = 128;
+const ROWS: i64 = 256;
+/// A soup must leave when it is this many tiles from the rim, which a round cannot cross.
+const MARGIN: i64 = 6;
+/// It must also leave when it has this many tiles, which bounds the pool's memory.
+const MOST_TILES: usize = 2048;
+
+const TILE: Point = Point { y: HEIGHT as i64, x: WIDTH as i64 };
+
+pub struct Tiles {
+    backend: Backend,
+    circuit: AnyCircuit,
+    slots: Vec<Tile>,
+    free: Vec<TileId>,
+    grid: Vec<TileId>,
+    /// The tiles of each soup, and the cells that they cover.
+    owned: [Vec<TileId>; SOUPS],
+    bounds: [Bounds; SOUPS],
+    /// The tiles for the next visit.
+    queue: Vec<TileId>,
+    /// For each slot. It is always true of [`NO_TILE`], which thus never joins the queue.
+    is_queued: Vec<bool>,
+    visited: Vec<TileId>,
+    staged: Vec<tile::Cells>,
+    notes: Vec<Notes>,
+}
+
+pub fn soup_of(tile: &Tile) -> usize {
+    tile.place.y as usize / ROWS as usize
+}
+
+/// The cell that bit 0 of a tile's first row stands for.
+pub fn corner(tile: &Tile) -> Point {
+    let (x, y) = tile.place.corner();
+    Point { y, x: x - REACH as i64 }
+}
+
+/// The cell in the middle of a soup's middle tile.
+pub fn centre(soup: usize) -> Point {
+    Point {
+        y: (soup as i64 * ROWS + ROWS / 2) * TILE.y + TILE.y / 2,
+        x: COLUMNS / 2 * TILE.x + TILE.x / 2,
+    }
+}
+
+fn index(place: Place) -> usize {
+    (place.y * COLUMNS + place.x) as usize
+}
+
+/// Marks a tile's neighbours in these directions as queued. Writes those that were not to `woken`,
+/// and counts them. Branches would be mispredicted half of the time, so it has none.
+#[inline]
+fn wake(
+    tile: &Tile,
+    directions: Directions,
+    is_queued: &mut [bool],
+    woken: &mut [TileId],
+) -> usize {
+    let mut count = 0;
+    for (direction, neighbour) in tile.neighbours.into_iter().enumerate() {
+        let id = neighbour * TileId::from(directions >> direction & 1);
+        woken[count] = id;
+        count += usize::from(!core::mem::replace(&mut is_queued[id as usize], true));
+    }
+    count
+}
+
+impl Tiles {
+    pub fn new(rule: Rule, backend: Backend) -> Tiles {
+        Tiles {
+            backend,
+            circuit: AnyCircuit::new(rule),
+            slots: vec![Tile::default()],
+            is_queued: vec![true],
+            free: Vec::new(),
+            grid: vec![NO_TILE; SOUPS * (ROWS * COLUMNS) as usize],
+            owned: Default::default(),
+            bounds: core::array::from_fn(|soup| Bounds::at(centre(soup))),
+            queue: Vec::new(),
+            visited: Vec::new(),
+            staged: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Every tile's id is below this.
+    pub fn slots(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn bounds(&self, soup: usize) -> Bounds {
+        self.bounds[soup]
+    }
+
+    pub fn is_cramped(&self, soup: usize) -> bool {
+        let reach = Point { y: (ROWS / 2 - MARGIN) * TILE.y, x: (COLUMNS / 2 - MARGIN) * TILE.x };
+        !Bounds { low: centre(soup) - reach, high: centre(soup) + reach }
+            .contains(self.bounds[soup])
+            || self.owned[soup].len() > MOST_TILES
+    }
+
+    pub fn of(&self, soup: usize) -> impl Iterator<Item = &Tile> {
+        self.owned[soup].iter().map(|&id| &self.slots[id as usize])
+    }
+
+    pub fn tile_mut(&mut self, id: TileId) -> &mut Tile {
+        &mut self.slots[id as usize]
+    }
+
+    pub fn population(&self, soup: usize) -> usize {
+        let rows = self.of(soup).flat_map(|tile| &tile.cells);
+        rows.map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// The live cells of a soup, in no order.
+    pub fn cells(&self, soup: usize) -> Cells {
+        let mut cells = Cells::new();
+        for tile in self.of(soup) {
+            let Point { y, x } = corner(tile);
+            (y..).zip(tile.cells).for_each(|(y, row)| cells.extend(in_word((x, y, row))));
+        }
+        cells
+    }
+
+    /// Whether any of a soup's cells lives within `area`.
+    #[inline]
+    pub fn any_alive(&self, soup: usize, area: Bounds) -> bool {
+        let Some(Bounds { low, high }) = area.intersection(self.bounds[soup]) else { return false };
+        let (first, last) = (Place::of_cell(low.x, low.y).0, Place::of_cell(high.x, high.y).0);
+        let mut alive = 0;
+        for y in first.y..last.y + 1 {
+            let top = (low.y - y * TILE.y).max(0) as usize;
+            let bottom = (high.y + 1 - y * TILE.y).min(TILE.y) as usize;
+            for x in first.x..last.x + 1 {
+                let left = (low.x - x * TILE.x).max(0) as usize;
+                let right = (high.x + 1 - x * TILE.x).min(TILE.x) as usize;
+                let rows =
+                    &self.slots[self.grid[index(Place { y, x })] as usize].cells[top..bottom];
+                alive |= rows.iter().fold(0, |all, row| all | row)
+                    & low_bits(right - left) << (REACH + left);
+            }
+        }
+        alive != 0
+    }
+
+    /// Brings the cells `(x + i, y)` to life for each set bit `i`, and wakes the tiles around them.
+    pub fn add(&mut self, Point { y, mut x }: Point, mut bits: u64) {
+        while bits != 0 {
+            let (place, column, row) = Place::of_cell(x, y);
+            let (room, own) = (WIDTH - column, bits & low_bits(WIDTH - column));
+            if own != 0 {
+                let id = self.find_or_make(place);
+                self.slots[id as usize].cells[row] |= own << (REACH + column);
+                let mut woken = [NO_TILE; DIRECTIONS];
+                let count = wake(
+                    &self.slots[id as usize],
+                    Directions::MAX,
+                    &mut self.is_queued,
+                    &mut woken,
+                );
+                self.queue.extend_from_slice(&woken[..count]);
+            }
+            (x, bits) = (x + room as i64, bits >> room);
+        }
+    }
+
+    /// Frees a soup's tiles.
+    pub fn clear(&mut self, soup: usize) {
+        let mut was_awake = false;
+        for id in self.owned[soup].drain(..) {
+            self.grid[index(self.slots[id as usize].place)] = NO_TILE;
+            was_awake |= self.is_queued[id as usize];
+            self.free.push(id);
+        }
+        if was_awake {
+            self.queue.retain(|&id| soup_of(&self.slots[id as usize]) != soup);
+        }
+        self.bounds[soup] = Bounds::at(centre(soup));
+    }
+
+    /// A tile that is made here is queued.
+    fn find_or_make(&mut self, place: Place) -> TileId {
+        if self.grid[index(place)] != NO_TILE {
+            return self.grid[index(place)];
+        }
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Tile::default());
+            self.is_queued.push(false);
+            self.slots.len() as TileId - 1
+        });
+        self.grid[index(place)] = id;
+        let neighbours =
+            core::array::from_fn(|direction| self.grid[index(place.neighbour(direction))]);
+        for (direction, neighbour) in neighbours.into_iter().enumerate() {
+            // What this writes to `NO_TILE` is never read.
+            self.slots[neighbour as usize].neighbours[opposite(direction)] = id;
+        }
+        let tile = &mut self.slots[id as usize];
+        *tile = Tile { place, neighbours, ..Tile::default() };
+        self.is_queued[id as usize] = true;
+        let (soup, (x, y)) = (soup_of(tile), place.corner());
+        let last = Point { y: y + TILE.y - 1, x: x + TILE.x - 1 };
+        self.bounds[soup] = self.bounds[soup].union(Bounds { low: Point { y, x }, high: last });
+        self.owned[soup].push(id);
+        self.queue.push(id);
+        id
+    }
+
+    fn visit(&mut self, generations: usize, tiles: core::ops::Range<usize>) {
+        if self.staged.len() < tiles.end {
+            self.staged.resize(tiles.end, tile::Cells::default());
+            self.notes.resize(tiles.end, Notes::default());
+        }
+        Visit {
+            kind: Kind { generations, counts: false },
+            slots: &self.slots,
+            queue: &self.queue[tiles.clone()],
+            staged: &mut self.staged[tiles.clone()],
+            notes: &mut self.notes[tiles],
+        }
+        .run_in_jobs(usize::MAX, self.backend, &self.circuit);
+    }
+
+    /// Advances every soup by [`REACH`] generations.
+    pub fn advance(&mut self) {
+        let mut done = 0;
+        while done < self.queue.len() {
+            // A part of a batch costs as much as a whole one, so it waits for the tiles made here.
+            let left = self.queue.len() - done;
+            let tiles = done..done + if left < MAX_LANES { left } else { left - left % MAX_LANES };
+            done = tiles.end;
+            self.visit(REACH, tiles.clone());
+            for at in tiles {
+                for direction in ones(self.notes[at].lacks.into()) {
+                    self.find_or_make(
+                        self.slots[self.queue[at] as usize].place.neighbour(direction),
+                    );
+                }
+            }
+        }
+        core::mem::swap(&mut self.queue, &mut self.visited);
+        for (&id, cells) in self.visited.iter().zip(&self.staged) {
+            self.slots[id as usize].cells = *cells;
+            self.is_queued[id as usize] = false;
+        }
+        self.queue.resize(self.slots.len(), NO_TILE);
+        let (slots, is_queued, queue) =
+            (&self.slots[..], &mut self.is_queued[..], &mut self.queue[..]);
+        let mut count = 0;
+        for (&id, notes) in self.visited.iter().zip(&self.notes) {
+            count += wake(&slots[id as usize], notes.disturbs, is_queued, &mut queue[count..]);
+        }
+        self.queue.truncate(count);
+    }
+
+    /// The tiles that the last call of [`advance`](Tiles::advance) has changed.
+    pub fn changed(&self) -> impl Iterator<Item = (TileId, &Tile)> {
+        let changed = self.visited.iter().zip(&self.notes).filter(|(_, notes)| notes.disturbs != 0);
+        changed.map(|(&id, _)| (id, &self.slots[id as usize]))
+    }
+
+    /// Each tile of a sleeping soup with its next cells, if the soup's period is 1 or 2.
+    pub fn both_phases(
+        &mut self,
+        soup: usize,
+    ) -> Option<impl Iterator<Item = (&Tile, &tile::Cells)>> {
+        let first = self.queue.len();
+        self.queue.extend_from_slice(&self.owned[soup]);
+        let tiles = first..self.queue.len();
+        self.visit(2, tiles.clone());
+        let repeats = self.notes[tiles.clone()].iter().all(|notes| notes.disturbs == 0);
+        self.visit(1, tiles.clone());
+        self.queue.truncate(first);
+        repeats.then(|| self.of(soup).zip(&self.staged[tiles]))
+    }
+}
