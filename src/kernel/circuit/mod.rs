@@ -84,6 +84,7 @@ pub trait Circuit {
 pub trait Job {
     /// Whether its time goes into shifts that carry from word to word. Only then is it compiled
     /// once more for the CPUs that do those in one instruction.
+    #[allow(dead_code, reason = "only AVX-512 asks")]
     const SHIFTS_ACROSS_WORDS: bool = false;
 
     /// Must be `#[inline(always)]`.

@@ -2,13 +2,18 @@
 
 use core::arch::x86_64::*;
 
-use crate::kernel::circuit::{Circuit, Job};
+use crate::kernel::circuit::{Circuit, Job, Length};
 use crate::kernel::vector::{Gates, Lines, Vector};
 use crate::word::WORD;
 
 #[target_feature(enable = "avx512f,avx512bw")]
 pub fn run(circuit: &impl Circuit, job: impl Job) {
     job.run::<Avx512<false>, _>(circuit);
+}
+
+/// Whether [`run_with_vbmi2`] is worth compiling.
+pub const fn gains_from_vbmi2<C: Circuit, J: Job>() -> bool {
+    J::SHIFTS_ACROSS_WORDS && !matches!(C::LENGTH, Length::Long)
 }
 
 /// The same code, in which the compiler fuses each `a << 1 | b >> 63` into one instruction.

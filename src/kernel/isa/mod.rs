@@ -30,7 +30,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::circuit::any::{AnyCircuit, Conway};
-use super::circuit::{Circuit, Job, Length};
+use super::circuit::{Circuit, Job};
 use super::lanes::column::LaneJob;
 use super::vector::{Vector, VectorJob};
 use crate::cpu::Isa;
@@ -124,9 +124,7 @@ impl Backend {
     fn run_circuit<C: Circuit, J: Job>(self, circuit: &C, job: J) {
         match self.0 {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Isa::Avx512Vbmi2
-                if const { J::SHIFTS_ACROSS_WORDS && !matches!(C::LENGTH, Length::Long) } =>
-            {
+            Isa::Avx512Vbmi2 if const { avx512::gains_from_vbmi2::<C, J>() } => {
                 // SAFETY: detection found AVX-512F, BW and VBMI2.
                 unsafe { avx512::run_with_vbmi2(circuit, job) }
             }
