@@ -204,6 +204,12 @@ pub enum Error {
         /// The limit.
         bytes: usize,
     },
+    /// An engine has as many parts as it can number, however much memory is left.
+    #[non_exhaustive]
+    EngineFull {
+        /// About the memory that those parts take.
+        bytes: usize,
+    },
     /// A live cell would come too near the end of the plane's coordinate range.
     OutOfRange,
     /// A plane stopped short of the generations asked for.
@@ -262,6 +268,57 @@ pub enum Error {
         /// The generations asked for.
         generations: u64,
     },
+}
+
+/// What sort of thing went wrong, for a caller that turns an [`Error`] into a status or an exception.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument is wrong, or does not go with another.
+    BadArgument,
+    /// A cell is neither 0 nor 1.
+    BadCell,
+    /// A cell lies outside its board.
+    OutsideBoard,
+    /// A coordinate or a generation would pass 64 bits.
+    Overflow,
+    /// The caller's memory limit is too low.
+    MemoryLimit,
+    /// The system refused memory.
+    OutOfMemory,
+    /// A size is past what lifebits can hold, whatever the memory.
+    TooLarge,
+    /// The system refused threads.
+    Threads,
+}
+
+impl Error {
+    /// What sort of error it is.
+    ///
+    /// ```
+    /// let error = lifebits::Board::check_fits(10_000, 1000, 0, 1 << 20).unwrap_err();
+    /// assert_eq!(error.kind(), lifebits::ErrorKind::MemoryLimit);
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::BadCell { .. } | Self::BadBatchCell { .. } => ErrorKind::BadCell,
+            Self::OutsideBoard { .. } => ErrorKind::OutsideBoard,
+            Self::OutOfRange | Self::TooManyGenerations { .. } => ErrorKind::Overflow,
+            Self::MemoryLimit { .. } | Self::BoardPastLimit { .. } => ErrorKind::MemoryLimit,
+            Self::OutOfMemory { .. } => ErrorKind::OutOfMemory,
+            Self::TooLarge { .. } | Self::BatchTooLarge { .. } | Self::EngineFull { .. } => {
+                ErrorKind::TooLarge
+            }
+            Self::Threads(_) => ErrorKind::Threads,
+            Self::Stopped(error) => error.cause.kind(),
+            _ => ErrorKind::BadArgument,
+        }
+    }
+
+    /// Whether the same work might succeed once some memory has been given back.
+    pub(crate) fn is_lack_of_memory(&self) -> bool {
+        matches!(self.kind(), ErrorKind::MemoryLimit | ErrorKind::OutOfMemory | ErrorKind::TooLarge)
+    }
 }
 
 impl fmt::Display for Error {
@@ -348,6 +405,11 @@ impl fmt::Display for Error {
             Self::MemoryLimit { bytes } => {
                 write!(f, "the plane would outgrow its memory limit of {}", describe_bytes(*bytes))
             }
+            Self::EngineFull { bytes } => write!(
+                f,
+                "the plane would outgrow the {} that this engine can hold, whatever the memory limit",
+                describe_bytes(*bytes)
+            ),
             Self::OutOfRange => {
                 write!(f, "the pattern reaches the end of the 64-bit coordinate range")
             }
@@ -434,7 +496,7 @@ impl StepError {
         self.generations_done
     }
 
-    /// [`Error::MemoryLimit`], [`Error::OutOfMemory`] or [`Error::OutOfRange`].
+    /// A lack of memory, or [`Error::OutOfRange`].
     pub fn cause(&self) -> &Error {
         &self.cause
     }

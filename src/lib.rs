@@ -45,10 +45,12 @@
 extern crate alloc;
 
 mod batch;
+mod block;
 mod board;
 #[cfg(feature = "census")]
 pub mod census;
 mod cpu;
+mod engine;
 mod error;
 #[cfg(feature = "std")]
 pub mod format;
@@ -63,6 +65,8 @@ pub mod reference;
 mod rule;
 mod stepper;
 mod strip;
+#[cfg(feature = "_testing")]
+mod testing;
 mod word;
 pub mod world;
 
@@ -73,7 +77,7 @@ pub use board::Board;
 pub use board::cells::{ByteCell, Cell};
 pub use board::owned::Owned;
 pub use board::stamp::{Blend, Orientation};
-pub use error::{Error, StepError};
+pub use error::{Error, ErrorKind, StepError};
 pub use geometry::{Edges, EdgesError, Rect, Sides};
 pub use kernel::isa::Backend;
 pub use leetcode::game_of_life;

@@ -10,7 +10,8 @@ use hashbrown::HashMap;
 
 use crate::error::Error;
 
-fn refusal<T>(count: usize) -> Error {
+/// The error for a list of this many items that the system has refused.
+pub fn refusal<T>(count: usize) -> Error {
     Error::OutOfMemory { bytes: count.saturating_mul(size_of::<T>()) }
 }
 
@@ -22,6 +23,14 @@ pub fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<(), Error> {
 /// Makes room for just `capacity` items in all, which must be no fewer than it has.
 pub fn reserve_exact<T>(list: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
     list.try_reserve_exact(capacity - list.len()).map_err(|_| refusal::<T>(capacity))
+}
+
+/// `vec![0; len]`.
+pub fn zeros<T: Clone + Default>(len: usize) -> Result<Vec<T>, Error> {
+    let mut list = Vec::new();
+    reserve_exact(&mut list, len)?;
+    list.resize(len, T::default());
+    Ok(list)
 }
 
 /// `Box::new`, for where memory may just have run out.
@@ -37,6 +46,20 @@ pub fn boxed<T>(value: T) -> Result<Box<T>, Error> {
 #[inline]
 pub fn reserve_in_map<K: Eq + Hash, V>(map: &mut HashMap<K, V>) -> Result<(), Error> {
     map.try_reserve(1).map_err(|_| refusal::<(K, V)>(2 * map.len()))
+}
+
+/// The same, unless the map would then take more than `room` bytes. Returns whether it has.
+#[inline]
+pub fn reserve_in_map_within<K: Eq + Hash, V>(
+    map: &mut HashMap<K, V>,
+    room: usize,
+) -> Result<bool, Error> {
+    // While it grows, the old table lies beside one of twice the size.
+    let grown = || (3 * map.allocation_size()).max(5 * size_of::<(K, V)>() + 32);
+    if map.len() == map.capacity() && grown() > room {
+        return Ok(false);
+    }
+    reserve_in_map(map).map(|()| true)
 }
 
 /// Asks for huge pages under `count` items. Large boards and tables touch more small pages than

@@ -1,6 +1,9 @@
 //! What the library allocates, seen from the global allocator.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "std")]
+mod laws;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -10,12 +13,25 @@ use lifebits::{Batch, Board, Edges, Error, Plane, Rule, Stepper};
 struct Usage {
     allocations: usize,
     bytes: isize,
+    /// The most that `bytes` has been.
+    peak: isize,
 }
 
 thread_local! {
-    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0 }) };
+    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0, peak: 0 }) };
     /// Larger requests are refused.
     static LARGEST: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Whether a block may go from one size to another. If so, that is recorded.
+fn grant(old: usize, new: usize) -> bool {
+    let is_granted = new <= old.max(LARGEST.get());
+    if is_granted {
+        let Usage { allocations, bytes, peak } = USAGE.get();
+        let bytes = bytes + new as isize - old as isize;
+        USAGE.set(Usage { allocations: allocations + 1, bytes, peak: peak.max(bytes) });
+    }
+    is_granted
 }
 
 struct Watcher;
@@ -23,13 +39,19 @@ struct Watcher;
 // SAFETY: it passes each request on to the system's allocator, or refuses it.
 unsafe impl GlobalAlloc for Watcher {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if layout.size() > LARGEST.get() {
+        if !grant(0, layout.size()) {
             return std::ptr::null_mut();
         }
-        let Usage { allocations, bytes } = USAGE.get();
-        USAGE.set(Usage { allocations: allocations + 1, bytes: bytes + layout.size() as isize });
         // SAFETY: the caller's duties are the same.
         unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        if !grant(layout.size(), size) {
+            return std::ptr::null_mut();
+        }
+        // SAFETY: the caller's duties are the same.
+        unsafe { System.realloc(block, layout, size) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

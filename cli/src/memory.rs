@@ -36,11 +36,10 @@ impl Limit {
 
     /// Adds where the limit comes from to an error of loading or stepping that it caused.
     pub fn explain(self, error: impl Into<anyhow::Error>) -> anyhow::Error {
-        use lifebits::Error::{BoardPastLimit, MemoryLimit};
-
         let error = error.into();
         let cause = error.chain().find_map(|cause| cause.downcast_ref());
-        let is_to_blame = matches!(cause, Some(BoardPastLimit { .. } | MemoryLimit { .. }));
+        let is_to_blame =
+            cause.map(lifebits::Error::kind) == Some(lifebits::ErrorKind::MemoryLimit);
         match (is_to_blame, self.is_the_systems) {
             (true, true) => anyhow!("{} (all that this process can have)", describe(&error)),
             (true, false) => anyhow!("{} (see --max-memory)", describe(&error)),

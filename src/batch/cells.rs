@@ -4,10 +4,10 @@ use super::Batch;
 use super::layout::count_boards;
 use crate::board::Board;
 use crate::board::cells::{ByteCell, as_bytes, as_bytes_mut};
-use crate::board::owned::zeros;
 use crate::error::Error;
 use crate::kernel::bytes::{self, Byte};
 use crate::kernel::isa::Backend;
+use crate::memory::zeros;
 
 impl Batch {
     /// Packs the cells of any number of boards, given board after board and row after row.

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use super::Batch;
 use crate::board::Board;
-use crate::board::owned::zeros;
 use crate::error::Error;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::sliced::count::{Count, Target};
+use crate::memory::zeros;
 
 impl Batch {
     /// The number of live cells on each board.

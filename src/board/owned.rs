@@ -5,7 +5,6 @@ use core::alloc::Layout;
 use core::fmt;
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 use crate::error::Error;
 use crate::memory::advise_huge_pages;
@@ -52,15 +51,6 @@ impl Owned {
         }
         Ok(())
     }
-}
-
-/// `vec![0; len]`, with an error in place of an abort.
-pub(crate) fn zeros<T: Clone + Default>(len: usize) -> Result<Vec<T>, Error> {
-    let mut list = Vec::new();
-    let refused = |_| Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) };
-    list.try_reserve_exact(len).map_err(refused)?;
-    list.resize(len, T::default());
-    Ok(list)
 }
 
 impl AsRef<[u64]> for Owned {

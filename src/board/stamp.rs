@@ -21,7 +21,7 @@ pub enum Blend {
 
 impl Blend {
     #[inline(always)]
-    fn apply(self, old: u64, new: u64) -> u64 {
+    pub(crate) fn apply(self, old: u64, new: u64) -> u64 {
         match self {
             Blend::Copy => new,
             Blend::Or => old | new,

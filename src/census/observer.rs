@@ -112,7 +112,7 @@ impl<'a> Observer<'a> {
         populations.resize(count, cells.len() as u64);
         for some in populations[1..].chunks_mut(96) {
             self.poll()?;
-            self.plane.step_counting(some).map_err(|error| error.cause)?;
+            self.plane.advance(some.len() as u64, some, u64::MAX).map_err(|error| error.cause)?;
         }
         Ok(populations)
     }
@@ -228,7 +228,7 @@ pub fn cells_of(world: &World, most: usize) -> Result<Option<Cells>, Error> {
         return Ok(None);
     }
     let mut cells = list_for(population as usize)?;
-    world.visit_live_words(&mut |x, y, bits| cells.extend(in_word((x, y, bits))))?;
+    world.visit_live_words(&mut |x, y, bits| cells.extend(in_word((x, y, bits))));
     cells.sort_unstable();
     Ok(Some(cells))
 }

@@ -6,6 +6,7 @@ use super::common::comment::Comment;
 use super::common::error::{Error, Result};
 use super::common::formats::Format;
 use super::common::grid::Grid;
+use super::common::memory::past_limit;
 use super::lists::life106;
 use super::macrocell;
 use super::rows::{self, pbm};
@@ -23,6 +24,9 @@ const DENSE_LIMIT: u128 = 1;
 
 /// Up to this many live cells are written from a tree in any format, whatever the memory limit.
 const LISTED_CELLS: u128 = 1 << 28;
+
+/// Like the buffer of the output, this much working memory is not counted against a limit.
+const LEAST_ROOM: usize = 256 << 10;
 
 /// Writes boards and planes in one [`Format`], leaving out whatever that format cannot hold.
 ///
@@ -51,12 +55,26 @@ pub struct Writer {
     format: Format,
     generation: u64,
     comments: Vec<Comment>,
+    memory_limit: usize,
+    /// What the cells have left of that.
+    room: usize,
 }
 
 impl Writer {
     /// A writer for generation 0, without comments.
     pub fn new(format: Format) -> Self {
-        Self { format, generation: 0, comments: Vec::new() }
+        Self {
+            format,
+            generation: 0,
+            comments: Vec::new(),
+            memory_limit: usize::MAX,
+            room: usize::MAX,
+        }
+    }
+
+    /// Keeps within a memory limit, of which the cells take `used` bytes.
+    pub(crate) fn within(self, memory_limit: usize, used: usize) -> Self {
+        Self { memory_limit, room: memory_limit.saturating_sub(used).max(LEAST_ROOM), ..self }
     }
 
     /// Sets the generation, which RLE, macrocell and PBM hold.
@@ -126,12 +144,15 @@ impl Writer {
         if format == Format::Macrocell {
             return self.write(&TreeContent { tree, words: None }, rule, None, output);
         }
-        let population = tree.population();
-        if population > LISTED_CELLS && tree.bytes_as_tiles() > tree.memory_limit() {
+        let population = tree.summary().population;
+        if population > LISTED_CELLS && tree.bytes_as_tiles() > self.memory_limit {
             return Err(Error::too_large(format_args!(
                 "{population} live cells are too many for {format}, which could not be read back \
                  within the memory limit; macrocell (.mc) holds any number"
             )));
+        }
+        if tree.bytes_to_list() > self.room {
+            return Err(past_limit("the widest row of the pattern", self.memory_limit));
         }
         let content = TreeContent { tree, words: Some(tree.live_words()?.into()) };
         self.check_size(&content)?;
@@ -197,7 +218,7 @@ impl Writer {
             Format::Rle => rle::write(&pattern, &mut output)?,
             Format::Plaintext => rows::write::plaintext(&pattern, &mut output)?,
             Format::Life106 => life106::write(&pattern, &mut output)?,
-            Format::Macrocell => macrocell::write::write(&pattern, &mut output)?,
+            Format::Macrocell => macrocell::write::write(&pattern, self.room, &mut output)?,
             Format::Json => rows::write::json(&pattern, &mut output)?,
             Format::Csv => rows::write::csv(&pattern, &mut output)?,
             Format::Pbm => pbm::write(&pattern, &mut output)?,

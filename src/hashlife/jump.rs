@@ -2,14 +2,15 @@
 //!
 //! It works on the top of the store's stack, like a calculator: each operation replaces the ids
 //! from some position on with others. No id is kept anywhere else across a call of `make_room`, so
-//! garbage can be collected at any depth. A result is stored only when it is whole, so a jump can
-//! be dropped at any point, and one that is begun again soon gets back to where it was.
+//! garbage can be collected at any depth. Each level keeps its other variables in a [`Frame`], so a
+//! jump can pause at any depth too, and the next call goes straight back down to where it was.
 
 use alloc::vec::Vec;
 
 use super::leaves::Middles;
-use super::node::{Id, LEAF_LEVEL, Leaf, NONE, Node, Quadrants};
-use super::store::{Counts, Halt, Poll, Store, leaf_id};
+use super::node::{Id, LEAF_LEVEL, LEVELS, Leaf, NONE, Node, Quadrants};
+use super::store::{Halt, Store, leaf_id};
+use crate::error::Error;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::memory::reserve;
@@ -18,8 +19,6 @@ use crate::memory::reserve;
 const BATCH: usize = 32;
 /// The most look-ups that a batch makes at once.
 const LOOKUPS: usize = 9 * BATCH;
-/// About two milliseconds.
-const WORK_BETWEEN_POLLS: u64 = 1 << 13;
 
 /// Results found, which is what time follows.
 #[derive(Clone, Copy, Default)]
@@ -29,16 +28,63 @@ pub struct Work {
     pub notes: u64,
 }
 
-/// Scratch for one batch of look-ups.
+/// What a level does next. The last six are the steps of one batch.
+#[derive(Clone, Copy)]
+enum Stage {
+    Begin,
+    ChooseBatch,
+    StepLeaves,
+    SplitInNine,
+    FirstRound,
+    GroupInFour,
+    SecondRound,
+    JoinFours,
+}
+
+/// Positions are those of the store's stack.
+#[derive(Clone, Copy)]
+struct Frame {
+    stage: Stage,
+    /// The first of the level's nodes that no batch has looked at, and the end of them all.
+    next: usize,
+    end: usize,
+    /// Which of those wait for the present batch, counted from the first.
+    waiting: [u16; BATCH],
+    count: usize,
+    /// The batch lies from `end` up to here, and the squares that it is worked out in from here on.
+    squares: usize,
+}
+
+impl Frame {
+    const UNUSED: Frame =
+        Frame { stage: Stage::Begin, next: 0, end: 0, waiting: [0; _], count: 0, squares: 0 };
+}
+
+/// The working memory of a jump, besides the store's stack.
 pub struct Scratch {
+    frames: [Frame; LEVELS],
+    /// The most nodes in a batch.
+    batch: usize,
     keys: [Quadrants; LOOKUPS],
     hashes: [u64; LOOKUPS],
     middles: [Leaf; 4 * BATCH],
 }
 
-impl Default for Scratch {
-    fn default() -> Self {
-        Scratch { keys: [[0; 4]; _], hashes: [0; _], middles: [Leaf::default(); _] }
+impl Scratch {
+    pub fn new() -> Scratch {
+        let (frames, middles) = ([Frame::UNUSED; _], [Leaf::default(); _]);
+        Scratch { frames, batch: 1, keys: [[0; 4]; _], hashes: [0; _], middles }
+    }
+
+    /// Gets ready for a new jump of a node, which it pushes.
+    pub fn begin(&mut self, store: &mut Store, id: Id, level: u32) -> Result<(), Error> {
+        self.frames.iter_mut().for_each(|frame| frame.stage = Stage::Begin);
+        // What is being worked on cannot be collected, so a small store takes small batches.
+        self.batch = (store.limit >> 16).clamp(1, BATCH);
+        // Each level holds a batch, and nine squares for each of its nodes.
+        reserve(&mut store.stack, level as usize * 10 * self.batch)?;
+        store.stack.push(id);
+        Ok(())
     }
 }
 
@@ -49,8 +95,7 @@ pub struct Jump<'a> {
     pub scratch: &'a mut Scratch,
     pub work: &'a mut Work,
     /// It pauses once this much work has been done in all.
-    pub most_work: u64,
-    pub poll: Poll<'a>,
+    pub pause_at: u64,
 }
 
 /// The generations by which the result of a node of this level is ahead of it.
@@ -59,28 +104,62 @@ fn reach(level: u32) -> u64 {
 }
 
 impl Jump<'_> {
-    /// The middle of a node, from 1 to `2^(level - 2)` generations later, and no more than `2^62`.
-    /// It leaves room for a node of each level, with which the result can be made a root.
-    pub fn run(mut self, id: Id, level: u32, generations: u64) -> Result<Id, Halt> {
-        let base = self.store.stack.len();
-        // Each level holds a batch, and nine squares for each of its nodes.
-        let deepest = level as usize * 10 * self.batch();
-        reserve(&mut self.store.stack, deepest)?;
-        self.store.stack.push(id);
-        let outcome = (self.advance(base, level, generations))
-            .and_then(|()| self.make_room([level as usize, 0]));
-        let result = self.store.stack[base];
-        self.store.stack.truncate(base);
-        outcome.map(|()| result)
-    }
-
-    /// What is being worked on cannot be collected, so a small store takes small batches.
-    fn batch(&self) -> usize {
-        (self.store.limit >> 16).clamp(1, BATCH)
-    }
-
-    fn make_room(&mut self, more: Counts) -> Result<(), Halt> {
-        self.store.make_room(more, self.poll)
+    /// Replaces each node from `base` on with its middle, up to `2^(level - 2)` generations later,
+    /// and no more than `2^62`. After a pause it must be called with the same arguments.
+    pub fn advance(&mut self, base: usize, level: u32, generations: u64) -> Result<(), Halt> {
+        if generations == 0 {
+            return self.take_middles(base, level, 0);
+        }
+        let (at, are_notes) = (level as usize, generations < reach(level));
+        let first_round = generations.min(reach(level - 1));
+        loop {
+            // Each step either is done whole or changes nothing, but for the two that recurse.
+            let Frame { stage, squares, .. } = self.scratch.frames[at];
+            self.scratch.frames[at].stage = match stage {
+                Stage::Begin => {
+                    if are_notes {
+                        self.take_notes(base, generations)?;
+                    }
+                    let frame = &mut self.scratch.frames[at];
+                    (frame.next, frame.end) = (base, self.store.stack.len());
+                    Stage::ChooseBatch
+                }
+                Stage::ChooseBatch if self.work.all >= self.pause_at => return Err(Halt::Paused),
+                Stage::ChooseBatch => match self.choose_batch(base, at, are_notes) {
+                    true if level == LEAF_LEVEL + 1 => Stage::StepLeaves,
+                    true => Stage::SplitInNine,
+                    false => break,
+                },
+                Stage::StepLeaves => {
+                    self.take_middles(squares, level, generations)?;
+                    self.finish_batch(base, at, are_notes);
+                    Stage::ChooseBatch
+                }
+                Stage::SplitInNine => {
+                    self.split_in_nine(squares)?;
+                    Stage::FirstRound
+                }
+                Stage::FirstRound => {
+                    self.advance(squares, level - 1, first_round)?;
+                    Stage::GroupInFour
+                }
+                Stage::GroupInFour => {
+                    self.group_in_four(squares)?;
+                    Stage::SecondRound
+                }
+                Stage::SecondRound => {
+                    self.advance(squares, level - 1, generations - first_round)?;
+                    Stage::JoinFours
+                }
+                Stage::JoinFours => {
+                    self.join_fours(squares)?;
+                    self.finish_batch(base, at, are_notes);
+                    Stage::ChooseBatch
+                }
+            };
+        }
+        self.scratch.frames[at].stage = Stage::Begin;
+        Ok(())
     }
 
     /// Pushes the nodes that have the first `count` keys of the scratch for quadrants.
@@ -89,85 +168,65 @@ impl Jump<'_> {
         self.store.nodes.intern_all(&keys[..count], hashes, &mut self.store.stack);
     }
 
-    /// Replaces each node from `base` on with its middle, this many generations later.
-    fn advance(&mut self, base: usize, level: u32, generations: u64) -> Result<(), Halt> {
-        let end = self.store.stack.len();
-        if generations == 0 {
-            return self.take_middles(base, level, 0);
-        } else if generations < reach(level) {
-            self.make_room([end - base, 0])?;
-            for (key, id) in self.scratch.keys.iter_mut().zip(self.store.stack.drain(base..)) {
-                *key = Node::note(id, generations);
-            }
-            self.join(end - base);
+    /// Replaces each node from `base` on with its note for this many generations.
+    fn take_notes(&mut self, base: usize, generations: u64) -> Result<(), Halt> {
+        let count = self.store.stack.len() - base;
+        self.store.make_room([count, 0])?;
+        for (key, id) in self.scratch.keys.iter_mut().zip(self.store.stack.drain(base..)) {
+            *key = Node::note(id, generations);
         }
-        let (mut next, batch) = (base, self.batch());
-        loop {
-            // No branch waits for a node here, so their loads overlap.
-            let (mut waiting, mut count) = ([0_u16; BATCH], 0);
-            let Store { nodes, stack, .. } = &mut *self.store;
-            while next < end && count < batch {
-                let (id, result) = (stack[next], nodes.entries[stack[next] as usize].result);
-                stack[next] = core::hint::select_unpredictable(result == NONE, id, result);
-                waiting[count] = (next - base) as u16;
-                count += usize::from(result == NONE);
-                next += 1;
-            }
-            if count == 0 {
-                return Ok(());
-            }
-            let waiting = waiting[..count].iter().map(|&offset| base + usize::from(offset));
-            for index in waiting.clone() {
-                let id = stack[index];
-                push_once(stack, end, id);
-            }
-            self.find_results(end, level, generations)?;
-            let Store { nodes, stack, .. } = &mut *self.store;
-            waiting.for_each(|index| stack[index] = nodes.entries[stack[index] as usize].result);
-        }
+        self.join(count);
+        Ok(())
     }
 
-    /// Pops the nodes or notes from `base` on, and stores their results.
-    fn find_results(&mut self, base: usize, level: u32, generations: u64) -> Result<(), Halt> {
-        let (end, are_notes) = (self.store.stack.len(), generations < reach(level));
-        for index in base..end {
-            let id = self.store.stack[index];
-            self.store.stack.push(if are_notes { self.store.quadrants(id)[0] } else { id });
+    /// Replaces the level's next nodes with their results, until a batch of them lack one. It
+    /// pushes those, and then their squares. Returns whether there are any.
+    fn choose_batch(&mut self, base: usize, level: usize, are_notes: bool) -> bool {
+        let (Store { nodes, stack, .. }, batch) = (&mut *self.store, self.scratch.batch);
+        let frame = &mut self.scratch.frames[level];
+        let (mut next, end, mut count) = (frame.next, frame.end, 0);
+        // No branch waits for a node here, so their loads overlap.
+        while next < end && count < batch {
+            let (id, result) = (stack[next], nodes.entries[stack[next] as usize].result);
+            stack[next] = core::hint::select_unpredictable(result == NONE, id, result);
+            frame.waiting[count] = (next - base) as u16;
+            count += usize::from(result == NONE);
+            next += 1;
         }
-        if level == LEAF_LEVEL + 1 {
-            self.take_middles(end, level, generations)?;
-        } else {
-            let first_round = generations.min(reach(level - 1));
-            self.split_in_nine(end)?;
-            self.advance(end, level - 1, first_round)?;
-            self.group_in_four(end)?;
-            self.advance(end, level - 1, generations - first_round)?;
-            self.join_fours(end)?;
+        for &offset in &frame.waiting[..count] {
+            let id = stack[base + usize::from(offset)];
+            push_once(stack, end, id);
         }
+        (frame.next, frame.count, frame.squares) = (next, count, stack.len());
+        for index in end..frame.squares {
+            let id = stack[index];
+            stack.push(if are_notes { nodes.entries[id as usize].quadrants[0] } else { id });
+        }
+        count != 0
+    }
+
+    /// Pops the batch and its results, stores those, and gives them to the nodes that wait.
+    fn finish_batch(&mut self, base: usize, level: usize, are_notes: bool) {
         let Store { nodes, stack, .. } = &mut *self.store;
-        for (&id, &result) in stack[base..end].iter().zip(&stack[end..]) {
+        let Frame { end, squares, count, ref waiting, .. } = self.scratch.frames[level];
+        for (&id, &result) in stack[end..squares].iter().zip(&stack[squares..]) {
             nodes.entries[id as usize].result = result;
         }
-        stack.truncate(base);
-        self.count((end - base) as u64, are_notes)
-    }
-
-    fn count(&mut self, results: u64, are_notes: bool) -> Result<(), Halt> {
-        let before = self.work.all;
+        stack.truncate(end);
+        for &offset in &waiting[..count] {
+            let id = &mut stack[base + usize::from(offset)];
+            *id = nodes.entries[*id as usize].result;
+        }
+        let results = (squares - end) as u64;
         self.work.all += results;
         self.work.notes += if are_notes { results } else { 0 };
-        let is_due = before / WORK_BETWEEN_POLLS != self.work.all / WORK_BETWEEN_POLLS;
-        if is_due && !((self.poll)() && self.work.all < self.most_work) {
-            return Err(Halt::Paused);
-        }
-        Ok(())
     }
 
     /// Replaces the nodes from `base` on with their overlapping squares: first the four quadrants
     /// of each, and then the other five of each.
     fn split_in_nine(&mut self, base: usize) -> Result<(), Halt> {
         let count = self.store.stack.len() - base;
-        self.make_room([5 * count, 0])?;
+        self.store.make_room([5 * count, 0])?;
         let store = &mut *self.store;
         store.stack.resize(base + 4 * count, NONE);
         for index in (0..count).rev() {
@@ -190,7 +249,7 @@ impl Jump<'_> {
     /// overlapping squares that they make up.
     fn group_in_four(&mut self, base: usize) -> Result<(), Halt> {
         let count = (self.store.stack.len() - base) / 9;
-        self.make_room([4 * count, 0])?;
+        self.store.make_room([4 * count, 0])?;
         let (corners, others) = self.store.stack[base..].split_at(4 * count);
         let nines = corners.as_chunks().0.iter().zip(others.as_chunks().0);
         for (keys, (&[nw, ne, sw, se], &[n, w, c, e, s])) in
@@ -206,7 +265,7 @@ impl Jump<'_> {
     /// Replaces each four with the node whose quadrants they are.
     fn join_fours(&mut self, base: usize) -> Result<(), Halt> {
         let count = (self.store.stack.len() - base) / 4;
-        self.make_room([count, 0])?;
+        self.store.make_room([count, 0])?;
         self.scratch.keys[..count].copy_from_slice(self.store.stack[base..].as_chunks().0);
         self.store.stack.truncate(base);
         self.join(count);
@@ -217,8 +276,8 @@ impl Jump<'_> {
     /// way; for the others `generations` must be 0.
     fn take_middles(&mut self, base: usize, level: u32, generations: u64) -> Result<(), Halt> {
         let (count, has_leaves) = (self.store.stack.len() - base, level == LEAF_LEVEL + 1);
-        self.make_room(if has_leaves { [0, count] } else { [count, 0] })?;
-        let (store, Scratch { keys, hashes, middles }) = (&mut *self.store, &mut *self.scratch);
+        self.store.make_room(if has_leaves { [0, count] } else { [count, 0] })?;
+        let (store, Scratch { keys, hashes, middles, .. }) = (&mut *self.store, &mut *self.scratch);
         for (key, &id) in keys.iter_mut().zip(&store.stack[base..]) {
             *key = if has_leaves { store.quadrants(id) } else { middle(store, id) };
         }

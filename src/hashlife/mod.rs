@@ -32,24 +32,25 @@
 //! |---|---|
 //! | [`node`] | nodes, leaves and their ids |
 //! | [`table`] | gives equal entries the same id |
+//! | [`summary`] | a square's population and bounds |
 //! | [`store`] | the two tables within a memory limit, and the collection of garbage |
 //! | [`leaves`] | steps the smallest squares on the kernel's circuits |
 //! | [`jump`] | the recursion |
 //! | [`tree`] | a root in a store, which is a pattern |
-//! | [`measure`], [`inspect`], `rows`, [`edit`] | counting, reading and changing its cells |
+//! | [`inspect`], `rows`, [`edit`] | reading and changing its cells |
 //! | [`stride`] | how far to jump next |
-//! | [`engine`] | a tree under a rule |
+//! | [`life`] | a tree under a rule |
 
 mod edit;
-pub mod engine;
-pub mod inspect;
+mod inspect;
 mod jump;
 mod leaves;
-pub mod measure;
+pub mod life;
 pub mod node;
 #[cfg(feature = "std")]
 pub mod rows;
 mod store;
 mod stride;
+pub mod summary;
 mod table;
 pub mod tree;

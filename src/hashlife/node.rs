@@ -1,5 +1,7 @@
 //! Nodes, leaves and their ids.
 
+use crate::block::{Point, Region};
+
 /// A node's index in its table, or a leaf's with [`LEAF`] set.
 ///
 /// Every empty square is [`EMPTY`]. Any other id belongs to one level, so a node need not hold its
@@ -35,6 +37,8 @@ impl Node {
     }
 }
 
+/// Every level in use is lower: a root has up to 64, and a jump adds two.
+pub const LEVELS: usize = 67;
 pub const LEAF_LEVEL: u32 = 4;
 pub const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 
@@ -55,9 +59,6 @@ impl Leaf {
     }
 }
 
-/// A cell, as `(x, y)`. A root can be larger than the plane, so this is wider than its coordinates.
-pub type Point = (i128, i128);
-
 /// A node or a leaf in its place.
 #[derive(Clone, Copy)]
 pub struct Square {
@@ -70,6 +71,12 @@ pub struct Square {
 impl Square {
     pub fn side(self) -> i128 {
         1 << self.level
+    }
+
+    #[inline]
+    pub fn region(self) -> Region {
+        let (x, y) = self.corner;
+        Region { columns: x..x + self.side(), rows: y..y + self.side() }
     }
 
     /// Its quadrants, given their ids.

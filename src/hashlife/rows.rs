@@ -1,32 +1,17 @@
 //! A tree's live cells in the order of their rows, for the formats that are written so.
 //!
-//! A *strip* is the live squares of one level that lie side by side, from left to right. Their
-//! upper quadrants are a strip of the next level, and so are their lower ones. That makes a stack of
-//! strips, down to one of leaves, whose rows are read off.
+//! A *layer* is the live squares of one level that lie side by side, from left to right. Their
+//! upper quadrants are a layer of the next level, and so are their lower ones. That makes a stack of
+//! layers, down to one of leaves, whose rows are read off.
 
 use alloc::vec::Vec;
 
-use super::measure::Measure;
-use super::node::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
+use super::node::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE};
 use super::tree::Tree;
 use crate::error::Error;
 use crate::memory::reserve;
 
-/// The most squares in all the strips of a stack, saturating.
-#[derive(Clone, Copy, Default)]
-struct Widest(usize);
-
-impl Measure for Widest {
-    fn of_leaf(_: &Leaf) -> Self {
-        Widest(1)
-    }
-
-    fn of_node([nw, ne, sw, se]: [Self; 4], _: u32) -> Self {
-        Widest(nw.0.saturating_add(ne.0).max(sw.0.saturating_add(se.0)).saturating_add(1))
-    }
-}
-
-struct Strip {
+struct Layer {
     /// Where it starts among the squares. It ends where the next one starts.
     start: usize,
     top: i128,
@@ -39,20 +24,25 @@ pub struct LiveWords<'a> {
     tree: &'a Tree,
     /// Each with its first column.
     squares: Vec<(i64, Id)>,
-    strips: Vec<Strip>,
-    /// The next square of a strip of leaves.
+    layers: Vec<Layer>,
+    /// The next square of a layer of leaves.
     next: usize,
 }
 
 impl Tree {
+    /// The memory that [`live_words`](Tree::live_words) takes.
+    pub fn bytes_to_list(&self) -> usize {
+        (self.summary().widest as usize).saturating_mul(size_of::<(i64, Id)>())
+    }
+
     /// Takes all the memory that it needs at once.
     pub fn live_words(&self) -> Result<LiveWords<'_>, Error> {
-        let (root, mut squares, mut strips) = (self.root(), Vec::new(), Vec::new());
-        reserve(&mut squares, self.measure::<Widest>(root).0.max(1))?;
-        reserve(&mut strips, root.level as usize)?;
+        let (root, mut squares, mut layers) = (self.root(), Vec::new(), Vec::new());
+        reserve(&mut squares, self.summary().widest.max(1) as usize)?;
+        reserve(&mut layers, root.level as usize)?;
         squares.push((root.corner.0 as i64, root.id));
-        strips.push(Strip { start: 0, top: root.corner.1, done: 0 });
-        Ok(LiveWords { tree: self, squares, strips, next: 0 })
+        layers.push(Layer { start: 0, top: root.corner.1, done: 0 });
+        Ok(LiveWords { tree: self, squares, layers, next: 0 })
     }
 }
 
@@ -61,14 +51,14 @@ impl Iterator for LiveWords<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let (level, end) = (self.tree.level + 1 - self.strips.len() as u32, self.squares.len());
-            let strip = self.strips.last_mut()?;
-            let Strip { start, top, done } = *strip;
+            let (level, end) = (self.tree.level + 1 - self.layers.len() as u32, self.squares.len());
+            let layer = self.layers.last_mut()?;
+            let Layer { start, top, done } = *layer;
             if start == end || done == if level == LEAF_LEVEL { LEAF_SIDE } else { 2 } {
                 self.squares.truncate(start);
-                self.strips.pop();
+                self.layers.pop();
             } else if level > LEAF_LEVEL {
-                strip.done += 1;
+                layer.done += 1;
                 let half = 1_u64 << (level - 1);
                 for index in start..end {
                     let (x, id) = self.squares[index];
@@ -78,7 +68,7 @@ impl Iterator for LiveWords<'_> {
                     self.squares.extend(pair.into_iter().filter(|&(_, id)| id != EMPTY));
                 }
                 let top = top + done as i128 * i128::from(half);
-                self.strips.push(Strip { start: end, top, done: 0 });
+                self.layers.push(Layer { start: end, top, done: 0 });
                 self.next = end;
             } else if let Some(&(x, id)) = self.squares.get(self.next) {
                 self.next += 1;
@@ -87,7 +77,7 @@ impl Iterator for LiveWords<'_> {
                     return Some((x, (top + done as i128) as i64, bits.into()));
                 }
             } else {
-                (strip.done, self.next) = (done + 1, start);
+                (layer.done, self.next) = (done + 1, start);
             }
         }
     }

@@ -16,7 +16,7 @@ const MOST_SHORTAGES: u32 = 32;
 #[derive(Clone, Copy)]
 pub struct Stride {
     generations: u64,
-    /// The work done before the present jump, which may have been paused and begun again since.
+    /// The work done before the present jump, which may have been paused since.
     before: Work,
     /// The work of the dearest of the last few jumps.
     recent: u64,
@@ -32,10 +32,15 @@ impl Stride {
         self.generations
     }
 
-    /// The work at which a jump of this length is given up for a shorter one, because the pattern
-    /// has turned less regular on the way. Its results stay, so little is lost.
-    pub fn most_work(&self, generations: u64) -> u64 {
-        if generations == 1 { u64::MAX } else { self.before.all + 8 * (self.recent + SMALL_WORK) }
+    /// Whether a jump of this length is worth more work, in a store of so many `bytes`.
+    ///
+    /// A long one is given up for a shorter one if the pattern has turned less regular on the way.
+    /// Its results stay, so little is lost. A single generation is given up only once it has found
+    /// many times the results that the store holds: it is then losing them as fast as it finds them.
+    pub fn goes_on(&self, generations: u64, work: Work, bytes: usize) -> bool {
+        const BYTES_PER_RESULT: u64 = 64;
+        let usual = if generations == 1 { bytes as u64 / BYTES_PER_RESULT } else { self.recent };
+        work.all - self.before.all < 8 * (usual + SMALL_WORK)
     }
 
     pub fn after_success(&mut self, generations: u64, work: Work) {

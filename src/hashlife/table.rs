@@ -212,9 +212,11 @@ impl<T: Entry> Table<T> {
 /// Dropping the entries that are not marked. Marks take the memory of the index, so this needs none
 /// of its own: each 32 entries have a slot of marks, and one that counts the marks before those.
 impl<T: Entry> Table<T> {
+    /// Leaves only the first entry marked.
     pub fn clear_marks(&mut self) {
         self.drop_index();
         self.slots.resize(2 * self.entries.len().div_ceil(32), 0);
+        self.mark(0);
     }
 
     #[inline]

@@ -4,10 +4,10 @@ use core::ops::Range;
 
 use super::area::Area;
 use super::scale::Scale;
+use super::tally::Tally;
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::world::state::World;
-use crate::world::tally::Tally;
 
 /// The dead cells that are shown around the live ones.
 const MARGIN: i128 = 1;
@@ -78,7 +78,7 @@ impl Survey {
         let (columns, rows) = area.size_at(scale);
         let mut tally = Tally::new(columns as usize, rows as usize, scale.shift)?;
         tally.reset(scale.dot_start(area.left), scale.dot_start(area.top));
-        world.cells.count_into(&mut tally);
+        tally.add_cells(&world.cells);
         Ok(Survey { tally, scale })
     }
 

@@ -16,4 +16,5 @@ mod pixels;
 pub mod rows;
 pub mod scale;
 pub mod shade;
+mod tally;
 pub mod viewport;

@@ -9,9 +9,9 @@ use super::pixels::{Dots, Paint, Stages};
 use super::rows::{Source, tally_for};
 use super::viewport::Viewport;
 use crate::board::Board;
-use crate::board::owned::zeros;
 use crate::error::Error;
 use crate::kernel::isa::Backend;
+use crate::memory::zeros;
 use crate::world::state::World;
 
 /// Draws a [`World`] or a [`Board`] into RGBA pixels, with a fading trail if you like.

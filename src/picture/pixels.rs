@@ -16,12 +16,12 @@ use alloc::vec::Vec;
 
 use super::colours::{Colours, Pixel};
 use super::shade::shade;
+use super::tally::Tally;
 use crate::board::Board;
-use crate::board::owned::zeros;
 use crate::error::Error;
 use crate::kernel::vector::{Vector, VectorJob};
+use crate::memory::zeros;
 use crate::word::{WORD, read_at};
-use crate::world::tally::Tally;
 
 /// The shade at which a trail starts, dim enough to tell it from a live cell.
 const TRAIL_SHADE: u8 = 128;

@@ -5,13 +5,14 @@ use core::fmt;
 use alloc::vec::Vec;
 
 use super::shade::shade;
+use super::tally::Tally;
 use super::viewport::Viewport;
+use crate::block::Block;
 use crate::board::Board;
-use crate::board::owned::zeros;
+use crate::engine::driver::Driver;
 use crate::error::Error;
-use crate::world::cells::Cells;
+use crate::memory::zeros;
 use crate::world::state::World;
-use crate::world::tally::Tally;
 
 /// How many dots are counted at a time. Each count looks through all of the plane's tiles.
 const DOTS_AT_A_TIME: usize = 1 << 18;
@@ -60,15 +61,14 @@ impl World {
 
 /// What a picture shows.
 pub(super) enum Source<'a> {
-    Cells(&'a Cells),
+    Cells(&'a Driver),
     Board(Board<&'a [u64]>),
 }
 
 impl Source<'_> {
     pub(super) fn board(&self) -> Option<Board<&[u64]>> {
         match self {
-            Source::Cells(Cells::Board(board, _)) => Some(board.view()),
-            Source::Cells(_) => None,
+            Source::Cells(cells) => cells.board().map(|(board, _)| board),
             Source::Board(board) => Some(board.view()),
         }
     }
@@ -78,8 +78,8 @@ impl Source<'_> {
         let (left, top) = viewport.cell_at(0, y);
         tally.reset(left, top);
         match self {
-            Source::Cells(cells) => cells.count_into(tally),
-            Source::Board(board) => tally.add_board(board),
+            Source::Cells(cells) => tally.add_cells(cells),
+            Source::Board(board) => tally.add_block(&Block { corner: (0, 0), cells: board.view() }),
         }
     }
 }

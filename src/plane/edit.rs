@@ -3,6 +3,7 @@
 use super::Plane;
 use super::tile::{Place, TileId, row_seen_from};
 use crate::board::Board;
+use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::kernel::lanes::tile::{REACH, WIDTH};
 use crate::word::{low_bits, read_at};
@@ -55,7 +56,7 @@ impl Plane {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
-        self.write_segments(segments(x, y, 1, |_| alive.into()))
+        self.write_segments(segments(x, y, 1, |_| alive.into()), Blend::Copy)
     }
 
     /// Brings `len` cells of row `y` to life, from column `x` on.
@@ -72,7 +73,7 @@ impl Plane {
     pub fn set_run(&mut self, x: i64, y: i64, len: u64) -> Result<(), Error> {
         check_span(x, len)?;
         self.store.check_room_for(len.div_ceil(WIDTH as u64))?;
-        self.write_segments(segments(x, y, len, |_| u64::MAX))
+        self.write_segments(segments(x, y, len, |_| u64::MAX), Blend::Copy)
     }
 
     /// Copies a board, dead cells too, so that its top-left cell lands on `(x, y)`.
@@ -92,13 +93,26 @@ impl Plane {
         x: i64,
         y: i64,
     ) -> Result<(), Error> {
+        self.blend(&board.view(), x, y, Blend::Copy)
+    }
+
+    pub(crate) fn blend(
+        &mut self,
+        board: &Board<&[u64]>,
+        x: i64,
+        y: i64,
+        blend: Blend,
+    ) -> Result<(), Error> {
         let width = board.width() as u64;
         check_span(x, width)?;
         check_span(y, board.occupied_rows().len() as u64)?;
-        self.write_segments(board.occupied_rows().flat_map(|row| {
+        let is_additive = blend.apply(1, 0) == 1;
+        let has_effect = |&row: &usize| !is_additive || board.row_words(row) != [0];
+        let all = board.occupied_rows().filter(has_effect).flat_map(|row| {
             let words = board.row_words(row);
             segments(x, y + row as i64, width, move |offset| read_at(words, offset as usize))
-        }))
+        });
+        self.write_segments(all.filter(|segment| !is_additive || segment.bits != 0), blend)
     }
 
     /// Kills every cell, and keeps the memory for the next pattern.
@@ -123,7 +137,7 @@ impl Plane {
         for segment in segments(x, y, len.into(), |offset| bits >> offset) {
             if segment.bits != 0 {
                 let id = self.store.find_or_make_in_row(segment.place)?;
-                self.write_segment(id, Segment { mask: segment.bits, ..segment });
+                self.write_segment(id, segment, Blend::Or);
             }
         }
         Ok(())
@@ -133,24 +147,30 @@ impl Plane {
     fn write_segments(
         &mut self,
         segments: impl Iterator<Item = Segment> + Clone,
+        blend: Blend,
     ) -> Result<(), Error> {
-        for segment in segments.clone().filter(|segment| segment.bits != 0) {
+        for segment in segments.clone().filter(|segment| blend.apply(0, segment.bits) != 0) {
             self.store
                 .find_or_make_in_row(segment.place)
                 .inspect_err(|_| self.abandon_new_tiles())?;
         }
         for segment in segments {
             if let Some(id) = self.store.find(segment.place) {
-                self.write_segment(id, segment);
+                self.write_segment(id, segment, blend);
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn write_segment(&mut self, id: TileId, Segment { row, mask, bits, .. }: Segment) {
+    fn write_segment(
+        &mut self,
+        id: TileId,
+        Segment { row, mask, bits, .. }: Segment,
+        blend: Blend,
+    ) {
         let tile = &mut self.store[id];
-        let changed = (tile.cells[row] & mask) ^ bits;
+        let changed = (tile.cells[row] ^ blend.apply(tile.cells[row], bits)) & mask;
         tile.cells[row] ^= changed;
         tile.disturbs |= row_seen_from(row, changed);
         self.store.enqueue(id);

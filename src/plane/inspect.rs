@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::Plane;
 use super::order::LiveWords;
 use super::tile::{Place, Tile};
+use crate::block::{Block, Region};
 use crate::board::Board;
 use crate::error::Error;
 use crate::geometry::Rect;
@@ -82,18 +83,38 @@ impl Plane {
         LiveWords::new(&self.store)
     }
 
-    /// Words as in [`live_words`](Plane::live_words) that hold all the cells of `rows`, and perhaps
-    /// others or none. They come in no order, which takes no memory.
-    pub(crate) fn words_near_rows(
+    /// Visits the live tiles that reach into `region`, in an order that only a change alters.
+    pub(crate) fn for_each_block<E>(
         &self,
-        rows: Range<i128>,
-    ) -> impl Iterator<Item = (i64, i64, u64)> {
-        let tops = rows.start - HEIGHT as i128..rows.end;
-        let is_near = move |tile: &&Tile| tops.contains(&tile.place.corner().1.into());
-        self.store.live_tiles().filter(is_near).flat_map(|tile| {
-            let (x, y) = tile.place.corner();
-            (y..).zip(&tile.cells).map(move |(y, row)| (x, y, row >> REACH))
-        })
+        region: &Region,
+        visit: impl FnMut(Block<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let places = |cells: &Range<i128>, side: usize| {
+            let place = |cell: i128| {
+                (cell.clamp(i64::MIN.into(), i64::MAX.into()) as i64).div_euclid(side as i64)
+            };
+            place(cells.start)..place(cells.end - 1) + 1
+        };
+        let (columns, rows) = (places(&region.columns, WIDTH), places(&region.rows, HEIGHT));
+        // Look up the places under the region, or go through the tiles: whichever are fewer.
+        let count = i128::from(columns.end - columns.start) * i128::from(rows.end - rows.start);
+        if !region.overlaps(&Region::EVERYWHERE) {
+            Ok(())
+        } else if count < self.store.len() as i128 {
+            let all = rows.flat_map(|y| columns.clone().map(move |x| Place { x, y }));
+            let tiles = all.filter_map(|place| Some(&self.store[self.store.find(place)?]));
+            tiles.filter(|tile| !tile.is_empty()).map(Tile::block).try_for_each(visit)
+        } else {
+            let is_under = |Place { x, y }| columns.contains(&x) && rows.contains(&y);
+            let tiles = self.store.slots.iter().filter(|it| is_under(it.place) && !it.is_empty());
+            tiles.map(Tile::block).try_for_each(visit)
+        }
+    }
+
+    /// Its tiles, in no order, and some empty ones.
+    #[cfg(feature = "std")]
+    pub(crate) fn slots(&self) -> &[Tile] {
+        &self.store.slots
     }
 
     /// Copies the rectangle whose top-left cell is `(x, y)` to a new board.
@@ -108,28 +129,11 @@ impl Plane {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn window(&self, x: i64, y: i64, width: usize, height: usize) -> Result<Board, Error> {
-        let mut board = Board::new(width, height)?;
-        let mut copy = |tile: &Tile| {
-            let (left, top) = tile.place.corner();
-            let cells = Board::from_words(tile.cells.map(|row| row >> REACH), WIDTH, HEIGHT, 1)?;
-            board.paste_far(
-                &cells,
-                i128::from(left) - i128::from(x),
-                i128::from(top) - i128::from(y),
-            );
+        let (mut board, corner) = (Board::new(width, height)?, (x.into(), y.into()));
+        self.for_each_block(&Region::new(corner, width, height), |block| {
+            block.add_to(board.view_mut(), corner);
             Ok::<(), Error>(())
-        };
-        // Look up the places under the window, or go through the tiles: whichever are fewer.
-        let (first, ..) = Place::of_cell(x, y);
-        let (across, down) = (width / WIDTH + 2, height / HEIGHT + 2);
-        if across.saturating_mul(down) < self.store.len() {
-            for (row, column) in (0..down).flat_map(|row| (0..across).map(move |x| (row, x))) {
-                let place = Place { x: first.x + column as i64, y: first.y + row as i64 };
-                self.store.find(place).map_or(Ok(()), |id| copy(&self.store[id]))?;
-            }
-        } else {
-            self.store.live_tiles().try_for_each(copy)?;
-        }
+        })?;
         Ok(board)
     }
 }

@@ -51,8 +51,8 @@ pub struct Plane {
     last_visit: Option<Kind>,
     is_settled: bool,
     recurrence: Recurrence,
-    threads: usize,
-    job_tiles: usize,
+    pub(crate) threads: usize,
+    pub(crate) job_tiles: usize,
     pool: Pool,
     visits: u64,
 }
@@ -108,14 +108,6 @@ impl Plane {
         Plane { threads, pool: Pool::default(), ..self }
     }
 
-    /// Sets the threads whatever the number of cores, and gives them jobs of a tile or two.
-    #[cfg(feature = "_testing")]
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_tiny_jobs(self, threads: usize) -> Plane {
-        Plane { threads, job_tiles: 1, ..self }
-    }
-
     /// Refuses to grow [`memory_used`](Plane::memory_used) past this many bytes.
     ///
     /// ```
@@ -124,8 +116,12 @@ impl Plane {
     /// ```
     #[must_use]
     pub fn with_memory_limit(mut self, bytes: usize) -> Plane {
-        self.store.limit = bytes;
+        self.set_memory_limit(bytes);
         self
+    }
+
+    pub(crate) fn set_memory_limit(&mut self, bytes: usize) {
+        self.store.limit = bytes;
     }
 
     /// The rule that it applies.
@@ -177,6 +173,7 @@ impl Plane {
     }
 
     /// The work done so far: how often a tile has been advanced, by up to 6 generations each time.
+    /// A visit to a few tiles counts as one to a whole vector of them.
     pub(crate) fn visits(&self) -> u64 {
         self.visits
     }

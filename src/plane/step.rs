@@ -37,12 +37,7 @@ impl Plane {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn step(&mut self, generations: u64) -> Result<(), StepError> {
-        self.advance(generations, &mut [])
-    }
-
-    /// Advances by one generation for each entry, and fills in its population.
-    pub(crate) fn step_counting(&mut self, populations: &mut [u64]) -> Result<(), StepError> {
-        self.advance(populations.len() as u64, populations)
+        self.advance(generations, &mut [], u64::MAX).map(drop)
     }
 
     /// Whether the pattern has been seen to repeat every 1, 2, 3 or 6 generations. In calls of
@@ -61,16 +56,23 @@ impl Plane {
         self.is_settled
     }
 
-    /// `populations` is empty, or has an entry for each generation.
-    fn advance(&mut self, generations: u64, populations: &mut [u64]) -> Result<(), StepError> {
-        let mut done = 0;
-        while done < generations {
+    /// Advances by this many generations, or by fewer once it has made `visits` visits, and returns
+    /// how many. `populations` is empty, or has an entry for each generation.
+    pub(crate) fn advance(
+        &mut self,
+        generations: u64,
+        populations: &mut [u64],
+        visits: u64,
+    ) -> Result<u64, StepError> {
+        let (mut done, last_visit) = (0, self.visits.saturating_add(visits));
+        let goes_on = |plane: &Plane, done| done < generations && plane.visits < last_visit;
+        while goes_on(self, done) {
             if self.useful_threads() > 1 && self.pool.start(self.threads).is_err() {
                 self.threads = 1;
             }
             let (threads, mut result) = (self.useful_threads(), Ok(()));
             self.pool.clone().install(threads, || {
-                while done < generations && result.is_ok() && self.useful_threads() == threads {
+                while goes_on(self, done) && result.is_ok() && self.useful_threads() == threads {
                     result =
                         (self.advance_once(generations - done, !populations.is_empty(), threads))
                             .map(|advanced| {
@@ -90,7 +92,7 @@ impl Plane {
         {
             (self.store, self.last_visit) = (store, None);
         }
-        Ok(())
+        Ok(done)
     }
 
     /// Does at most one visit, and returns how many of the generations `left` that took care of.
@@ -145,7 +147,7 @@ impl Plane {
                 }
             }
         }
-        self.visits += done as u64;
+        self.visits += done.max(MAX_LANES) as u64;
         Ok(())
     }
 

@@ -11,11 +11,14 @@ use super::tile::{DIRECTIONS, EAST, NO_TILE, Place, Tile, TileId, opposite};
 use super::visit::Notes;
 use crate::error::Error;
 use crate::kernel::lanes::tile::{Cells, REACH, recount};
+use crate::memory::reserve_exact;
 
-/// A tile, what a visit stages for it, its entries in the two lists, and its share of the hash table when
-/// that is at its emptiest.
+/// A tile, what a visit stages for it, its entries in the two lists, and then its share of the hash
+/// table when that is at its emptiest, and of the list that saving sorts.
 const BYTES_PER_TILE: usize =
     size_of::<Tile>() + size_of::<(Cells, Notes)>() + 2 * size_of::<TileId>() + 24;
+
+const MOST_SLOTS: usize = TileId::MAX as usize;
 
 /// Every list has room for every slot, so only [`Store::find_or_make`] can run out of memory.
 pub struct Store {
@@ -75,11 +78,17 @@ impl Store {
     /// Fails if the limit could not hold this many tiles even with nothing else.
     pub fn check_room_for(&self, tiles: u64) -> Result<(), Error> {
         let fits = tiles < self.most_slots() as u64;
-        if fits { Ok(()) } else { Err(Error::MemoryLimit { bytes: self.limit }) }
+        match self.most_slots() {
+            _ if fits => Ok(()),
+            MOST_SLOTS => {
+                Err(Error::EngineFull { bytes: MOST_SLOTS.saturating_mul(BYTES_PER_TILE) })
+            }
+            _ => Err(Error::MemoryLimit { bytes: self.limit }),
+        }
     }
 
     fn most_slots(&self) -> usize {
-        (self.limit / BYTES_PER_TILE).min(TileId::MAX as usize)
+        (self.limit / BYTES_PER_TILE).min(MOST_SLOTS)
     }
 
     /// As [`find_or_make`](Store::find_or_make), for edits that move along a row: a tile a little
@@ -137,15 +146,11 @@ impl Store {
     }
 
     fn reserve(&mut self, capacity: usize) -> Result<(), Error> {
-        fn grow<T>(list: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
-            (list.try_reserve_exact(capacity - list.len()))
-                .map_err(|_| Error::OutOfMemory { bytes: capacity * size_of::<T>() })
-        }
-        grow(&mut self.slots, capacity)?;
-        grow(&mut self.queue, capacity)?;
-        grow(&mut self.staged, capacity)?;
-        grow(&mut self.notes, capacity)?;
-        grow(&mut self.free, capacity)?;
+        reserve_exact(&mut self.slots, capacity)?;
+        reserve_exact(&mut self.queue, capacity)?;
+        reserve_exact(&mut self.staged, capacity)?;
+        reserve_exact(&mut self.notes, capacity)?;
+        reserve_exact(&mut self.free, capacity)?;
         self.capacity = capacity;
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! One tile of the plane: where it is, its cells, and what is known of it and its neighbours.
 
+use crate::block::Block;
 use crate::kernel::lanes::tile::{
     Cells, Directions, HEIGHT, Populations, REACH, WIDTH, tiles_within,
 };
@@ -77,6 +78,13 @@ impl Tile {
     /// All rows, one over the other.
     pub fn columns(&self) -> u64 {
         self.cells.iter().fold(0, |all, row| all | row)
+    }
+
+    /// Its rows as they lie, with a dead margin on each side.
+    #[inline]
+    pub fn block(&self) -> Block<'_> {
+        let (x, y) = self.place.corner();
+        Block::of_rows((i128::from(x) - REACH as i128, y.into()), &self.cells)
     }
 
     pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {

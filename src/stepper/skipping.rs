@@ -1,5 +1,7 @@
 //! The stepper's option to skip what has settled.
 
+use core::ops::Range;
+
 use alloc::boxed::Box;
 
 use super::Stepper;
@@ -10,6 +12,7 @@ use super::settled::tiling::Tiling;
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::lanes::tile::REACH;
+use crate::memory::boxed;
 
 impl Stepper {
     /// Whether [`step`](Stepper::step) skips the regions of a board that have settled into still
@@ -40,19 +43,8 @@ impl Stepper {
     }
 
     /// Skips, and changes when it does so.
-    #[cfg(feature = "_testing")]
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_thresholds(self, thresholds: Thresholds) -> Stepper {
+    pub(crate) fn skipping_by(self, thresholds: Thresholds) -> Stepper {
         Stepper { thresholds: Some(thresholds), ..self.with_skipping(true) }
-    }
-
-    /// What a `World` does with its board between edits: a step of each kind.
-    #[cfg(feature = "_testing")]
-    #[doc(hidden)]
-    pub fn resume_for_test(&mut self, board: &mut Board, generations: u64, counts: &mut [u64]) {
-        self.resume(board.view_mut(), generations);
-        self.resume_counting(board.view_mut(), counts);
     }
 
     /// Whether it [skips](Stepper::with_skipping) what has settled.
@@ -74,9 +66,21 @@ impl Stepper {
         self.skipper.as_ref()?.period()
     }
 
+    /// The work that it has done on its last board, if it skips. It wraps round.
+    pub(crate) fn visits(&self) -> Option<u64> {
+        self.skipper.as_ref().map(|skipper| skipper.visits)
+    }
+
     /// Forgets where its last board had settled.
     pub(crate) fn forget(&mut self) {
         self.skipper.iter_mut().for_each(|skipper| skipper.forget());
+    }
+
+    /// Must be told of an edit of these cells, which are at least one, before it resumes.
+    pub(crate) fn disturb(&mut self, columns: Range<usize>, rows: Range<usize>) {
+        if let Some(skipper) = &mut self.skipper {
+            skipper.disturb(columns, rows);
+        }
     }
 
     /// Steps the board that it was last prepared for. Unless [`forget`](Stepper::forget) has been
@@ -147,6 +151,6 @@ impl Stepper {
         height: usize,
     ) -> Result<Option<Box<Skipper>>, Error> {
         let new = |(tiling, thresholds)| Skipper::new(tiling, thresholds, self.edges, self.threads);
-        Ok(self.tiling_for(width, height).map(new).transpose()?.map(Box::new))
+        self.tiling_for(width, height).map(|it| boxed(new(it)?)).transpose()
     }
 }

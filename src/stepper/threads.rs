@@ -34,12 +34,22 @@ pub struct Pool {
 impl core::panic::UnwindSafe for Pool {}
 impl core::panic::RefUnwindSafe for Pool {}
 
-/// Dropped in this order: the pool tells its threads to end, and then they are waited for.
 #[cfg(feature = "threads")]
 #[derive(Debug)]
 struct Started {
-    pool: rayon::ThreadPool,
-    threads: JoinOnDrop,
+    /// The process that has the threads. A child of `fork` has only a copy of their handles.
+    process: u32,
+    /// Dropped in this order: the pool tells its threads to end, and then they are waited for.
+    threads: Option<(rayon::ThreadPool, JoinOnDrop)>,
+}
+
+#[cfg(feature = "threads")]
+impl Drop for Started {
+    fn drop(&mut self) {
+        if self.process != std::process::id() {
+            core::mem::forget(self.threads.take());
+        }
+    }
 }
 
 /// rayon alone would let its threads outlive the pool, which leak checkers report.
@@ -61,7 +71,7 @@ impl Pool {
     pub fn start(&mut self, count: usize) -> Result<(), Error> {
         use alloc::string::ToString;
 
-        if count > self.started.as_ref().map_or(1, |started| started.threads.0.len()) {
+        if count > 1 && count > self.running().map_or(1, rayon::ThreadPool::current_num_threads) {
             check_room_for(count)?;
             let mut threads = JoinOnDrop::default();
             let builder =
@@ -71,16 +81,24 @@ impl Pool {
                     Ok(())
                 });
             let pool = builder.build().map_err(|cause| Error::Threads(cause.to_string()))?;
-            self.started = Some(Started { pool, threads }.into());
+            self.started = Some(
+                Started { process: std::process::id(), threads: Some((pool, threads)) }.into(),
+            );
         }
         Ok(())
     }
 
+    /// The pool, if it has been started in this process.
+    fn running(&self) -> Option<&rayon::ThreadPool> {
+        let started = self.started.as_ref().filter(|it| it.process == std::process::id())?;
+        started.threads.as_ref().map(|(pool, _)| pool)
+    }
+
     /// Runs `work` where it can [`join`] on this many threads, which must have been started.
     pub fn install(&self, threads: usize, work: impl FnOnce() + Send) {
-        match &self.started {
-            Some(started) if threads > 1 => started.pool.install(work),
-            _ => work(),
+        match (threads > 1).then(|| self.running()).flatten() {
+            Some(pool) => pool.install(work),
+            None => work(),
         }
     }
 
@@ -93,12 +111,12 @@ impl Pool {
     ) -> bool {
         use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-        let Some(started) = self.started.as_ref().filter(|_| shares.len() > 1) else {
+        let Some(pool) = (shares.len() > 1).then(|| self.running()).flatten() else {
             return shares.into_iter().all(work);
         };
         let all = AtomicBool::new(true);
         let run = &|share| _ = all.fetch_and(work(share), Relaxed);
-        started.pool.in_place_scope(|scope| shares.for_each(|it| scope.spawn(move |_| run(it))));
+        pool.in_place_scope(|scope| shares.for_each(|it| scope.spawn(move |_| run(it))));
         all.into_inner()
     }
 }
@@ -108,7 +126,7 @@ impl Pool {
 fn check_room_for(threads: usize) -> Result<(), Error> {
     const STACK_AND_MORE: usize = 3 << 20;
     let (bytes, mut room) = (threads.saturating_mul(STACK_AND_MORE), alloc::vec::Vec::<u8>::new());
-    room.try_reserve_exact(bytes).map_err(|_| Error::OutOfMemory { bytes })?;
+    crate::memory::reserve_exact(&mut room, bytes)?;
     core::hint::black_box(room);
     Ok(())
 }

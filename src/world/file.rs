@@ -2,12 +2,12 @@
 
 use std::io::{self, Read, Write};
 
-use super::cells::{Cells, size_of_board};
 use super::options::{Options, Shape};
 use super::state::World;
 use super::topology::Topology;
+use crate::engine::driver::Driver;
 use crate::format::{Comment, Error, Format, Reader, Warning, Writer, parse_rule};
-use crate::hashlife::engine::HashLife;
+use crate::hashlife::life::HashLife;
 use crate::memory::reserve;
 
 impl Options {
@@ -85,22 +85,25 @@ impl Options {
         let (format, size, resources) = (reader.format(), self.shape()?.size, self.resources);
         let (cells, header) = if is_plane && format == Format::Macrocell {
             let (tree, header) = reader.read_tree()?;
-            (Cells::Tree(HashLife::new(tree, header.rule(), resources.backend)?.into()), header)
+            let hashlife = HashLife::new(tree, header.rule(), resources.backend)?;
+            (Driver::new(Box::new(hashlife), resources), header)
         } else if is_plane {
             let (plane, header) = reader.read_plane()?;
-            (Cells::Plane(resources.equip(plane).into()), header)
+            (Driver::new(Box::new(resources.equip(plane)), resources), header)
         } else {
             let (board, header) = match size {
                 Some((width, height)) => reader.read_board_of_size(width, height)?,
                 None => reader.read_board()?,
             };
-            let stepper =
-                resources.stepper_for(size_of_board(&board), header.rule(), header.edges())?;
-            (Cells::Board(board, stepper), header)
+            let stepper = resources.stepper_for(
+                (board.width(), board.height()),
+                header.rule(),
+                header.edges(),
+            )?;
+            (Driver::of_board(board, stepper, resources), header)
         };
         let generation = header.generation();
-        let world =
-            World { generation, file: Some((format, header)), ..World::of(cells, resources) };
+        let world = World { generation, file: Some((format, header)), ..World::of(cells) };
         Ok(if is_plane { world.with_engine(resources.engine)? } else { world })
     }
 }
@@ -140,8 +143,9 @@ impl World {
     /// As for [`Writer::write_plane`]. Only [`Format::Macrocell`] takes more than 2^28 live cells
     /// that would not fit the memory limit as tiles; the others refuse before anything is written.
     pub fn write(&self, format: Format, mut output: impl Write) -> Result<(), Error> {
-        let writer = Writer::new(format).with_generation(self.generation);
-        self.cells.write(&writer.with_comments(self.comments()), &mut output)
+        let writer = Writer::new(format).within(self.memory_limit(), self.memory_used());
+        let writer = writer.with_generation(self.generation).with_comments(self.comments());
+        self.cells.write(&writer, &mut output)
     }
 
     /// [`write`](World::write) into memory, where a lack of that is an error.

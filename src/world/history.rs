@@ -1,14 +1,28 @@
 //! The populations that a world has gone through, and whether they have become periodic.
+//!
+//! It looks for a period now and then, in a window of the latest generations. A *sample* of them
+//! that has no period rules out every window that holds it. So the generations between samples need
+//! not be counted. They are a *gap*, which is filled in only if the sample after it has a period.
+
+use core::ops::Range;
 
 use alloc::vec::Vec;
 
 use crate::error::Error;
+use crate::memory::reserve;
 
 /// The bounds of the window: the generations for which a population must have been periodic.
 const SHORTEST_WINDOW: u64 = 300;
 const LONGEST_WINDOW: u64 = 1 << 16;
 
 const LONGEST_PERIOD: usize = 1024;
+
+/// The generations in a sample. They are enough to rule out the longest period.
+const SAMPLE: u64 = 1200;
+/// A shorter window is counted whole.
+const SHORTEST_SAMPLED: u64 = 4096;
+/// The most generations that are asked to be counted at a time.
+const MOST_COUNTED: u64 = 6 << 10;
 
 /// How the population of a world has become periodic. It is what
 /// [`World::step_until_stable`](crate::World::step_until_stable) finds.
@@ -21,6 +35,19 @@ pub struct Stable {
     pub period: u64,
 }
 
+/// The generations that a step has done, and whether it ended well.
+type Done = (u64, Result<(), Error>);
+
+/// What a history needs next.
+pub enum Need {
+    /// Up to this many more generations, with their populations.
+    Count(u64),
+    /// The same without.
+    Leap(u64),
+    /// The populations of its gap.
+    Replay,
+}
+
 pub struct History {
     /// The latest ones, up to the present generation. Only their low 64 bits are kept.
     populations: Vec<u64>,
@@ -31,6 +58,10 @@ pub struct History {
     next_look: u64,
     /// The window, until a quarter of the age is more.
     first_window: u64,
+    /// Up to this age it can do without populations.
+    leap_end: u64,
+    /// The ages after which a population is missing.
+    gap: Range<u64>,
 }
 
 impl History {
@@ -39,28 +70,42 @@ impl History {
         // A glider takes 4 generations for each cell, and changes no population until it hits.
         let first_window = extent.saturating_mul(4).clamp(SHORTEST_WINDOW, LONGEST_WINDOW);
         let next_look = first_window.next_multiple_of(6);
-        let mut history = History { populations: Vec::new(), age: 0, next_look, first_window };
-        history.reserve(1)?;
-        history.populations.push(population);
-        Ok(history)
+        let leap_end = if first_window < SHORTEST_SAMPLED { 0 } else { next_look - SAMPLE };
+        let (mut populations, gap) = (Vec::new(), 0..0);
+        reserve(&mut populations, 1)?;
+        populations.push(population);
+        Ok(History { populations, age: 0, next_look, first_window, leap_end, gap })
     }
 
-    /// How many more generations it needs for its next look. From one look to the next that is a
-    /// multiple of 6, which suits tiles.
-    pub fn generations_to_look(&self) -> u64 {
-        self.next_look - self.age
+    /// It must have had its [`look`](History::look). From one look to the next lies a multiple of
+    /// 6 generations, which suits tiles.
+    pub fn need(&self) -> Need {
+        match self.age {
+            age if age < self.leap_end => Need::Leap(self.leap_end - age),
+            age if age < self.next_look => Need::Count((self.next_look - age).min(MOST_COUNTED)),
+            _ => Need::Replay,
+        }
     }
 
-    /// Has `step` fill in the populations of up to [`generations_to_look`] more generations. It
-    /// must return how many it did, and that is passed on.
-    ///
-    /// [`generations_to_look`]: History::generations_to_look
-    pub fn extend(
-        &mut self,
-        generations: u64,
-        step: impl FnOnce(&mut [u64]) -> (u64, Result<(), Error>),
-    ) -> (u64, Result<(), Error>) {
-        if let Err(error) = self.reserve(generations as usize) {
+    pub fn has_gap(&self) -> bool {
+        !self.gap.is_empty()
+    }
+
+    /// Must come before a leap. If it `could_be_filled` there is a gap, and otherwise no leap.
+    pub fn begin_gap(&mut self, could_be_filled: bool) {
+        self.leap_end = if could_be_filled { self.leap_end } else { self.age };
+        self.gap = self.age..self.leap_end;
+    }
+
+    /// Has `step` do up to this many more generations, and gives it a place for the population of
+    /// each. It must return how many it did, and that is passed on.
+    pub fn extend(&mut self, generations: u64, step: impl FnOnce(&mut [u64]) -> Done) -> Done {
+        // A period that began two windows ago would have been found by an earlier look.
+        const KEPT: usize = 2 * LONGEST_WINDOW as usize;
+        if self.populations.len() > KEPT + KEPT / 2 {
+            self.populations.drain(..self.populations.len() - KEPT);
+        }
+        if let Err(error) = reserve(&mut self.populations, generations as usize) {
             return (0, Err(error));
         }
         let len = self.populations.len();
@@ -71,34 +116,55 @@ impl History {
         (done, result)
     }
 
+    /// The same for the first generations of the gap.
+    pub fn fill_gap(&mut self, step: impl FnOnce(&mut [u64]) -> Done) -> Result<(), Error> {
+        let first = self.populations.len() - (self.age - self.gap.start) as usize;
+        let count = (self.gap.end - self.gap.start) as usize;
+        let (done, result) = step(&mut self.populations[first..][..count]);
+        self.gap.start += done;
+        result
+    }
+
     /// If it is time, looks for a period in the window that ends at the `present` generation. One
     /// that is found is found again by the next call.
     pub fn look(&mut self, present: u64) -> Option<Stable> {
         if self.age < self.next_look {
             return None;
         }
-        let window = (self.age / 4).clamp(self.first_window, LONGEST_WINDOW);
-        let (all, len) = (&self.populations, window as usize);
-        let latest = &all[all.len() - len..];
-        let has_period = |&period: &usize| {
-            latest[period] == latest[0] && latest[period..] == latest[..len - period]
-        };
-        let Some(period) = (1..=LONGEST_PERIOD.min(len / 3)).find(has_period) else {
-            self.next_look += (window / 8).next_multiple_of(6);
+        let window = self.window_at(self.age);
+        if window >= SHORTEST_SAMPLED && self.period_of_latest(SAMPLE, LONGEST_PERIOD).is_none() {
+            while self.next_look - self.window_at(self.next_look) <= self.age - SAMPLE {
+                self.pass_look();
+            }
+            (self.leap_end, self.gap) = (self.next_look - SAMPLE, 0..0);
+            return None;
+        } else if self.has_gap() {
+            return None;
+        }
+        let longest = LONGEST_PERIOD.min(window as usize / 3);
+        let Some(period) = self.period_of_latest(window, longest) else {
+            self.pass_look();
             return None;
         };
-        let pairs = all.iter().rev().zip(all.iter().rev().skip(period));
+        let all = self.populations.iter().rev();
+        let pairs = all.clone().zip(all.skip(period));
         let periodic = period + pairs.take_while(|(later, earlier)| later == earlier).count();
         Some(Stable { generation: present - (periodic as u64 - 1), period: period as u64 })
     }
 
-    fn reserve(&mut self, more: usize) -> Result<(), Error> {
-        // A period that began two windows ago would have been found by an earlier look.
-        const KEPT: usize = 2 * LONGEST_WINDOW as usize;
-        if self.populations.len() > KEPT + KEPT / 2 {
-            self.populations.drain(..self.populations.len() - KEPT);
-        }
-        let bytes = (self.populations.len() + more) * size_of::<u64>();
-        self.populations.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes })
+    fn window_at(&self, age: u64) -> u64 {
+        (age / 4).clamp(self.first_window, LONGEST_WINDOW)
+    }
+
+    fn pass_look(&mut self) {
+        self.next_look += (self.window_at(self.next_look) / 8).next_multiple_of(6);
+    }
+
+    /// The least period of the populations of the latest generations, up to `longest`.
+    fn period_of_latest(&self, generations: u64, longest: usize) -> Option<usize> {
+        let latest = &self.populations[self.populations.len() - generations as usize..];
+        (1..=longest).find(|&period| {
+            latest[period] == latest[0] && latest[period..] == latest[..latest.len() - period]
+        })
     }
 }

@@ -15,11 +15,8 @@
 //! # Ok::<(), lifebits::Error>(())
 //! ```
 
-// Only `cells` and `auto` know what kinds of cells there are. `state` is the face over them, and
-// the other modules each add one job to that.
-mod auto;
-pub(crate) mod cells;
-mod engine;
+// `state` holds an engine and the generation, and the other modules each add one job to that.
+mod edit;
 #[cfg(feature = "std")]
 mod file;
 mod history;
@@ -27,12 +24,12 @@ pub(crate) mod options;
 #[cfg(feature = "save")]
 mod save;
 mod stable;
-mod stamp;
 pub(crate) mod state;
 mod stepping;
-pub(crate) mod tally;
 pub(crate) mod topology;
+mod watch;
 
+pub use crate::engine::name::Engine;
 #[cfg(feature = "save")]
 pub use crate::format::file::draft::Draft;
 #[cfg(feature = "gzip")]
@@ -46,7 +43,6 @@ pub use crate::picture::scale::Scale;
 pub use crate::picture::shade::{FAINTEST, colour};
 pub use crate::picture::viewport::Viewport;
 pub use crate::strip::{Border, Share, Strip};
-pub use engine::Engine;
 pub use history::Stable;
 pub use options::Options;
 pub use state::World;

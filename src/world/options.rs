@@ -1,10 +1,13 @@
 //! Making a world: what the caller chooses, and how that settles whether it is a board or the plane.
 
-use super::cells::{Cells, Resources, size_of_board};
-use super::engine::Engine;
+use alloc::boxed::Box;
+
 use super::state::World;
 use super::topology::Topology;
 use crate::board::Board;
+use crate::engine::driver::Driver;
+use crate::engine::name::Engine;
+use crate::engine::resources::Resources;
 use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::isa::Backend;
@@ -95,15 +98,6 @@ impl Options {
         self
     }
 
-    /// Makes [`Engine::Auto`] change engine, and a board skip, after very little work.
-    #[cfg(feature = "_testing")]
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_restless_auto(mut self) -> Options {
-        self.resources.work_factor = 1 << 14;
-        self
-    }
-
     /// Steps on this back end.
     #[must_use]
     pub fn with_backend(mut self, backend: Backend) -> Options {
@@ -161,7 +155,7 @@ impl Options {
     /// If the options contradict each other or the rule, if the cells do not fit the chosen size,
     /// if the world is past the memory limit, or if the system refuses memory or threads.
     pub fn board(&self, board: Board) -> Result<World, Error> {
-        self.place(size_of_board(&board), || Ok(board))
+        self.place((board.width(), board.height()), || Ok(board))
     }
 
     /// Checks everything that the size of the cells tells, and only then has them made.
@@ -174,9 +168,8 @@ impl Options {
         let rule = self.rule.unwrap_or(Rule::CONWAY);
         let Topology::Bounded(edges) = shape.topology.unwrap_or(Edges::Dead.into()) else {
             Board::check_fits(width, height, 0, resources.memory_limit)?;
-            let mut plane = resources.plane(rule)?;
-            plane.paste(&make()?, 0, 0)?;
-            return World::of(Cells::Plane(plane.into()), resources).with_engine(resources.engine);
+            let mut world = World::of(Driver::empty_plane(rule, resources)?);
+            return world.paste(&make()?, 0, 0).map(|()| world);
         };
         let (outer, (x, y)) = shape.around((width, height))?;
         let stepper = resources.stepper_for(outer, rule, edges)?;
@@ -185,7 +178,7 @@ impl Options {
             let inner = core::mem::replace(&mut board, Board::new(outer.0, outer.1)?);
             board.paste_far(&inner, x as i128, y as i128);
         }
-        Ok(World::of(Cells::Board(board, stepper), resources))
+        Ok(World::of(Driver::of_board(board, stepper, resources)))
     }
 
     /// What the options say of the shape. The plane never comes with a size.
@@ -210,7 +203,7 @@ impl Default for Options {
 impl World {
     /// An empty plane under Conway's rule.
     pub fn new() -> World {
-        World::of(Cells::Plane(Plane::default().into()), Options::new().resources)
+        World::of(Driver::new(Box::new(Plane::default()), Options::new().resources))
     }
 
     /// [`Options::soup`] with no option chosen: a board with dead edges, under Conway's rule.

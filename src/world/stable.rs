@@ -1,12 +1,9 @@
 //! Stepping a world until its population has become periodic.
 
-use super::engine::Engine;
-use super::history::{History, Stable};
+use super::history::Stable;
 use super::state::World;
+use super::watch::Watch;
 use crate::error::Error;
-
-/// Counting every generation of a small world is slow beside stepping it, so polls come sooner.
-const MOST_BETWEEN_POLLS: u64 = 6 << 10;
 
 impl World {
     /// Advances until the population has become periodic, for at most `limit` generations. This
@@ -27,7 +24,12 @@ impl World {
     /// With `Some`, the world has stopped at the end of that window, and so is some way past
     /// [`Stable::generation`]. With `None` it has advanced by `limit`. A call carries on the watch
     /// of the one before, so a run can be split into calls in any way. The watch begins afresh
-    /// once the world has been stepped otherwise, edited, renumbered or cloned.
+    /// once the world has been stepped otherwise, edited, renumbered or cloned. A limit that would
+    /// pass the last generation of 64 bits ends there.
+    ///
+    /// When the window is long, most of it is stepped at full speed without counting, and the answer
+    /// is the same. That holds a second copy of the cells, so it is done only while they take less
+    /// than half of the memory limit. If they outgrow that on the way, the watch begins afresh.
     ///
     /// # Errors
     /// As for [`step`](World::step).
@@ -56,34 +58,30 @@ impl World {
         limit: u64,
         mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<Option<Stable>, Error> {
-        let last = self.generation_after(limit)?;
-        let history = match self.history.take() {
-            Some(history) => history,
-            None => {
-                if self.resources.engine == Engine::Auto {
-                    self.auto.before_counting(&mut self.cells, self.resources);
-                }
-                History::new(self.population() as u64, self.extent())?
-            }
-        };
-        let history = self.history.insert(history);
-        let mut polled = self.generation;
+        let last = self.generation.saturating_add(limit);
         loop {
-            let stable = history.look(self.generation);
-            if stable.is_some() || self.generation == last {
+            let mut watch = match self.watch.take() {
+                Some(watch) => watch,
+                None => Watch::new(self.population(), self.extent(), self.memory_limit)?,
+            };
+            let stable = watch.look(self.generation, &mut self.cells);
+            if stable.is_some() || self.generation == last && !watch.is_behind() {
+                self.watch = Some(watch);
                 return Ok(stable);
             }
-            let between_polls = self.cells.generations_before_poll(MOST_BETWEEN_POLLS);
-            if self.generation - polled >= between_polls {
-                polled = self.generation;
-                if !go_on(polled) {
-                    return Ok(None);
-                }
-            }
-            let now = history.generations_to_look().min(between_polls).min(last - self.generation);
-            let (done, result) = history.extend(now, |all| self.cells.step_counting(all));
+            let (done, result) = watch.advance(&mut self.cells, last - self.generation);
             self.generation += done;
+            if watch.copy.is_some() && result.as_ref().is_err_and(Error::is_lack_of_memory) {
+                self.cells.set_memory_limit(self.memory_limit);
+                // With no room for a copy, the next watch counts every generation.
+                self.watch = Some(Watch::new(self.population(), self.extent(), 0)?);
+                continue;
+            }
+            self.watch = Some(watch);
             result?;
+            if self.generation < last && !go_on(self.generation) {
+                return Ok(None);
+            }
         }
     }
 

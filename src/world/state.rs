@@ -1,14 +1,14 @@
-//! The world itself: stepping it, and reading and changing its cells.
+//! The world itself, and reading it.
 
 use core::fmt;
 
-use super::auto::Auto;
-use super::cells::{Cells, Resources};
-use super::history::History;
 use super::topology::Topology;
+use super::watch::Watch;
+use crate::block::Region;
 use crate::board::Board;
+use crate::engine::driver::Driver;
 use crate::error::Error;
-use crate::geometry::Rect;
+use crate::geometry::{Edges, Rect};
 use crate::kernel::isa::Backend;
 use crate::rule::Rule;
 
@@ -31,34 +31,36 @@ use crate::rule::Rule;
 /// # Ok::<(), lifebits::Error>(())
 /// ```
 pub struct World {
-    pub(crate) cells: Cells,
-    pub(crate) resources: Resources,
-    pub(crate) generation: u64,
-    pub(crate) auto: Auto,
+    pub(crate) cells: Driver,
+    pub(super) generation: u64,
+    /// The cells have all of this, unless they share it with the watch.
+    pub(super) memory_limit: usize,
     /// What [`World::step_until_stable`] has seen, if nothing else has changed the world since.
-    pub(crate) history: Option<History>,
+    pub(super) watch: Option<Watch>,
     /// The format and the header of the file that it was read from.
     #[cfg(feature = "std")]
     pub(crate) file: Option<(crate::format::Format, crate::format::Header)>,
 }
 
 impl World {
-    pub(crate) fn of(cells: Cells, resources: Resources) -> World {
+    pub(super) fn of(cells: Driver) -> World {
         World {
+            memory_limit: cells.resources().memory_limit,
             cells,
-            resources,
             generation: 0,
-            auto: Auto::default(),
-            history: None,
+            watch: None,
             #[cfg(feature = "std")]
             file: None,
         }
     }
 
-    /// Whatever changes the cells or their rule goes through this.
-    pub(crate) fn cells_mut(&mut self) -> &mut Cells {
-        (self.history, self.auto) = (None, Auto::default());
-        self.cells.forget_settled_regions();
+    /// Whatever changes the cells, their rule or their generation goes through this.
+    #[inline]
+    pub(super) fn cells_mut(&mut self) -> &mut Driver {
+        if self.watch.is_some() {
+            self.watch = None;
+            self.cells.set_memory_limit(self.memory_limit);
+        }
         &mut self.cells
     }
 
@@ -78,7 +80,8 @@ impl World {
 
     /// Renumbers the present generation. No cell changes.
     pub fn set_generation(&mut self, generation: u64) {
-        (self.generation, self.history) = (generation, None);
+        self.cells_mut();
+        self.generation = generation;
     }
 
     /// The rule that it runs.
@@ -92,23 +95,22 @@ impl World {
     /// [`Error::RuleFillsPlane`] for a `B0` rule on the plane, or a lack of memory for a board's
     /// new working rows. The rule is then unchanged.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        let resources = self.resources;
-        self.cells_mut().set_rule(rule, resources)
+        self.cells_mut().set_rule(rule)
     }
 
     /// What lies beyond the cells.
     pub fn topology(&self) -> Topology {
-        self.cells.topology()
+        self.cells.board().map_or(Topology::Unbounded, |(_, edges)| edges.into())
     }
 
     /// A board's width and height, or `None` on the plane.
     pub fn size(&self) -> Option<(usize, usize)> {
-        self.cells.size()
+        self.cells.board().map(|(board, _)| (board.width(), board.height()))
     }
 
     /// The back end that it runs on.
     pub fn backend(&self) -> Backend {
-        self.resources.backend
+        self.cells.resources().backend
     }
 
     /// The threads that stepping by this many generations uses: fewer than it may, when there is
@@ -119,12 +121,12 @@ impl World {
 
     /// The most bytes that its cells and their working memory may take.
     pub fn memory_limit(&self) -> usize {
-        self.resources.memory_limit
+        self.memory_limit
     }
 
     /// The bytes that count toward the [`memory_limit`](World::memory_limit) at present.
     pub fn memory_used(&self) -> usize {
-        self.cells.memory_used()
+        self.cells.memory_used() + self.watch.as_ref().map_or(0, Watch::memory_used)
     }
 
     /// The number of live cells.
@@ -140,20 +142,10 @@ impl World {
     /// Passes on every live cell, in words as [`Plane::live_words`](crate::Plane::live_words) has
     /// them, but in any order.
     #[cfg(feature = "census")]
-    pub(crate) fn visit_live_words(
-        &self,
-        visit: &mut dyn FnMut(i64, i64, u64),
-    ) -> Result<(), Error> {
-        match &self.cells {
-            Cells::Board(board, _) => {
-                board.live_words().for_each(|(x, y, bits)| visit(x as i64, y as i64, bits));
-            }
-            Cells::Plane(plane) => plane.live_words().for_each(|(x, y, bits)| visit(x, y, bits)),
-            Cells::Tree(hashlife) => {
-                hashlife.tree.live_words()?.for_each(|(x, y, bits)| visit(x, y, bits));
-            }
-        }
-        Ok(())
+    pub(crate) fn visit_live_words(&self, visit: &mut dyn FnMut(i64, i64, u64)) {
+        self.cells.for_each_block(&Region::EVERYWHERE, |block| {
+            block.for_each_word(&Region::EVERYWHERE, |x, y, bits| visit(x as i64, y as i64, bits));
+        });
     }
 
     /// Whether a cell is alive. Whatever its edges, no cell outside a board is.
@@ -169,7 +161,10 @@ impl World {
     /// [`Error::OutOfMemory`].
     pub fn window(&self, x: i64, y: i64, width: usize, height: usize) -> Result<Board, Error> {
         Board::check_fits(width, height, 0, self.memory_limit())?;
-        self.cells.window(x, y, width, height)
+        let (mut board, corner) = (Board::new(width, height)?, (x.into(), y.into()));
+        let region = Region::new(corner, width, height);
+        self.cells.for_each_block(&region, |block| block.add_to(board.view_mut(), corner));
+        Ok(board)
     }
 
     /// A copy of the whole of a board, or of the plane's [`bounds`](World::bounds).
@@ -185,42 +180,16 @@ impl World {
         self.window(x, y, side(width), side(height))
     }
 
-    /// Makes a cell alive or dead.
-    ///
-    /// # Errors
-    /// [`Error::OutsideBoard`], or on the plane those of [`Plane::set`](crate::Plane::set).
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
-        self.cells_mut().set(x, y, alive)
-    }
-
-    /// Copies `source`, dead cells too, so that its top-left cell lands on `(x, y)`. What falls
-    /// outside a board is clipped.
-    ///
-    /// # Errors
-    /// On the plane, those of [`Plane::paste`](crate::Plane::paste). No cell is changed.
-    pub fn paste<S: AsRef<[u64]>>(
-        &mut self,
-        source: &Board<S>,
-        x: i64,
-        y: i64,
-    ) -> Result<(), Error> {
-        self.cells_mut().paste(source, x, y)
-    }
-
-    /// Kills every cell.
-    pub fn clear(&mut self) {
-        self.cells_mut().clear();
-    }
-
     /// A copy, which has a memory limit of its own and shares any threads.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn try_clone(&self) -> Result<World, Error> {
+        let mut cells = self.cells.try_clone()?;
+        cells.set_memory_limit(self.memory_limit);
         Ok(World {
-            cells: self.cells.try_clone()?,
-            auto: Auto::default(),
-            history: None,
+            cells,
+            watch: None,
             #[cfg(feature = "std")]
             file: self.file.clone(),
             ..*self
@@ -230,8 +199,18 @@ impl World {
 
 impl PartialEq for World {
     fn eq(&self, other: &World) -> bool {
-        (self.rule(), self.topology()) == (other.rule(), other.topology())
-            && self.cells.has_same_cells(&other.cells)
+        let frame = |world: &World| (world.rule(), world.cells.board().map(reduced));
+        frame(self) == frame(other) && self.cells.has_cells_of(&*other.cells)
+    }
+}
+
+/// A board's size and edges, with a shift that is less than a whole turn and not negative.
+fn reduced((board, edges): (Board<&[u64]>, Edges)) -> (usize, usize, Edges, i128) {
+    let (width, height) = (board.width(), board.height());
+    let Edges::ShiftedTorus { sides, shift } = edges else { return (width, height, edges, 0) };
+    match i128::from(shift).checked_rem_euclid(sides.length(width, height) as i128) {
+        None | Some(0) => (width, height, Edges::Torus, 0),
+        Some(shift) => (width, height, Edges::ShiftedTorus { sides, shift: 0 }, shift),
     }
 }
 

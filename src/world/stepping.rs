@@ -1,9 +1,7 @@
 //! Stepping a world, and choosing the engine that does it.
 
-use super::auto::Auto;
-use super::cells::{Effort, Resources};
-use super::engine::Engine;
 use super::state::World;
+use crate::engine::name::Engine;
 use crate::error::Error;
 
 impl World {
@@ -24,8 +22,8 @@ impl World {
     /// work has been done and more is left. That is every few milliseconds, except that a large
     /// board does up to 64 generations in between, which it needs to reach full speed.
     ///
-    /// HashLife may be stopped in the middle of a jump, and so with no generation gained. It keeps
-    /// what it has learnt, and the next call carries on from there.
+    /// HashLife may be stopped in the middle of a jump, and so with no generation gained. The next
+    /// call carries on from there, so a run that is stopped takes no more work than one that is not.
     ///
     /// # Errors
     /// As for [`step`](World::step). Being stopped by `go_on` is no error.
@@ -62,15 +60,15 @@ impl World {
     /// [`Error::DenseOnPlane`], [`Error::HashOnBoard`], or a lack of memory for the cells in their
     /// new form. Nothing is then changed.
     pub fn set_engine(&mut self, engine: Engine) -> Result<(), Error> {
-        let resources = Resources { engine, ..self.resources };
-        self.cells.change_engine(resources)?;
-        (self.resources, self.auto) = (resources, Auto::default());
-        Ok(())
+        if self.watch.as_ref().is_some_and(|watch| watch.copy.is_some()) {
+            self.cells_mut();
+        }
+        self.cells.set_engine(engine)
     }
 
     /// The engine that has the cells at present, which is never [`Engine::Auto`].
     pub fn engine(&self) -> Engine {
-        match self.resources.engine {
+        match self.cells.resources().engine {
             Engine::Auto => self.cells.engine(),
             chosen => chosen,
         }
@@ -81,32 +79,15 @@ impl World {
         generations: u64,
         mut go_on: Option<&mut dyn FnMut(u64) -> bool>,
     ) -> Result<(), Error> {
-        let (last, resources) = (self.generation_after(generations)?, self.resources);
-        let is_auto = resources.engine == Engine::Auto;
-        self.history = None;
+        let last = self.generation_after(generations)?;
+        self.cells_mut();
         while self.generation < last {
-            let (start, mut most) = (self.generation, last - self.generation);
-            if is_auto {
-                most = most.min(self.auto.review(&mut self.cells, resources, most));
-            }
-            // HashLife polls from within a jump.
-            if go_on.is_some() && self.engine() != Engine::Hash {
-                most = self.cells.generations_before_poll(most);
-            }
-            let mut is_wanted = true;
-            let mut poll = |generation| {
-                is_wanted = is_wanted && go_on.as_mut().is_none_or(|go_on| go_on(generation));
-                is_wanted
-            };
-            let (effort, result) = self.cells.step_some(most, &mut || poll(start));
-            self.generation += effort.generations;
-            self.auto.record(Effort { work: effort.work * resources.work_factor, ..effort });
-            match result {
-                Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. })
-                    if is_auto && self.auto.leave_hashlife(&mut self.cells, resources) => {}
-                result => result?,
-            }
-            if self.generation < last && !poll(self.generation) {
+            let (done, result) =
+                self.cells.advance(last - self.generation, &mut [], go_on.is_some());
+            self.generation += done.generations;
+            result?;
+            if self.generation < last && go_on.as_mut().is_some_and(|go_on| !go_on(self.generation))
+            {
                 break;
             }
         }

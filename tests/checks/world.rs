@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use lifebits::format::Format;
 use lifebits::world::{Options, Scale, Topology, Viewport};
-use lifebits::{Backend, Board, Edges, Engine, Error, Rect, Rule, World, reference};
+use lifebits::{Backend, Blend, Board, Edges, Engine, Error, Rect, Rule, World, reference};
 
 use super::choices::{Choices, Choose};
 
@@ -16,17 +16,18 @@ pub struct Case {
     pub board: Option<(usize, usize, Edges)>,
     pub backend: Backend,
     pub memory_limit: usize,
-    /// Whether `auto` changes engine after very little work.
-    pub is_restless: bool,
+    /// How many times sooner than usual it polls and changes engine.
+    pub work_factor: u64,
     pub actions: Vec<Action>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    /// Steps, but stops at the poll of this number.
-    Step(u64, u32),
+    /// Steps, but stops at the poll of this number. If it is `true`, every poll refuses, and that
+    /// many calls are made.
+    Step(u64, u32, bool),
     Set(i64, i64, bool),
-    Paste(i64, i64, Board),
+    Stamp(i64, i64, Board, Blend),
     SetEngine(Engine),
     SetRule(Rule),
     /// Compares a window and a picture that start here, the picture at `1 << shift` cells a pixel.
@@ -45,11 +46,8 @@ const AMPLE_MEMORY: usize = 1 << 24;
 /// # Panics
 /// If the world differs from the set after any action, or fails without cause.
 pub fn check(case: &Case) {
-    let mut options =
-        Options::new().with_backend(case.backend).with_memory_limit(case.memory_limit);
-    if case.is_restless {
-        options = options.with_restless_auto();
-    }
+    let options = Options::new().with_backend(case.backend).with_memory_limit(case.memory_limit);
+    let options = options.with_work_factor(case.work_factor);
     let shaped = case.board.map_or(options, |(width, height, edges)| {
         options.with_size(width, height).with_topology(edges)
     });
@@ -57,24 +55,34 @@ pub fn check(case: &Case) {
     let (mut cells, mut budget, mut chosen) = (Cells::new(), CELL_UPDATES, Engine::Auto);
     for action in &case.actions {
         let outcome = match *action {
-            Action::Step(generations, polls) => {
+            Action::Step(generations, polls, refuses) => {
                 // These compute every generation of a ship, and so may `auto` when it lacks room.
                 let (generations, polls) = match chosen {
                     Engine::Dense => (generations % 300, polls),
-                    Engine::Tiles => (generations, polls.min(2)),
-                    Engine::Auto if case.memory_limit < AMPLE_MEMORY => (generations, polls.min(9)),
+                    Engine::Tiles => (generations, polls.min(4)),
+                    Engine::Auto if case.memory_limit < AMPLE_MEMORY => {
+                        (generations, polls.min(30))
+                    }
                     _ => (generations, polls),
                 };
                 let future = Future::of(&cells, &world, generations, &mut budget);
-                let (generation, outcome) = step(&mut world, future.reach(generations), polls);
-                cells = future.at(generation);
+                world.set_generation(0);
+                let run = if refuses { crawl } else { step };
+                let outcome = run(&mut world, future.reach(generations), polls);
+                cells = future.at(world.generation());
                 outcome
             }
             Action::Set(x, y, alive) => world.set(x, y, alive).map(|()| {
                 _ = if alive { cells.insert((x, y)) } else { cells.remove(&(x, y)) };
             }),
-            Action::Paste(x, y, ref board) => {
-                world.paste(board, x, y).map(|()| paste(&mut cells, board, (x, y), world.size()))
+            Action::Stamp(x, y, ref board, blend) => {
+                // Only `paste` is clipped on a torus.
+                let wraps = world.topology() == Edges::Torus.into();
+                let (outcome, blend) = match blend {
+                    _ if wraps || blend == Blend::Copy => (world.paste(board, x, y), Blend::Copy),
+                    _ => (world.stamp(board, x, y, blend), blend),
+                };
+                outcome.map(|()| stamp(&mut cells, board, (x, y), blend, world.size()))
             }
             Action::SetEngine(engine) => world.set_engine(engine).map(|()| {
                 assert!(engine == Engine::Auto || world.engine() == engine);
@@ -104,9 +112,7 @@ pub fn check(case: &Case) {
     }
 }
 
-/// Returns the generations done.
-fn step(world: &mut World, generations: u64, mut polls: u32) -> (u64, Result<(), Error>) {
-    world.set_generation(0);
+fn step(world: &mut World, generations: u64, mut polls: u32) -> Result<(), Error> {
     let mut latest = 0;
     let outcome = world.step_while(generations, |generation| {
         assert!(polls > 0 && (latest..generations).contains(&generation));
@@ -115,7 +121,23 @@ fn step(world: &mut World, generations: u64, mut polls: u32) -> (u64, Result<(),
     });
     assert_eq!(world.generation() == generations, outcome.is_ok() && polls > 0);
     assert!(world.generation() >= latest);
-    (world.generation(), outcome)
+    outcome
+}
+
+/// Each call must be short, and only a collection of garbage may make a few of them seem idle.
+fn crawl(world: &mut World, generations: u64, calls: u32) -> Result<(), Error> {
+    let mut idle_calls = 0;
+    for _ in 0..calls {
+        let (generation, work) = (world.generation(), world.work());
+        if generation == generations {
+            break;
+        }
+        world.step_while(generations - generation, |_| false)?;
+        let is_idle = (generation, work) == (world.generation(), world.work());
+        idle_calls = if is_idle { idle_calls + 1 } else { 0 };
+        assert!(idle_calls < 100 && world.work().wrapping_sub(work) < 1 << 16);
+    }
+    Ok(())
 }
 
 /// The generations to come, as far as the reference has got.
@@ -130,7 +152,7 @@ impl Future {
         let mut future = Future { generations: vec![cells.clone()], repeats: None };
         let mut last = cells.clone();
         while future.generations.len() as u64 <= most && *budget > 0 && future.repeats.is_none() {
-            let cost = world.size().map_or(last.len(), |(width, height)| width * height / 64);
+            let cost = world.size().map_or(last.len(), |(width, height)| width * height / 16);
             *budget = budget.saturating_sub(cost + 1);
             last = next(&last, world);
             let is_alike = |old: &Cells| {
@@ -184,10 +206,24 @@ fn is_within(cell: (i64, i64), (x, y): (i64, i64), (width, height): (usize, usiz
     within(cell.0, x, width) && within(cell.1, y, height)
 }
 
-fn paste(cells: &mut Cells, board: &Board, (x, y): (i64, i64), size: Option<(usize, usize)>) {
-    cells.retain(|&cell| !is_within(cell, (x, y), (board.width(), board.height())));
+fn stamp(
+    cells: &mut Cells,
+    board: &Board,
+    (x, y): (i64, i64),
+    blend: Blend,
+    size: Option<(usize, usize)>,
+) {
     let live = board.live_cells().map(|(column, row)| (x + column as i64, y + row as i64));
-    cells.extend(live.filter(|&cell| size.is_none_or(|size| is_within(cell, (0, 0), size))));
+    let new =
+        Cells::from_iter(live.filter(|&it| size.is_none_or(|size| is_within(it, (0, 0), size))));
+    let is_beside = |cell| !is_within(cell, (x, y), (board.width(), board.height()));
+    match blend {
+        Blend::Or => {}
+        Blend::Xor => return *cells = &*cells ^ &new,
+        Blend::And => return cells.retain(|&cell| is_beside(cell) || new.contains(&cell)),
+        _ => cells.retain(|&cell| is_beside(cell)),
+    }
+    cells.extend(new);
 }
 
 fn look(world: &World, cells: &Cells, (x, y): (i64, i64), shift: u32) -> Result<(), Error> {
@@ -230,7 +266,9 @@ fn has_cause(error: &Error, case: &Case, action: &Action, cells: &Cells) -> bool
             *bytes == case.memory_limit && *bytes < AMPLE_MEMORY
         }
         (Error::OutOfRange, Action::Step(..)) => cells.iter().copied().any(is_near_end),
-        (Error::OutOfRange, &Action::Set(x, y, _) | &Action::Paste(x, y, _)) => is_near_end((x, y)),
+        (Error::OutOfRange, &Action::Set(x, y, _) | &Action::Stamp(x, y, ..)) => {
+            is_near_end((x, y))
+        }
         (Error::OutsideBoard { .. }, &Action::Set(x, y, _)) => {
             case.board.is_some_and(|(width, height, _)| !is_within((x, y), (0, 0), (width, height)))
         }
@@ -287,16 +325,23 @@ impl Choose for Case {
             let change = Action::SetRule(choose_rule(choices));
             actions.splice(3..3, [change, Action::Clear, paste, step]);
         }
-        let (rule, is_restless) = (choose_rule(choices), choices.one_in(2) || board.is_some());
-        Case { rule, board, backend, memory_limit, is_restless, actions }
+        let (rule, work_factor) = (choose_rule(choices), choices.pick(&[1 << 6, 1 << 6, 1 << 11]));
+        Case { rule, board, backend, memory_limit, work_factor, actions }
     }
 }
 
 fn choose_rule(choices: &mut Choices<'_>) -> Rule {
     let (birth, survival) = (2 * choices.among(0..=255) as u16, choices.among(0..=511) as u16);
-    match choices.among(1..=8) {
+    match choices.among(1..=10) {
         1..=5 => Rule::CONWAY,
         6 => Rule::from_masks(birth, survival).unwrap(),
+        // Only what moves at the speed of light needs all the room that a long jump leaves. A cell
+        // that copies one neighbour makes any pattern a ship, and two opposite ones make it grow.
+        7 | 8 => {
+            let neighbour = choices.pick(&[0, 1, 2, 3, 5, 6, 7, 8]);
+            let seen = 1 << neighbour | u16::from(choices.one_in(3)) << (8 - neighbour);
+            Rule::from_fn(|cells| (cells & seen).count_ones() == 1)
+        }
         _ => choices.table_rule(),
     }
 }
@@ -320,7 +365,7 @@ fn choose_paste(choices: &mut Choices<'_>, origin: (i64, i64)) -> Action {
         Board::soup(width, height, choices.word(), choices.pick(&[0.0, 0.4, 0.4, 1.0])).unwrap()
     };
     let (x, y) = choose_place(choices, origin);
-    Action::Paste(x, y, board)
+    Action::Stamp(x, y, board, choices.pick(&[Blend::Copy, Blend::Copy, Blend::Or, Blend::Xor]))
 }
 
 /// Only HashLife can take a ship far, so every step has a last poll.
@@ -334,18 +379,19 @@ fn choose_step(choices: &mut Choices<'_>) -> Action {
         1 => 1 + choices.mostly_small(8) as u32,
         _ => 200,
     };
-    Action::Step(generations, polls)
+    Action::Step(generations, polls, choices.one_in(3))
 }
 
 fn choose_other(choices: &mut Choices<'_>, origin: (i64, i64)) -> Action {
     let (x, y) = choose_place(choices, origin);
-    match choices.among(1..=16) {
+    match choices.among(1..=17) {
         1..=4 => choose_engine(choices),
         5..=6 => Action::Set(x, y, choices.one_in(2)),
         7..=9 => Action::Look(x, y, choices.mostly_small(62) as u32),
         10..=12 => Action::Reread(choices.pick(&[Format::Macrocell, Format::Rle])),
         13..=14 => Action::SetRule(choose_rule(choices)),
         15 => Action::Clone,
+        16 => Action::Stamp(x, y, Board::soup(40, 9, choices.word(), 0.5).unwrap(), Blend::And),
         _ => Action::Clear,
     }
 }

@@ -123,7 +123,7 @@ fn hashlife_stops_at_a_whole_generation_at_either_limit() {
 
 #[test]
 fn a_jump_that_is_stopped_at_every_poll_still_ends() {
-    let mut expected = on(Engine::Tiles).soup(200, 200, 2, 0.4).unwrap();
+    let mut expected = on(Engine::Tiles).with_work_factor(64).soup(200, 200, 2, 0.4).unwrap();
     let mut world = expected.try_clone().unwrap().with_engine(Engine::Hash).unwrap();
     expected.step(500).unwrap();
     let mut calls_without_gain = 0;
@@ -132,7 +132,8 @@ fn a_jump_that_is_stopped_at_every_poll_still_ends() {
         world.step_while(500 - before, |_| false).unwrap();
         calls_without_gain += u32::from(world.generation() == before);
     }
-    assert!(world == expected && calls_without_gain > 3);
+    assert!(world == expected);
+    assert!(calls_without_gain > 3);
 }
 
 #[test]
@@ -196,4 +197,39 @@ fn an_engine_must_suit_the_world() {
     assert_eq!("quick".parse::<Engine>(), Err(Error::UnknownEngine("quick".into())));
     let error = World::parse("[M2]\n#R B0/S8\n*$\n").unwrap_err();
     assert!(error.to_string().contains("B0 rule"));
+}
+
+#[test]
+fn auto_tries_hashlife_on_a_pattern_whose_area_grows_as_fast_as_its_work() {
+    // Every cell next to a live one is born, and none dies.
+    let filler = on(Engine::Auto).with_rule("B12345678/S012345678".parse().unwrap());
+    for calls in [1, 100] {
+        let mut world = filler.parse("o!").unwrap();
+        for _ in 0..calls {
+            world.step(30_000 / calls).unwrap();
+            assert!(world.work() < 200_000, "{} in {calls} calls", world.work());
+        }
+        assert_eq!(world.population(), 60_001 * 60_001);
+    }
+}
+
+#[test]
+fn a_shift_of_whole_turns_changes_no_torus() {
+    let torus = |edges: &str| {
+        Options::new().with_topology(edges.parse::<Edges>().unwrap()).soup(8, 6, 0, 0.5).unwrap()
+    };
+    for (edges, same) in
+        [("torus+20", "torus-4"), ("torus+8", "torus"), ("torus-sides+7", "torus-sides+1")]
+    {
+        let world = torus(edges);
+        assert!(world == torus(same) && world != torus("torus+1"));
+        assert!(World::parse(&written(&world, Format::Rle)).unwrap() == world);
+    }
+}
+
+#[test]
+fn a_board_with_no_room_to_share_nodes_is_still_saved_whole_as_macrocell() {
+    let options = Options::new().with_engine(Engine::Dense).with_memory_limit(700_000);
+    let world = options.soup(1200, 1100, 0, 0.3).unwrap();
+    assert!(World::parse(&written(&world, Format::Macrocell)).unwrap() == world);
 }

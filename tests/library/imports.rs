@@ -1,4 +1,4 @@
-//! No source files import each other, directly or by way of others.
+//! No source files import each other, and the library's layers import only downward.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -117,6 +117,31 @@ fn no_crate_has_a_circle_of_imports() {
         circles(sources).into_iter().map(move |import| format!("{folder}: {import}"))
     }));
     assert!(circles.is_empty(), "{circles:#?}");
+}
+
+/// The library's top modules, from the lowest, as `docs/architecture.md` draws them.
+fn layers() -> Vec<Vec<&'static str>> {
+    let page = include_str!("../../docs/architecture.md");
+    let drawing = page.split("## Layers").nth(1).unwrap().split("```").nth(1).unwrap();
+    let layers = drawing.strip_prefix("text").unwrap().rsplit('>');
+    layers.map(|layer| layer.split(',').map(str::trim).collect()).collect()
+}
+
+#[test]
+fn the_layers_import_only_downward() {
+    let (layers, mut sources) = (layers(), crates().remove("src").unwrap());
+    // A re-export gives a public path to what stands higher.
+    let world = sources.get_mut(&vec!["world".to_owned()]).unwrap();
+    *world = world.replace("pub use crate::", "");
+    let rank = |name: &str| {
+        let rank = layers.iter().position(|layer| layer.contains(&name));
+        rank.unwrap_or_else(|| panic!("docs/architecture.md gives `{name}` no layer"))
+    };
+    for from in sources.keys().filter(|module| !module.is_empty()) {
+        for to in imports(&sources, from).iter().filter(|module| !module.is_empty()) {
+            assert!(rank(&to[0]) <= rank(&from[0]), "{from:?} imports {to:?}");
+        }
+    }
 }
 
 #[test]

@@ -137,3 +137,55 @@ fn a_limit_stops_it_at_a_whole_generation() {
     stepped.step(limited.generation()).unwrap();
     assert_eq!(limited, stepped);
 }
+
+#[test]
+fn a_limit_past_the_last_generation_is_no_limit() {
+    let mut world = world_of(on_plane(), R_PENTOMINO);
+    world.step(3).unwrap();
+    assert_eq!(until_stable(&mut world, u64::MAX), Some((1103, 1)));
+}
+
+#[test]
+fn leaping_changes_neither_the_answer_nor_where_it_stops() {
+    // The far block makes the window long. The acorn settles within the first leap or after it.
+    for (side, is_board) in [(1100, true), (1100, false), (3000, false)] {
+        let options = if is_board { Options::new().with_size(side, 200) } else { on_plane() };
+        let make = |options: Options| {
+            let mut world = world_of(options, ".O.....\n...O...\nOO..OOO");
+            world.paste(&"OO\nOO".parse::<Board>().unwrap(), side as i64 - 2, 0).unwrap();
+            world
+        };
+        // The populations of a plain run, and the first look at which a window of them is periodic.
+        let (mut plain, mut populations) = (make(options), Vec::new());
+        let extent = plain.size().map_or(plain.bounds().unwrap().width, |size| size.0 as u64);
+        let mut look = (4 * extent).next_multiple_of(6);
+        let last = loop {
+            while populations.len() as u64 <= look {
+                populations.push(plain.population() as usize);
+                plain.step(1).unwrap();
+            }
+            let window = (look / 4).max(4 * extent) as usize;
+            let latest = &populations[populations.len() - window..];
+            if (1..=1024).any(|period| latest[period..] == latest[..window - period]) {
+                break look;
+            }
+            look += (window as u64 / 8).next_multiple_of(6);
+        };
+        for call in [u64::MAX, 1000] {
+            let mut world = make(options);
+            let stable = (0..100).find_map(|_| until_stable(&mut world, call)).unwrap();
+            assert_eq!(world.generation(), last);
+            assert_is_first_and_least(stable, &populations);
+        }
+    }
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn a_gun_is_given_up_without_counting_every_generation() {
+    let mut world = World::parse(include_str!("../../examples/patterns/gosper-gun.rle")).unwrap();
+    assert_eq!(until_stable(&mut world, 300_000), None);
+    assert_eq!((world.generation(), world.population()), (300_000, 36 + 300_000 / 30 * 5));
+    // Tiles would make over a hundred million visits.
+    assert!(world.work() < 5_000_000, "{}", world.work());
+}

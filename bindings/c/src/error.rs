@@ -44,14 +44,14 @@ impl Error {
 
 impl<E: Into<format::Error>> From<E> for Error {
     fn from(error: E) -> Error {
-        use lifebits::Error::*;
+        use lifebits::ErrorKind::{BadCell, OutsideBoard, Overflow, Threads};
 
         let error = error.into();
-        let status = match (error.kind(), error.source().and_then(|cause| cause.downcast_ref())) {
-            (_, Some(BadCell { .. } | BadBatchCell { .. })) => Status::BadCell,
-            (ErrorKind::TooLarge, _) | (_, Some(Threads(_))) => Status::TooLarge,
-            (ErrorKind::Outside, _)
-            | (_, Some(OutsideBoard { .. } | TooManyGenerations { .. })) => Status::OutOfRange,
+        let cause = error.source().and_then(|cause| cause.downcast_ref());
+        let status = match (error.kind(), cause.map(lifebits::Error::kind)) {
+            (_, Some(BadCell)) => Status::BadCell,
+            (ErrorKind::TooLarge, _) | (_, Some(Threads)) => Status::TooLarge,
+            (ErrorKind::Outside, _) | (_, Some(OutsideBoard | Overflow)) => Status::OutOfRange,
             (ErrorKind::Io(_), _) => Status::Io,
             (ErrorKind::Malformed | ErrorKind::Unrecognised, _) => Status::BadPattern,
             _ => Status::BadArgument,

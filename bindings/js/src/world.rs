@@ -37,7 +37,8 @@ impl World {
     }
 
     pub fn step(&mut self, generations: u64, milliseconds: f64) -> Result<(), JsError> {
-        let deadline = now() + milliseconds;
+        // The clock is a call into JavaScript, which costs as much as a generation of a small board.
+        let deadline = if milliseconds.is_finite() { now() + milliseconds } else { milliseconds };
         Ok(self.0.step_while(generations, |_| now() < deadline)?)
     }
 

@@ -4,7 +4,7 @@ use std::error::Error as _;
 use std::io;
 use std::path::Path;
 
-use lifebits::Error;
+use lifebits::ErrorKind::{OutsideBoard, Overflow, Threads};
 use lifebits::format::{self, ErrorKind};
 use pyo3::exceptions::{
     PyIndexError, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyValueError,
@@ -31,14 +31,13 @@ pub fn raise_for(path: &Path, error: impl Into<format::Error>) -> PyErr {
 }
 
 fn exception(error: &format::Error, message: String) -> PyErr {
-    match (error.kind(), error.source().and_then(|cause| cause.downcast_ref())) {
+    let cause = error.source().and_then(|cause| cause.downcast_ref());
+    match (error.kind(), cause.map(lifebits::Error::kind)) {
         (ErrorKind::Io(kind), _) => io::Error::new(kind, message).into(),
         (ErrorKind::TooLarge, _) => PyMemoryError::new_err(message),
-        (_, Some(Error::OutOfRange | Error::TooManyGenerations { .. })) => {
-            PyOverflowError::new_err(message)
-        }
-        (_, Some(Error::OutsideBoard { .. })) => PyIndexError::new_err(message),
-        (_, Some(Error::Threads(_))) => PyRuntimeError::new_err(message),
+        (_, Some(Overflow)) => PyOverflowError::new_err(message),
+        (_, Some(OutsideBoard)) => PyIndexError::new_err(message),
+        (_, Some(Threads)) => PyRuntimeError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }

@@ -6,13 +6,22 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 
 /// How often a long call looks for signals. Taking the GIL can cost 5 ms beside a busy thread.
-pub const INTERVAL: Duration = Duration::from_millis(100);
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// An [`INTERVAL`] from when it is first asked, so that a short call never reads the clock.
+#[derive(Default)]
+pub struct Moment(Option<Instant>);
+
+impl Moment {
+    pub fn lasts(&mut self) -> bool {
+        self.0.get_or_insert_with(Instant::now).elapsed() < INTERVAL
+    }
+}
 
 /// Runs Python's signal handlers now and then, and keeps the exception that one of them raises.
 #[derive(Default)]
 pub struct Signals {
-    /// `None` at first, so that a short call never reads the clock.
-    checked: Option<Instant>,
+    until_check: Moment,
     exception: Option<PyErr>,
 }
 
@@ -28,7 +37,7 @@ impl Signals {
     }
 
     pub fn go_on(&mut self) -> bool {
-        if self.checked.get_or_insert_with(Instant::now).elapsed() >= INTERVAL {
+        if !self.until_check.lasts() {
             self.check();
         }
         self.exception.is_none()
@@ -38,7 +47,7 @@ impl Signals {
         // There is no interpreter to attach to if it is exiting around a daemon thread.
         let raised = Python::try_attach(|py| py.check_signals().err()).flatten();
         self.exception = self.exception.take().or(raised);
-        self.checked = Some(Instant::now());
+        self.until_check = Moment(Some(Instant::now()));
     }
 }
 

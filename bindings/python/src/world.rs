@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::fs::File;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use lifebits::format::Format;
 use lifebits::world::Stable;
@@ -20,7 +19,7 @@ use crate::arrays::{from_board, to_board};
 use crate::error::{raise, raise_for};
 use crate::options::Options;
 use crate::picture;
-use crate::signals::{INTERVAL, Interruptible, Signals};
+use crate::signals::{Interruptible, Moment, Signals};
 
 /// Cells on a board or on the unbounded plane, with their rule and their generation.
 ///
@@ -89,13 +88,13 @@ impl World {
         &self,
         py: Python<'_>,
         mut left: u64,
-        step: impl Fn(&mut lifebits::World, u64, Instant) -> Result<Option<Stable>, Error> + Sync,
+        step: impl Fn(&mut lifebits::World, u64, &mut Moment) -> Result<Option<Stable>, Error> + Sync,
     ) -> PyResult<Option<Stable>> {
         loop {
             let found = self.change(py, |world| {
                 let start = world.generation();
-                let found = step(world, left, Instant::now() + INTERVAL)?;
-                left -= world.generation() - start;
+                let found = step(world, left, &mut Moment::default())?;
+                left = (left - (world.generation() - start)).min(u64::MAX - world.generation());
                 Ok(found)
             })?;
             if found.is_some() || left == 0 {
@@ -234,8 +233,8 @@ impl World {
         py: Python<'_>,
         #[pyo3(from_py_with = natural)] generations: u64,
     ) -> PyResult<()> {
-        let step = |world: &mut lifebits::World, left, deadline| {
-            world.step_while(left, |_| Instant::now() < deadline).map(|()| None)
+        let step = |world: &mut lifebits::World, left, moment: &mut Moment| {
+            world.step_while(left, |_| moment.lasts()).map(|()| None)
         };
         self.advance(py, generations, step).map(drop)
     }
@@ -251,8 +250,8 @@ impl World {
         py: Python<'_>,
         #[pyo3(from_py_with = natural)] limit: u64,
     ) -> PyResult<Option<(u64, u64)>> {
-        let found = self.advance(py, limit, |world, left, deadline| {
-            world.step_until_stable_while(left, |_| Instant::now() < deadline)
+        let found = self.advance(py, limit, |world, left, moment| {
+            world.step_until_stable_while(left, |_| moment.lasts())
         });
         Ok(found?.map(|stable| (stable.generation, stable.period)))
     }

@@ -71,8 +71,10 @@ impl Args {
             ensure!(first <= last, "the input is at generation {first}, which is past --to {last}");
             return Ok(last);
         }
-        let generations =
-            self.generations.unwrap_or(if self.until_stable { USUAL_LIMIT } else { 1 });
+        if self.until_stable {
+            return Ok(first.saturating_add(self.generations.unwrap_or(USUAL_LIMIT)));
+        }
+        let generations = self.generations.unwrap_or(1);
         first.checked_add(generations).with_context(|| {
             format!("{generations} more after generation {first} is past the limit of 64 bits")
         })

@@ -128,12 +128,11 @@ impl From<io::Error> for Error {
 
 impl From<crate::error::Error> for Error {
     fn from(error: crate::error::Error) -> Self {
-        use crate::error::Error::*;
+        use crate::error::Error::OutOfRange;
 
         let kind = match error {
-            TooLarge { .. } | BatchTooLarge { .. } | OutOfMemory { .. } => ErrorKind::TooLarge,
-            MemoryLimit { .. } | BoardPastLimit { .. } => ErrorKind::TooLarge,
             OutOfRange => ErrorKind::Outside,
+            _ if error.is_lack_of_memory() => ErrorKind::TooLarge,
             _ => ErrorKind::Unsupported,
         };
         Self::new(kind, &error).caused_by(error)

@@ -1,5 +1,7 @@
 //! Reading a macrocell file into a tree.
 
+use crate::block::{Block, Region};
+use crate::board::stamp::Blend;
 use crate::format::common::error::{Error, Result};
 use crate::format::common::fields::number;
 use crate::format::common::formats::Format;
@@ -8,8 +10,7 @@ use crate::format::common::text;
 use crate::format::read::input::Input;
 use crate::format::read::metadata::Metadata;
 use crate::format::read::sink::Sink;
-use crate::hashlife::inspect::Region;
-use crate::hashlife::node::{Id, LEAF_LEVEL, Leaf};
+use crate::hashlife::node::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::hashlife::tree::{CENTRE, Part, Tree};
 
 /// The level of the file's leaves, each of which is a quarter of one of the tree's.
@@ -41,7 +42,6 @@ struct Parser {
     tree: Tree,
     /// In file order, after an empty one for the number 0.
     nodes: Vec<Node>,
-    memory_limit: usize,
 }
 
 pub fn read_tree(input: &mut Input, metadata: &mut Metadata, memory_limit: usize) -> Result<Tree> {
@@ -56,9 +56,14 @@ pub fn read(
 ) -> Result<()> {
     let parser = Parser::read(input, metadata, memory_limit)?;
     sink.expect_squares(parser.root().squares)?;
-    parser.into_tree()?.for_each_block(&Region::EVERYWHERE, |(left, top), rows| {
-        (top..).zip(rows).try_for_each(|(y, &bits)| sink.words((left, y), &[bits]))
-    })
+    parser.into_tree()?.for_each_block(
+        &Region::EVERYWHERE,
+        |Block { corner: (left, top), cells }| {
+            cells
+                .occupied_rows()
+                .try_for_each(|y| sink.words((left, top + y as i128), cells.row_words(y)))
+        },
+    )
 }
 
 fn explain(error: crate::error::Error) -> Error {
@@ -72,7 +77,7 @@ impl Parser {
     fn read(input: &mut Input, metadata: &mut Metadata, memory_limit: usize) -> Result<Parser> {
         let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0, is_used: true }];
         let tree = Tree::new(memory_limit).map_err(explain)?;
-        let mut parser = Parser { tree, nodes, memory_limit };
+        let mut parser = Parser { tree, nodes };
         while let Some(first) = metadata.skip_hash_lines(input, Format::Macrocell)? {
             let line = input.peek_line()?;
             let node = if first.is_ascii_digit() {
@@ -152,9 +157,9 @@ impl Parser {
         };
         // So small a root straddles the tree's leaves.
         let half = 1 << (level - 1);
-        let (left, top) = (CENTRE.0 as i64 - half, CENTRE.1 as i64 - half);
-        let rows = (0..2 * half).map(|y| (left, top + y, leaf.row(y as usize).into()));
-        Tree::from_words(rows, self.memory_limit).map_err(explain)
+        let rows: [u64; LEAF_SIDE] = std::array::from_fn(|y| leaf.row(y).into());
+        let block = Block::of_rows((CENTRE.0 - half, CENTRE.1 - half), &rows);
+        self.tree.blend(&block, Blend::Or).map(|()| self.tree).map_err(explain)
     }
 }
 

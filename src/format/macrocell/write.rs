@@ -1,75 +1,170 @@
-//! Writing a tree as a macrocell file.
+//! Writing a macrocell file.
+//!
+//! A tree has its nodes already. Other cells are cut into quadrants as they are written, and no
+//! tree is built. Sharing equal nodes only shortens the file, so those that have been written are
+//! remembered for as long as there is room.
 
+use std::hash::Hash;
 use std::io::Write;
 
 use hashbrown::HashMap;
 
-use crate::format::common::error::Result;
+use crate::block::{Block, Point, Region};
+use crate::board::Board;
+use crate::format::common::error::{Error, Result};
 use crate::format::common::grid::Grid;
 use crate::format::write::output::Output;
-use crate::format::write::pattern::Pattern;
-use crate::hashlife::node::{LEAF_LEVEL, Leaf};
-use crate::hashlife::tree::{Part, Tree};
-use crate::memory::reserve_in_map;
+use crate::format::write::pattern::{Content, Pattern};
+use crate::hashlife::node::{EMPTY, LEAF_LEVEL, Square};
+use crate::hashlife::tree::{LOWEST_ROOT, Part, centred};
+use crate::memory::{reserve_exact, reserve_in_map_within};
+use crate::word::WORD;
 
-pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
-    let made;
-    let tree = match pattern.content.tree() {
-        Some(tree) => tree,
-        None => {
-            let (left, top) = pattern.grid.map_or((0, 0), Grid::top_left);
-            let words = pattern.content.live_words();
-            let placed = words.map(|(x, y, bits)| (x + left as i64, y + top as i64, bits));
-            made = Tree::from_words(placed, usize::MAX)?;
-            &made
-        }
-    };
+/// The level of the file's leaves, each of which is a quarter of one of a tree's.
+const QUARTER_LEVEL: u32 = LEAF_LEVEL - 1;
+
+/// A node's line among the nodes of the file, from 1. An empty one is 0.
+type Number = u32;
+
+/// Takes at most `room` bytes, besides four for each of the pattern's nodes or blocks.
+pub fn write(pattern: &Pattern, room: usize, out: &mut Output) -> Result<()> {
     writeln!(out, "[M2] (lifebits)\n#R {}\n#G {}", pattern.full_rule(), pattern.generation)?;
     pattern.comments.iter().try_for_each(|comment| comment.write_hash_line(out))?;
-    let mut lines = Lines { out, count: 0, quarters: HashMap::new() };
-    tree.fold(&mut |part| lines.part(part)).map(drop)
+    let (quarters, nodes) = (HashMap::new(), HashMap::new());
+    let (content, mut lines) = (pattern.content, Lines { out, count: 0, room, quarters, nodes });
+    if let Some(tree) = content.tree() {
+        lines.room = room.saturating_sub(tree.bytes_to_fold());
+        return tree.fold(&mut |part| lines.part(part)).map(drop);
+    }
+    let mut blocks = Vec::new();
+    reserve_exact(&mut blocks, content.block_count())?;
+    blocks.extend((0..content.block_count()).map(|index| index as u32));
+
+    let (left, top) = pattern.grid.map_or((0, 0), Grid::top_left);
+    let in_content = |level| {
+        let Square { id, corner: (x, y), .. } = centred(EMPTY, level);
+        Square { id, level, corner: (x - left, y - top) }
+    };
+    let bounds = content.bounds();
+    let first: Point = (bounds.x.into(), bounds.y.into());
+    let last = (first.0 + i128::from(bounds.width) - 1, first.1 + i128::from(bounds.height) - 1);
+    let holds = |square: Square, cell| Region::new(cell, 1, 1).overlaps(&square.region());
+    let root = (LOWEST_ROOT..).map(in_content).find(|&it| holds(it, first) && holds(it, last));
+    root.map_or(Ok(0), |root| lines.square(content, root, &mut blocks)).map(drop)
 }
 
 /// Writes nodes, and gives them their numbers.
 struct Lines<'a, 'b> {
     out: &'a mut Output<'b>,
-    count: u64,
-    /// The number of each leaf of the file.
-    quarters: HashMap<u64, u64>,
+    count: Number,
+    /// The bytes that the two maps may take.
+    room: usize,
+    quarters: HashMap<u64, Number>,
+    nodes: HashMap<[Number; 4], Number>,
 }
 
 impl Lines<'_, '_> {
-    fn part(&mut self, part: Part<u64>) -> Result<u64> {
-        let (level, [nw, ne, sw, se]) = match part {
-            Part::Node { level, quadrants } => (level, quadrants),
+    fn part(&mut self, part: Part) -> Result<Number> {
+        match part {
+            Part::Node { level, quadrants } => self.node(level, quadrants),
             Part::Leaf(leaf) => {
-                let mut quarter = |index| self.quarter(quarter_of(leaf, index));
-                (LEAF_LEVEL, [quarter(0)?, quarter(1)?, quarter(2)?, quarter(3)?])
+                let rows: [u64; 16] = std::array::from_fn(|y| leaf.row(y).into());
+                let quarters = self.quadrants(&rows, 0)?;
+                self.node(LEAF_LEVEL, quarters)
             }
-        };
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        self.count += 1;
-        Ok(self.count)
+        }
     }
 
-    fn quarter(&mut self, cells: u64) -> Result<u64> {
-        if let Some(number) = if cells == 0 { Some(&0) } else { self.quarters.get(&cells) } {
-            return Ok(*number);
+    /// `blocks` has the index of each block that may reach into the square. It only reorders them.
+    fn square(
+        &mut self,
+        content: &dyn Content,
+        square: Square,
+        blocks: &mut [u32],
+    ) -> Result<Number> {
+        let (region, mut count) = (square.region(), 0);
+        let block = |index: u32| content.block(index as usize);
+        for at in 0..blocks.len() {
+            if block(blocks[at]).is_some_and(|it: Block| it.region().overlaps(&region)) {
+                blocks.swap(count, at);
+                count += 1;
+            }
         }
-        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+        let (blocks, mut numbers) = (&mut blocks[..count], [0; 4]);
+        if count != 0 && square.side() == WORD as i128 {
+            let mut rows = [0; WORD];
+            for block in blocks.iter().filter_map(|&index| block(index)) {
+                block.add_to(Board::from_words(&mut rows[..], WORD, WORD, 1)?, square.corner);
+            }
+            numbers = self.quadrants(&rows, 0)?;
+        } else if count != 0 {
+            for (number, quadrant) in numbers.iter_mut().zip(square.split([EMPTY; 4])) {
+                *number = self.square(content, quadrant, blocks)?;
+            }
+        }
+        self.shared_node(square.level, numbers)
+    }
+
+    /// The quadrants of the square that has these rows, from this column on.
+    fn quadrants(&mut self, rows: &[u64], column: usize) -> Result<[Number; 4]> {
+        let (half, mut numbers) = (rows.len() / 2, [0; 4]);
+        for (index, number) in numbers.iter_mut().enumerate() {
+            let (rows, column) = (&rows[index / 2 * half..][..half], column + index % 2 * half);
+            *number = match half.ilog2() {
+                QUARTER_LEVEL => {
+                    self.quarter(std::array::from_fn(|y| (rows[y] >> column) as u8))?
+                }
+                level => self.quadrants(rows, column).and_then(|it| self.shared_node(level, it))?,
+            };
+        }
+        Ok(numbers)
+    }
+
+    fn shared_node(&mut self, level: u32, quadrants: [Number; 4]) -> Result<Number> {
+        if let Some(&number) =
+            if quadrants == [0; 4] { Some(&0) } else { self.nodes.get(&quadrants) }
+        {
+            return Ok(number);
+        }
+        let number = self.node(level, quadrants)?;
+        remember(&mut self.nodes, self.room / 2, quadrants, number);
+        Ok(number)
+    }
+
+    fn node(&mut self, level: u32, [nw, ne, sw, se]: [Number; 4]) -> Result<Number> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.next_number()
+    }
+
+    fn quarter(&mut self, rows: [u8; 8]) -> Result<Number> {
+        let cells = u64::from_le_bytes(rows);
+        if let Some(&number) = if cells == 0 { Some(&0) } else { self.quarters.get(&cells) } {
+            return Ok(number);
+        }
+        for &row in &rows[..=cells.ilog2() as usize / 8] {
             let marks: [u8; 8] = std::array::from_fn(|x| b".*"[usize::from(row >> x & 1)]);
             self.out.write_all(&marks[..8 - row.leading_zeros() as usize])?;
             self.out.write_all(b"$")?;
         }
         self.out.write_all(b"\n")?;
-        self.count += 1;
-        reserve_in_map(&mut self.quarters)?;
-        self.quarters.insert(cells, self.count);
+        let number = self.next_number()?;
+        remember(&mut self.quarters, self.room / 2, cells, number);
+        Ok(number)
+    }
+
+    fn next_number(&mut self) -> Result<Number> {
+        let too_many = || Error::too_large("a macrocell file holds fewer than 2^32 nodes");
+        self.count = self.count.checked_add(1).ok_or_else(too_many)?;
         Ok(self.count)
     }
 }
 
-fn quarter_of(leaf: &Leaf, index: usize) -> u64 {
-    let row = |y| (leaf.row(index / 2 * 8 + y) >> (index % 2 * 8)) as u8;
-    u64::from_le_bytes(std::array::from_fn(row))
+/// A map that cannot grow is begun afresh.
+fn remember<K: Eq + Hash>(map: &mut HashMap<K, Number>, room: usize, key: K, number: Number) {
+    if reserve_in_map_within(map, room) != Ok(true) {
+        map.clear();
+    }
+    if map.len() < map.capacity() {
+        map.insert(key, number);
+    }
 }

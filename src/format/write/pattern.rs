@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 
 use super::output::Output;
+use crate::block::Block;
 use crate::board::Board;
 use crate::format::common::comment::Comment;
 use crate::format::common::grid::Grid;
@@ -67,6 +68,15 @@ pub trait Content {
         None
     }
 
+    /// Otherwise they lie in so many blocks.
+    fn block_count(&self) -> usize {
+        0
+    }
+
+    fn block(&self, _index: usize) -> Option<Block<'_>> {
+        None
+    }
+
     /// The words that hold live cells, in row order. In `(x, y, bits)`, bit `i` is cell `(x + i, y)`.
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_>;
 
@@ -97,6 +107,15 @@ fn segments(frame: Rect<i64, u64>) -> impl Iterator<Item = (u64, u64, usize, boo
 impl Content for Plane {
     fn bounds(&self) -> Rect<i64, u64> {
         self.bounding_box().unwrap_or_default()
+    }
+
+    fn block_count(&self) -> usize {
+        self.slots().len()
+    }
+
+    fn block(&self, index: usize) -> Option<Block<'_>> {
+        // A free slot still has the place of its last tile, but no live cells.
+        Some(self.slots()[index].block())
     }
 
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_> {
@@ -164,6 +183,14 @@ impl<S: AsRef<[u64]>> Content for Board<S> {
 
     fn frame(&self) -> Rect<i64, u64> {
         Rect { x: 0, y: 0, width: self.width() as u64, height: self.height() as u64 }
+    }
+
+    fn block_count(&self) -> usize {
+        1
+    }
+
+    fn block(&self, _index: usize) -> Option<Block<'_>> {
+        Some(Block { corner: (0, 0), cells: self.view() })
     }
 
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_> {

@@ -11,6 +11,7 @@ use super::tiling::{Place, Tiling};
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::lanes::tile::Cells;
+use crate::memory::reserve_exact;
 use crate::word::{low_bits, read_at};
 
 type Entry = (Place, Cells);
@@ -34,8 +35,7 @@ impl Journal {
 
     pub fn new(tiling: Tiling, most_entries: usize) -> Result<Journal, Error> {
         let (saved, mut entries) = (TileSet::new(tiling)?, Vec::new());
-        let bytes = Journal::bytes(&tiling, most_entries);
-        entries.try_reserve_exact(most_entries).map_err(|_| Error::OutOfMemory { bytes })?;
+        reserve_exact(&mut entries, most_entries)?;
         Ok(Journal { tiling, saved, entries, most_entries, is_complete: false, age: 0, span: 0 })
     }
 
@@ -68,7 +68,9 @@ impl Journal {
             if self.entries.len() == self.most_entries {
                 return false;
             }
-            self.entries.push((place, read(&self.tiling, board, place)));
+            let mut cells = Cells::default();
+            cells.iter_mut().zip(read(&self.tiling, board, place)).for_each(|(to, row)| *to = row);
+            self.entries.push((place, cells));
         }
         true
     }
@@ -79,7 +81,9 @@ impl Journal {
         if !self.is_complete {
             return None;
         }
-        let differs = |(place, cells): &Entry| read(&self.tiling, board, *place) != *cells;
+        let differs = |(place, cells): &Entry| {
+            read(&self.tiling, board, *place).zip(cells).any(|(row, &saved)| row != saved)
+        };
         let Some(different) = self.entries.iter().position(differs) else { return Some(self.age) };
         // It will probably differ next time too.
         self.entries.swap(0, different);
@@ -87,10 +91,10 @@ impl Journal {
     }
 }
 
-fn read(tiling: &Tiling, board: &Board<&[u64]>, place: Place) -> Cells {
-    let (columns, mut cells) = (tiling.across.cells_of(place.column), Cells::default());
-    for (bits, y) in cells.iter_mut().zip(tiling.down.cells_of(place.row)) {
-        *bits = read_at(board.row_words(y), columns.start) & low_bits(columns.len());
-    }
-    cells
+/// The rows of a tile.
+#[inline]
+fn read(tiling: &Tiling, board: &Board<&[u64]>, place: Place) -> impl Iterator<Item = u64> {
+    let columns = tiling.across.cells_of(place.column);
+    let (first, mask) = (columns.start, low_bits(columns.len()));
+    tiling.down.cells_of(place.row).map(move |y| read_at(board.row_words(y), first) & mask)
 }

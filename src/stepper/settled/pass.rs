@@ -10,12 +10,13 @@ use super::slab::Slab;
 use super::tiling::{Place, Tiling};
 use super::visit::{Change, Kind, Visit};
 use crate::board::Board;
-use crate::board::owned::zeros;
 use crate::error::Error;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::tile::{Directions, Populations, REACH};
 use crate::kernel::vector::MAX_LANES;
+use crate::memory::refusal;
+use crate::memory::zeros;
 use crate::stepper::threads::{Pool, join};
 use crate::word::words_for;
 
@@ -69,10 +70,9 @@ impl Passes {
 
     pub fn new(tiling: Tiling, wraps: bool, threads: usize) -> Result<Passes, Error> {
         let ([halos, held], mut workers) = (Worker::lengths(&tiling), zeros::<Worker>(threads)?);
-        let refused = |_| Error::OutOfMemory { bytes: Passes::bytes(&tiling, threads) };
         for worker in &mut workers {
             worker.halos = zeros(halos)?;
-            worker.held.try_reserve_exact(held).map_err(refused)?;
+            worker.held.try_reserve_exact(held).map_err(|_| refusal::<Change>(held))?;
         }
         let disturbs = zeros(tiling.len())?;
         Ok(Passes { tiling, wraps, workers, disturbs, populations: Vec::new() })

@@ -5,9 +5,9 @@ use core::ops::Range;
 use alloc::vec::Vec;
 
 use super::tiling::{Place, Tiling};
-use crate::board::owned::zeros;
 use crate::error::Error;
 use crate::kernel::lanes::tile::Directions;
+use crate::memory::zeros;
 use crate::word::{WORD, cell_mask, ones, words_for};
 
 pub struct TileSet {

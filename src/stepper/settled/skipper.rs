@@ -5,6 +5,8 @@
 //! left over is done one at a time, which only still lifes sleep through. Each of these two *paces*
 //! has its own set of due tiles, and a step at one pace widens the set of the other.
 
+use core::ops::Range;
+
 use super::journal::Journal;
 use super::pass::{Kernel, Passes};
 use super::set::TileSet;
@@ -51,6 +53,8 @@ pub struct Skipper {
     spare: TileSet,
     /// Where the sequence of probed tiles has got to.
     sample: u64,
+    /// The tiles that have been advanced, by up to [`REACH`] generations each time. It wraps round.
+    pub visits: u64,
 }
 
 /// What [`Skipper::advance`] has done.
@@ -96,6 +100,7 @@ impl Skipper {
             passes: Passes::new(tiling, wraps, threads)?,
             spare: TileSet::new(tiling)?,
             sample: 0,
+            visits: 0,
         };
         skipper.forget();
         Ok(skipper)
@@ -105,6 +110,20 @@ impl Skipper {
     pub fn forget(&mut self) {
         for pace in &mut self.paces {
             (pace.is_known, pace.wait) = (false, self.thresholds.first_wait);
+        }
+        self.period = None;
+        self.journal.reset(self.thresholds.wait);
+    }
+
+    /// In place of [`forget`](Skipper::forget), when only these cells may have changed.
+    pub fn disturb(&mut self, columns: Range<usize>, rows: Range<usize>) {
+        let Tiling { across, down } = self.tiling;
+        for Pace { due, .. } in self.paces.iter_mut().filter(|pace| pace.is_known) {
+            for row in down.tiles_of(&rows) {
+                for column in across.tiles_of(&columns) {
+                    due.insert_around(Place { row, column }, Directions::MAX);
+                }
+            }
         }
         self.period = None;
         self.journal.reset(self.thresholds.wait);
@@ -141,6 +160,8 @@ impl Skipper {
         if self.period.is_none() {
             self.journal.save(&board.view(), None);
         }
+        let visits = generations.div_ceil(REACH as u64).wrapping_mul(self.tiling.len() as u64);
+        self.visits = self.visits.wrapping_add(visits);
         Advance::Dense(generations)
     }
 
@@ -231,7 +252,9 @@ impl Skipper {
         if self.period.is_none() {
             self.journal.save(&board.view(), Some(due));
         }
-        let threads = due.len() / self.thresholds.tiles_per_thread;
+        let count = due.len();
+        let threads = count / self.thresholds.tiles_per_thread;
+        self.visits = self.visits.wrapping_add(count as u64);
         self.passes.run(kernel, board, (kind, due), threads);
         spread(due, &mut self.spare, |place| self.passes.disturbed_by(place));
         if due.places().next().is_none() {

@@ -24,7 +24,6 @@ pub struct Thresholds {
 }
 
 /// Has tiles visited from the start, whatever that costs.
-#[cfg(feature = "_testing")]
 pub const EAGER: Thresholds = Thresholds {
     most_due: [usize::MAX; 2],
     first_wait: 0,

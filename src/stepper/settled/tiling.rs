@@ -42,6 +42,15 @@ impl Side {
         self.start(tile)..self.start(tile + 1)
     }
 
+    /// The tiles that hold some cells, which are at least one.
+    pub fn tiles_of(&self, cells: &Range<usize>) -> Range<usize> {
+        let tile = |cell: usize| match cell < self.start(self.longer) {
+            true => cell / (self.least + 1),
+            false => (cell - self.longer) / self.least,
+        };
+        tile(cells.start)..tile(cells.end - 1) + 1
+    }
+
     /// A tile between its neighbours. They wrap even at a dead edge, which only wakes a tile more.
     #[inline]
     pub fn around(&self, tile: usize) -> [usize; 3] {

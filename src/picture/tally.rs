@@ -5,14 +5,14 @@ use core::ops::Range;
 
 use alloc::vec::Vec;
 
+use crate::block::{Block, Region};
 use crate::board::Board;
-use crate::board::owned::zeros;
+use crate::engine::driver::Driver;
 use crate::error::Error;
-use crate::hashlife::inspect::Region;
-use crate::hashlife::measure::Population;
-use crate::hashlife::node::LEAF_LEVEL;
+use crate::hashlife::node::{EMPTY, LEAF_LEVEL};
 use crate::hashlife::tree::Tree;
-use crate::word::{WORD, cell_mask, or_at};
+use crate::memory::zeros;
+use crate::word::{WORD, or_at};
 
 /// A count of live cells for each of `columns` x `rows` dots. A dot is a square of `1 << shift`
 /// cells a side, and starts at a multiple of that.
@@ -75,44 +75,42 @@ impl Tally {
         self.top..self.top + ((self.rows as i128) << self.shift)
     }
 
-    /// The board must be all that is counted.
-    pub fn add_board<S: AsRef<[u64]>>(&mut self, board: &Board<S>) {
-        if let Some(cells) = &mut self.cells {
-            return cells.paste_far(board, -self.left, -self.top);
-        }
-        let clip = |cells: Range<i128>, side: usize| {
-            let on_board = |cell: i128| cell.clamp(0, side as i128) as usize;
-            on_board(cells.start)..on_board(cells.end)
-        };
-        let columns = clip(self.cell_columns(), board.width());
-        let indices = columns.start / WORD..columns.end.div_ceil(WORD);
-        for y in clip(self.cell_rows(), board.occupied_rows().end) {
-            for (index, bits) in indices.clone().zip(&board.row_words(y)[indices.clone()]) {
-                let cells = bits & cell_mask(board.width(), index);
-                self.add_word((index * WORD) as i128, y as i128, cells);
-            }
+    fn region(&self) -> Region {
+        Region { columns: self.cell_columns(), rows: self.cell_rows() }
+    }
+
+    pub fn add_cells(&mut self, cells: &Driver) {
+        match cells.tree() {
+            Some(tree) if self.shift >= LEAF_LEVEL => self.add_tree(tree),
+            _ => cells.for_each_block(&self.region(), |block| self.add_block(&block)),
         }
     }
 
-    /// Takes a time that follows the dots and the tree's nodes, however many cells those hold.
-    pub fn add_tree(&mut self, tree: &Tree) {
-        let region = Region { columns: self.cell_columns(), rows: self.cell_rows() };
-        let mut populations = tree.measurer::<Population>();
-        let Ok::<(), Infallible>(()) = if self.shift < LEAF_LEVEL {
-            tree.for_each_block(&region, |(x, top), rows| {
-                (top..).zip(rows).for_each(|(y, &bits)| self.add_word(x, y, bits));
-                Ok(())
-            })
-        } else {
-            tree.for_each_square(&region, self.shift, &mut |square| {
-                // A tree's squares lie one row lower than dots do.
-                let Population { all, in_last_row } = populations.of(square.id, square.level);
-                let (x, y) = square.corner;
-                self.add_count(x, y, all - u128::from(in_last_row));
-                self.add_count(x, y + square.side() - 1, in_last_row.into());
-                Ok(())
-            })
-        };
+    pub fn add_block(&mut self, block: &Block<'_>) {
+        match &mut self.cells {
+            Some(cells) if block.cells.width() > WORD => {
+                block.add_to(cells.view_mut(), (self.left, self.top));
+            }
+            _ => block.for_each_word(&self.region(), |x, y, bits| self.add_word(x, y, bits)),
+        }
+    }
+
+    /// Takes a time that follows the dots, however many cells those hold.
+    fn add_tree(&mut self, tree: &Tree) {
+        // A regular pattern has the same few squares under most dots.
+        let mut recent = [(EMPTY, 0, 0); 512];
+        let Ok(()) = tree.for_each_square(&self.region(), self.shift, &mut |square| {
+            let known = &mut recent[square.id as usize % 512];
+            if known.0 != square.id {
+                let summary = tree.summary_of(square);
+                *known = (square.id, summary.in_last_row, summary.population);
+            }
+            // A tree's squares lie one row lower than dots do.
+            let ((x, y), (_, in_last_row, all)) = (square.corner, *known);
+            self.add_count(x, y, all - u128::from(in_last_row));
+            self.add_count(x, y + square.side() - 1, in_last_row.into());
+            Ok::<(), Infallible>(())
+        });
     }
 
     /// Adds to the dot over a cell, if there is one. Dots must have several cells.
@@ -125,7 +123,7 @@ impl Tally {
 
     /// Counts cell `(x + i, y)` for each set bit `i`, if it is under a dot.
     #[inline]
-    pub fn add_word(&mut self, x: i128, y: i128, mut bits: u64) {
+    fn add_word(&mut self, x: i128, y: i128, mut bits: u64) {
         let (mut x, row) = (x - self.left, (y - self.top) >> self.shift);
         if bits == 0 || x <= -64 || !(0..self.rows as i128).contains(&row) {
             return;
