@@ -8,7 +8,7 @@ use lifebits::Edges;
 use lifebits::world::Topology;
 
 /// A board's size, `WxH`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     pub width: usize,
     pub height: usize,

@@ -4,7 +4,6 @@ use anyhow::Result;
 use lifebits::world::{Options, Strip};
 use lifebits_cli::bench;
 use lifebits_cli::console::usage;
-use lifebits_cli::memory::Limit;
 use lifebits_cli::units::Size;
 
 use crate::leader::Leader;
@@ -31,31 +30,33 @@ pub struct Args {
     sharing: member::Args,
 }
 
-/// The leader announces the size of each board, and this after the last. No board is so small.
-const NO_MORE: [u64; 2] = [0, 0];
+/// The leader announces each board's size and threads, and this after the last. No board is so small.
+const NO_MORE: [u64; 3] = [0; 3];
 
 pub fn main(ranks: &Ranks, args: &Args) -> Result<()> {
     if args.bench.count.is_some() {
         return Err(usage("--count times a batch, which ranks do not share; use `lifebits bench`"));
     }
-    let join = |[width, height]: [u64; 2]| {
-        Member::new(ranks, make_soup(ranks, args, width as usize, height as usize))
+    let join = |numbers: [u64; 3]| {
+        Member::new(ranks, make_soup(ranks, args, numbers.map(|it| it as usize)))
     };
     if !ranks.is_leader() {
         let sizes = std::iter::repeat_with(|| ranks.numbers_of_leader(NO_MORE));
         sizes.take_while(|&size| size != NO_MORE).flat_map(join).for_each(Member::follow);
         return Ok(());
     }
-    let timed = bench::time_sizes(&args.bench, Some(ranks.count()), |Size { width, height }| {
-        join(ranks.numbers_of_leader([width as u64, height as u64])).map(Leader::new)
-    });
+    let timed =
+        bench::time_rows(&args.bench, Some(ranks.count()), |Size { width, height }, threads| {
+            join(ranks.numbers_of_leader([width, height, threads].map(|it| it as u64)))
+                .map(Leader::new)
+        });
     ranks.numbers_of_leader(NO_MORE);
     timed
 }
 
-fn make_soup(ranks: &Ranks, args: &Args, width: usize, height: usize) -> Result<Strip> {
-    let bench::Args { rule, edges, threads, ref engine, .. } = args.bench;
-    let limit = Limit::new(engine.max_memory).within_the_systems();
+fn make_soup(ranks: &Ranks, args: &Args, [width, height, threads]: [usize; 3]) -> Result<Strip> {
+    let bench::Args { rule, edges, ref engine, .. } = args.bench;
+    let limit = args.bench.memory_limit();
     let options = Options::new().with_rule(rule).with_topology(edges).with_threads(threads);
     let options = options.with_backend(engine.backend()?).with_memory_limit(limit.bytes);
     let strip = options.soup_strip(args.sharing.share(ranks), width, height, 0, 0.5);

@@ -132,7 +132,9 @@ impl Batch {
         self.layout
     }
 
-    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+    /// It is public for `lifebits bench`, with no promise of stability.
+    #[doc(hidden)]
+    pub fn words_mut(&mut self) -> &mut [u64] {
         self.words.as_mut()
     }
 

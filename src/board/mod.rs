@@ -303,7 +303,9 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
     }
 
     /// The same cells behind one concrete type, for code that should be compiled only once.
-    pub(crate) fn view_mut(&mut self) -> Board<&mut [u64]> {
+    /// It is public for `lifebits bench`, with no promise of stability.
+    #[doc(hidden)]
+    pub fn view_mut(&mut self) -> Board<&mut [u64]> {
         let Board { width, height, stride, .. } = *self;
         Board { words: self.words.as_mut(), width, height, stride }
     }

@@ -24,7 +24,7 @@
 //! | [`rows`] | a vector is a part of one row, which is stepped where it lies |
 //! | [`lanes`] | each lane of a vector holds cells from another place, in a small copy |
 //! | [`bytes`] | packs and unpacks a byte for each cell |
-//! | [`gates`] | runs a circuit alone, as a yardstick |
+//! | [`gates`], [`pass`] | run a circuit alone, and pass over memory alone, as yardsticks |
 //! | [`slab`] | the names for sets of rows |
 //!
 //! All generic code here is `#[inline(always)]`, so that it is compiled into each instruction set's
@@ -49,6 +49,7 @@ pub mod gates;
 #[allow(unsafe_code)]
 pub mod isa;
 pub mod lanes;
+pub mod pass;
 #[allow(unsafe_code)]
 pub mod rows;
 pub mod slab;

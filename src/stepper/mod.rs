@@ -23,6 +23,7 @@ use crate::geometry::Edges;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::gates::{self, GatesAlone};
 use crate::kernel::isa::Backend;
+use crate::kernel::pass::PassAlone;
 use crate::rule::Rule;
 use crate::word::WORD;
 use plan::{FlatPlan, Plans, Settings, Tuning};
@@ -270,6 +271,13 @@ impl Stepper {
     pub fn run_gates(&self, rounds: usize) -> usize {
         self.backend.run(&self.circuit, GatesAlone { rounds });
         rounds.saturating_mul(gates::VECTORS * self.backend.lanes() * WORD)
+    }
+
+    /// Reads and rewrites `words` with the back end's vectors. It is that command's other yardstick.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pass_over(&self, words: &mut [u64]) {
+        self.backend.run_without_circuit(PassAlone { words });
     }
 
     /// Not generic, so that the kernel is compiled in this crate, with this crate's profile.

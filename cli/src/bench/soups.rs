@@ -15,6 +15,11 @@ pub trait Subject {
     fn step(&mut self, generations: u64) -> Result<()>;
 
     fn threads_for(&self, generations: u64) -> usize;
+
+    /// What the machine's limits are measured with, if one process holds all of the cells.
+    fn stepper_and_words(&mut self) -> Option<(&Stepper, &mut [u64])> {
+        None
+    }
 }
 
 pub struct Soups {
@@ -78,5 +83,13 @@ impl Subject for Soups {
             Boards::One(it) => self.stepper.threads_for(it.width(), it.height(), generations),
             Boards::Many(batch) => self.stepper.threads_for_batch(batch, generations),
         }
+    }
+
+    fn stepper_and_words(&mut self) -> Option<(&Stepper, &mut [u64])> {
+        let words = match &mut self.boards {
+            Boards::One(board) => board.view_mut().into_words(),
+            Boards::Many(batch) => batch.words_mut(),
+        };
+        Some((&self.stepper, words))
     }
 }

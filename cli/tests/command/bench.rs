@@ -4,21 +4,45 @@ use serde_json::{Value, json};
 
 use crate::Folder;
 
+/// The keys whose values differ from machine to machine.
+const MEASURED: [&str; 4] = ["gcups", "median_gcups", "limit_gcups", "cpu"];
+
 #[test]
 fn json_has_a_line_for_each_size() {
-    let flags = "-g 70 --edges torus --rule B36/S23 --backend portable --json";
+    let flags = "--edges torus --rule B36/S23 --backend portable --json";
     let lines = Folder::new().succeed(&format!("bench --size 300x3 --size 65x200 {flags}"));
     assert_eq!(lines.lines().count(), 2);
     for (line, size) in lines.lines().zip([[300, 3], [65, 200]]) {
         let mut row: Value = serde_json::from_str(line).unwrap();
-        let [best, median] = ["gcups", "median_gcups"].map(|key| row[key].take().as_f64().unwrap());
-        assert!(0.0 < median && median <= best);
+        let [best, median, limit, cpu] =
+            MEASURED.map(|key| row.as_object_mut().unwrap().remove(key).unwrap());
+        let [best, median, limit] = [best, median, limit].map(|it| it.as_f64().unwrap());
+        assert!(0.0 < median && median <= best && 0.0 < limit && cpu.as_str().unwrap() != "");
         let expected = json!({
-            "size": size, "generations": 70, "backend": "portable", "threads": 1,
-            "gcups": null, "median_gcups": null,
+            "size": size, "generations": 64, "backend": "portable", "threads": 1,
+            "rule": "B36/S23", "edges": "torus", "version": env!("CARGO_PKG_VERSION"),
         });
         assert_eq!(row, expected);
     }
+}
+
+#[test]
+fn csv_has_a_row_for_each_combination() {
+    let folder = Folder::new();
+    let text = folder.succeed("bench --size 8192x2048 -g 40 -g 70 --threads 1 --threads 2 --csv");
+    let (header, rows) = text.split_once('\n').unwrap();
+    assert_eq!(
+        header,
+        "width,height,generations,threads,gcups,median_gcups,limit_gcups,rule,edges,backend,cpu,version"
+    );
+    assert_eq!(rows.lines().count(), 4);
+    for (row, work) in rows.lines().zip([["40", "1"], ["70", "1"], ["40", "2"], ["70", "2"]]) {
+        let fields = Vec::from_iter(row.split(','));
+        assert_eq!(fields[..4], ["8192", "2048", work[0], work[1]]);
+        assert!(fields[4..7].iter().all(|it| it.parse::<f64>().unwrap() > 0.0), "{row}");
+        assert_eq!(fields[7..9], ["B3/S23", "dead"]);
+    }
+    folder.fail("bench --csv --json", 2, "cannot be used with");
 }
 
 #[test]
@@ -30,6 +54,9 @@ fn the_table_leaves_out_what_memory_cannot_hold() {
         ["CPU", "back end", " 64x64 "].iter().all(|words| outcome.stdout.contains(words)),
         "{outcome:?}"
     );
+    let rows = outcome.stdout.lines().filter(|line| line.contains(" 64x64 ") && line.contains('%'));
+    let generations = rows.map(|row| row.split_whitespace().nth(1).unwrap());
+    assert_eq!(Vec::from_iter(generations), ["1", "64"]);
     for size in ["1024x1024", "65536x65536"] {
         assert!(
             outcome.stderr.contains(&format!("left out {size}")) && !outcome.stdout.contains(size)
