@@ -1,6 +1,8 @@
 //! What each fuzz target checks, and the cases that `cargo test` gives it.
 
 pub mod cases;
+#[cfg(feature = "census")]
+pub mod census;
 pub mod choices;
 #[cfg(feature = "std")]
 pub mod parse;

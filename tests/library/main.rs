@@ -5,6 +5,8 @@ mod checks;
 
 mod batch;
 mod board;
+#[cfg(feature = "census")]
+mod census;
 mod edges;
 mod engines;
 mod formats;

@@ -15,8 +15,8 @@ use crate::console::printable;
 const RARE_ONE_IN: u64 = 10_000;
 const FEW: u64 = 10;
 
-/// A longer code pushes the rest of its row aside, and not that of every row.
-const WIDEST_CODE: usize = 32;
+/// The pulsar's. A longer code pushes the rest of its own row aside, and not that of every row.
+const WIDEST_CODE: usize = 45;
 
 /// Empty if it has none. Under another rule, the same code may be quite another thing.
 pub fn name(code: &str, rule: Rule) -> &'static str {
