@@ -44,15 +44,27 @@ impl Ash {
         let longest = longest.min((observer.effort / cells.len().max(1)) as i64).max(1);
         let mut horizon = SHORT_HORIZON.min(longest);
         loop {
-            let ash = Ash::within(observer, cells, horizon)?;
-            if ash.is_some() || horizon == longest {
-                return Ok(ash);
+            if let Some(ash) = Ash::repeating_clusters(observer, cells, horizon)? {
+                match ash.first_meeting(observer, horizon)? {
+                    None => return Ok(Some(ash)),
+                    // A longer horizon would find the same clusters, on the same course.
+                    Some(generation) if generation > longest.into() => return Ok(None),
+                    Some(_) => {}
+                }
+            }
+            if horizon == longest {
+                return Ok(None);
             }
             horizon = (4 * horizon).max(USUAL_HORIZON).min(longest);
         }
     }
 
-    fn within(observer: &mut Observer, cells: &[Point], horizon: i64) -> Result<Option<Ash>, Halt> {
+    /// The clusters, if each repeats within the horizon. They may yet meet.
+    fn repeating_clusters(
+        observer: &mut Observer,
+        cells: &[Point],
+        horizon: i64,
+    ) -> Result<Option<Ash>, Halt> {
         let Some(parts) = observer.clusters(cells, horizon)? else { return Ok(None) };
         let (mut clusters, mut stationary) = (Vec::new(), Vec::new());
         for cells in parts {
@@ -61,20 +73,29 @@ impl Ash {
             list.push(Cluster { orbit, origin: cells[0] });
         }
         clusters.append(&mut stationary);
-        let ash = Ash { clusters };
-        for (index, ship) in ash.ships() {
+        Ok(Some(Ash { clusters }))
+    }
+
+    /// The generation before which no two clusters can meet, or `None` if they never do.
+    fn first_meeting(&self, observer: &mut Observer, horizon: i64) -> Result<Option<i128>, Halt> {
+        let mut first = None;
+        for (index, ship) in self.ships() {
             observer.poll()?;
             // Two that keep pace have been seen in all of their phases, unless those are too many.
-            let stays_clear = |other: Track| {
-                let together = least_common_multiple(ship.period, other.period);
-                (ship.keeps_pace_with(&other) && together.is_some_and(|period| period <= horizon))
-                    || !ship.may_meet(&other)
+            let is_known_clear = |other: &Track| {
+                ship.keeps_pace_with(other)
+                    && least_common_multiple(ship.period, other.period)
+                        .is_some_and(|period| period <= horizon)
             };
-            if !ash.clusters[index + 1..].iter().map(Cluster::track).all(stays_clear) {
-                return Ok(None);
-            }
+            let others = self.clusters[index + 1..].iter().map(Cluster::track);
+            let meetings = others
+                .filter(|other| !is_known_clear(other))
+                .filter_map(|other| ship.meeting(&other));
+            let starts =
+                meetings.filter(|meeting| *meeting.end() >= 0).map(|meeting| *meeting.start());
+            first = starts.chain(first).min();
         }
-        Ok(Some(ash))
+        Ok(first)
     }
 
     fn ships(&self) -> impl Iterator<Item = (usize, Track)> {
