@@ -4,6 +4,7 @@
 mod arguments;
 mod arrays;
 mod cells;
+mod census;
 mod error;
 mod options;
 mod picture;
@@ -17,6 +18,10 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<world::World>()?;
+    module.add_class::<census::Analysis>()?;
+    module.add_class::<census::Census>()?;
+    module.add_function(wrap_pyfunction!(census::run, module)?)?;
+    module.add_function(wrap_pyfunction!(census::census_soup, module)?)?;
     module.add_function(wrap_pyfunction!(cells::step, module)?)?;
     module.add_function(wrap_pyfunction!(cells::count_wrong, module)?)?;
     module.add_function(wrap_pyfunction!(cells::soup, module)?)

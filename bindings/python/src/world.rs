@@ -16,6 +16,7 @@ use pyo3::types::{PyBytes, PyDict};
 
 use crate::arguments::{cell, natural};
 use crate::arrays::{from_board, to_board};
+use crate::census::Analysis;
 use crate::error::{raise, raise_for};
 use crate::options::Options;
 use crate::picture;
@@ -254,6 +255,22 @@ impl World {
             world.step_until_stable_while(left, |_| moment.lasts())
         });
         Ok(found?.map(|stable| (stable.generation, stable.period)))
+    }
+
+    /// Say what the pattern is, or what becomes of it within `limit` generations.
+    ///
+    /// The world is left as it is. What has not been established is "unknown", never a guess.
+    #[pyo3(signature = (limit = 1_000_000))]
+    fn analyse(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = natural)] limit: u64,
+    ) -> PyResult<Analysis> {
+        // With a copy, other threads need not wait for the answer.
+        let copy = self.read(py, lifebits::World::try_clone).map_err(raise)?;
+        let analysis =
+            Signals::during(py, |signals| copy.analyse_while(limit, &mut || signals.go_on()));
+        Ok(analysis?.map_err(raise)?.into())
     }
 
     /// Whether the cell in column `x` and row `y` is alive.

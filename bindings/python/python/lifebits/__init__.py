@@ -1,10 +1,22 @@
 """Conway's Game of Life and every other two-state rule of the 3x3 neighbourhood.
 
 `step` advances NumPy arrays, one board or many at once. A `World` holds a pattern between
-calls, on a board or on the unbounded plane, and reads and writes pattern files.
+calls, on a board or on the unbounded plane, and reads and writes pattern files. `census`
+counts the objects that random soups leave.
 """
 
 from ._cells import count_wrong, game_of_life, step
-from ._native import World, __version__, soup
+from ._native import Analysis, Census, World, __version__, census, census_soup, soup
 
-__all__ = ["World", "__version__", "count_wrong", "game_of_life", "soup", "step"]
+__all__ = [
+    "Analysis",
+    "Census",
+    "World",
+    "__version__",
+    "census",
+    "census_soup",
+    "count_wrong",
+    "game_of_life",
+    "soup",
+    "step",
+]

@@ -6,7 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Unpack
 
-__all__ = ["World", "__version__", "count_wrong", "soup", "step"]
+__all__ = [
+    "Analysis",
+    "Census",
+    "World",
+    "__version__",
+    "census",
+    "census_soup",
+    "count_wrong",
+    "soup",
+    "step",
+]
 
 __version__: str
 
@@ -17,6 +27,36 @@ class _Options(TypedDict, total=False):
     engine: str
     threads: int
     memory_limit: int | None
+
+@final
+class Analysis:
+    @property
+    def kind(self) -> str: ...
+    @property
+    def start(self) -> int | None: ...
+    @property
+    def period(self) -> int | None: ...
+    @property
+    def displacement(self) -> tuple[int, int] | None: ...
+    @property
+    def apgcode(self) -> str | None: ...
+    @property
+    def heat(self) -> float | None: ...
+    @property
+    def objects(self) -> dict[str, int] | None: ...
+
+@final
+class Census:
+    @property
+    def soups(self) -> int: ...
+    @property
+    def objects(self) -> dict[str, int]: ...
+    @property
+    def samples(self) -> dict[str, list[str]]: ...
+    @property
+    def unresolved(self) -> list[str]: ...
+    @property
+    def seconds(self) -> float: ...
 
 @final
 class World:
@@ -47,6 +87,7 @@ class World:
     def comments(self) -> list[str]: ...
     def step(self, generations: int = 1) -> None: ...
     def step_until_stable(self, limit: int = 1000000) -> tuple[int, int] | None: ...
+    def analyse(self, limit: int = 1000000) -> Analysis: ...
     def get(self, x: int, y: int) -> bool: ...
     def set(self, x: int, y: int, alive: bool | int = True) -> None: ...
     def paste(self, cells: ArrayLike, x: int, y: int) -> None: ...
@@ -62,6 +103,16 @@ class World:
     def __eq__(self, other: object, /) -> bool: ...
     __hash__: ClassVar[None]  # type: ignore[assignment]
 
+def census(
+    soups: int,
+    *,
+    prefix: str = "k_lifebits",
+    first: int = 0,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+    threads: int = 1,
+) -> Census: ...
+def census_soup(seed: str, symmetry: str = "C1") -> NDArray[np.uint8]: ...
 def soup(width: int, height: int, seed: int = 0, density: float = 0.5) -> NDArray[np.uint8]: ...
 def step(
     before: NDArray[np.uint8] | None,
