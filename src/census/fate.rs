@@ -86,13 +86,16 @@ pub fn fate(
     Ok(Fate::Unknown)
 }
 
+/// Something that is asked of a world. It may take long, and so is given the means to poll.
+type Question<'a> = dyn FnMut(&World, &mut dyn FnMut() -> bool) -> Result<bool, Halt> + 'a;
+
 /// Advances the world to the first generation of which `holds` is true. That must be so from there
 /// on, and is known of the generation that lies `span` ahead.
 pub fn advance_to_first(
     world: &mut World,
     mut span: u64,
     go_on: &mut dyn FnMut() -> bool,
-    holds: &mut dyn FnMut(&World, &mut dyn FnMut() -> bool) -> Result<bool, Halt>,
+    holds: &mut Question<'_>,
 ) -> Result<(), Halt> {
     if holds(world, go_on)? {
         return Ok(());

@@ -17,6 +17,9 @@ pub const SIDE: usize = 16;
 /// A soup's cells, with the leftmost in bit 0.
 pub type Rows = [u32; 2 * SIDE];
 
+/// A cell's column and row, counted from the square's top-left cell.
+type Offset = (i32, i32);
+
 const NAMES: [&str; 16] = [
     "C1", "C2_1", "C2_2", "C2_4", "C4_1", "C4_4", "D2_+1", "D2_+2", "D2_x", "D4_+1", "D4_+2",
     "D4_+4", "D4_x1", "D4_x4", "D8_1", "D8_4",
@@ -69,7 +72,7 @@ impl Symmetry {
     }
 
     /// Passes on the cells that a live cell of the square brings to life.
-    fn images(self, x: i32, y: i32, seed: &str, set: &mut dyn FnMut(&[(i32, i32)])) {
+    fn images(self, x: i32, y: i32, seed: &str, set: &mut dyn FnMut(&[Offset])) {
         // The centre of a name that ends in 1 is a cell, and that of one in 4 is a corner.
         let k = if self.0.ends_with('4') { -1 } else { 0 };
         match self.0 {
