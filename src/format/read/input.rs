@@ -124,8 +124,12 @@ impl<'a> Input<'a> {
     }
 
     /// The character at the cursor, if it is UTF-8.
+    #[inline]
     pub fn peek_char(&mut self) -> Result<Option<char>> {
         let bytes = self.ahead(4)?;
+        if let Some(&byte @ ..0x80) = bytes.first() {
+            return Ok(Some(byte.into()));
+        }
         let chunk = bytes[..bytes.len().min(4)].utf8_chunks().next();
         Ok(chunk.and_then(|chunk| chunk.valid().chars().next()))
     }

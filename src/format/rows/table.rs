@@ -169,20 +169,24 @@ impl Table<'_> {
         if !state.is_after_cell(layout) || layout.gap > 1 {
             return Ok(());
         }
-        let (mut bytes, mut bytes_per_cell) = (input.ahead(1)?, 1);
+        let (mut bytes, mut stride) = (input.ahead(1)?, 1);
         if !layout.is_joined {
             let separator = layout.separator.unwrap_or(' ') as u8;
-            let is_plain = |pair: &&[u8]| pair[0] == separator && is_cell(pair[1]);
+            let is_spaced = layout.separator.is_some() && bytes.get(1) == Some(&b' ');
+            stride += 1 + usize::from(is_spaced);
+            let is_plain = |it: &&[u8]| {
+                it[0] == separator && (!is_spaced || it[1] == b' ') && is_cell(it[stride - 1])
+            };
             // The last may be the start of a longer value.
-            let pairs = bytes.chunks_exact(2).take_while(is_plain).count().saturating_sub(1);
-            (bytes, bytes_per_cell) = (&bytes[..2 * pairs], 2);
+            let cells = bytes.chunks_exact(stride).take_while(is_plain).count().saturating_sub(1);
+            bytes = &bytes[..stride * cells];
         }
         let taken = self.packer.short_runs(bytes, |byte| {
             let run = (is_cell(byte).into(), u32::from(byte) == live);
-            (bytes_per_cell == 2 || is_cell(byte)).then_some(run)
+            (stride > 1 || is_cell(byte)).then_some(run)
         })?;
         input.advance(taken);
-        state.length += taken as u64 / bytes_per_cell;
+        state.length += (taken / stride) as u64;
         Ok(())
     }
 
