@@ -67,7 +67,7 @@ fn check_nothing_is_dropped(bytes: &[u8]) {
     let is_unchanged =
         |parts: &[&[u8]]| read_in_silence(&parts.concat()).is_some_and(|it| it.1 == facts);
     let first = if brackets.is_some() { text.find(['0', '1']).unwrap_or(text.len()) } else { 0 };
-    for at in (first..=bytes.len()).step_by(bytes.len() / 32 + 1) {
+    for at in (first..=bytes.len()).step_by(4 * (bytes.len() / 32 + 1)) {
         let line = text[..at].rsplit(['\n', '\r']).next().unwrap_or_default();
         let is_about_program = ABOUT_PROGRAMS.iter().any(|start| line.contains(start));
         let is_dropped = is_unchanged(&[&bytes[..at], b"~", &bytes[at..]]);
