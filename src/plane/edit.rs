@@ -132,6 +132,7 @@ impl Plane {
     /// Brings cell `(x + i, y)` to life for each set bit `i`, the last of which has a coordinate.
     /// Unlike the other edits it may fail halfway, which saves it a look-up per tile.
     #[inline]
+    #[cfg(feature = "std")]
     pub(crate) fn add_word(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Error> {
         let len = u64::BITS - bits.leading_zeros();
         for segment in segments(x, y, len.into(), |offset| bits >> offset) {

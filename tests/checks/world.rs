@@ -18,6 +18,9 @@ pub struct Case {
     pub memory_limit: usize,
     /// How many times sooner than usual it polls and changes engine.
     pub work_factor: u64,
+    /// Bounds the reference, which takes most of a case's time: a step is cut short when this many
+    /// cells have been updated, unless the pattern has repeated by then.
+    pub cell_updates: usize,
     pub actions: Vec<Action>,
 }
 
@@ -37,9 +40,6 @@ pub enum Action {
     Clear,
 }
 
-/// Bounds the reference's time: a step is cut short when this has been spent, unless the pattern
-/// has repeated by then.
-const CELL_UPDATES: usize = 2500;
 /// Under no limit from here on does a case run out of memory.
 const AMPLE_MEMORY: usize = 1 << 24;
 
@@ -52,7 +52,7 @@ pub fn check(case: &Case) {
         options.with_size(width, height).with_topology(edges)
     });
     let mut world = shaped.with_rule(case.rule).empty().unwrap();
-    let (mut cells, mut budget, mut chosen) = (Cells::new(), CELL_UPDATES, Engine::Auto);
+    let (mut cells, mut budget, mut chosen) = (Cells::new(), case.cell_updates, Engine::Auto);
     for action in &case.actions {
         let outcome = match *action {
             Action::Step(generations, polls, refuses) => {
@@ -326,7 +326,8 @@ impl Choose for Case {
             actions.splice(3..3, [change, Action::Clear, paste, step]);
         }
         let (rule, work_factor) = (choose_rule(choices), choices.pick(&[1 << 6, 1 << 6, 1 << 11]));
-        Case { rule, board, backend, memory_limit, work_factor, actions }
+        let cell_updates = choices.pick(&[150, 150, 150, 150, 150, 150, 600, 2500]);
+        Case { rule, board, backend, memory_limit, work_factor, cell_updates, actions }
     }
 }
 

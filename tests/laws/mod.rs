@@ -74,6 +74,7 @@ fn progress(subject: Subject) {
     scatter(&mut world, 400).unwrap();
     let mut polls = 0..1500;
     let stepped = world.step_while(1, |_| polls.next().is_some());
+    assert!(world.work() < 600_000, "{} for one generation", world.work());
     assert!(
         stepped.map_or_else(|it| it.kind() == ErrorKind::MemoryLimit, |()| world.generation() == 1)
     );
@@ -126,25 +127,27 @@ fn locality(subject: Subject) {
     let mut field = Board::new(900, 600).unwrap();
     let blinker: Board = "OOO".parse().unwrap();
     (0..1500).for_each(|index| field.paste(&blinker, index % 50 * 18, index / 50 * 20));
-    let [plain, edited] = [false, true].map(|edits| {
-        let mut world = subject.options(1500).empty().unwrap();
-        world.paste(&field, 500, 0).unwrap();
-        world.paste(&Board::from_rle(GUN).unwrap(), 0, 650).unwrap();
-        // A board's gliders would come round again.
-        let generations =
-            if subject.is_board || subject.engine == Engine::Tiles { 120 } else { 6000 };
-        world.step(10 * generations).unwrap();
-        let before = world.work();
-        for call in 0..12 {
-            if edits {
-                world.set(100 + call, 100, true).unwrap();
+    // A board's gliders would come round again, and tiles would take long over them.
+    let generations = if subject.is_board || subject.engine == Engine::Tiles { 120 } else { 1200 };
+    // An edit must neither wake a field that has settled, nor keep `auto` from finding its engine.
+    for (field, before_edits) in [(field, 10 * generations), (Board::default(), 0)] {
+        let [plain, edited] = [false, true].map(|edits| {
+            let mut world = subject.options(1500).empty().unwrap();
+            world.paste(&field, 500, 0).unwrap();
+            world.paste(&Board::from_rle(GUN).unwrap(), 0, 650).unwrap();
+            world.step(before_edits).unwrap();
+            let before = world.work();
+            for call in 0..12 {
+                if edits {
+                    world.set(100 + call, 100, true).unwrap();
+                }
+                world.step(generations).unwrap();
             }
-            world.step(generations).unwrap();
-        }
-        (world.work() - before, world)
-    });
-    assert!(edited.0 <= 2 * plain.0, "{} with edits, and {} without", edited.0, plain.0);
-    assert!(edited.1 == plain.1);
+            (world.work() - before, world)
+        });
+        assert!(edited.0 <= 2 * plain.0, "{} with edits, and {} without", edited.0, plain.0);
+        assert!(edited.1 == plain.1);
+    }
 }
 
 fn wholeness(subject: Subject) {

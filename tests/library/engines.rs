@@ -26,7 +26,7 @@ fn blocks(level: u32) -> String {
 
 #[test]
 fn random_cases_match_the_reference() {
-    cases::random(600, world::check);
+    cases::random(1200, world::check);
 }
 
 #[test]
