@@ -172,7 +172,8 @@ pub unsafe trait Vector: Copy {
 
     /// The words from index `at` on, which may have wrapped below 0. What a lane outside `words`
     /// holds is unspecified.
-    #[inline(always)]
+    // This default needs no CPU feature, and is quicker to compile if it is simplified first.
+    #[inline]
     fn load_within(words: &[u64], at: usize) -> Self {
         let mut lanes = [u64::MAX; MAX_LANES];
         for (index, lane) in lanes[..Self::LANES].iter_mut().enumerate() {
@@ -215,7 +216,7 @@ pub unsafe trait Vector: Copy {
     #[inline(always)]
     unsafe fn read(from: *const u64) -> Self {
         // SAFETY: a vector is plain words, and the caller vouches for the pointer.
-        unsafe { from.cast::<Self>().read_unaligned() }
+        unsafe { (*from.cast::<Unaligned<Self>>()).0 }
     }
 
     /// # Safety
@@ -223,7 +224,7 @@ pub unsafe trait Vector: Copy {
     #[inline(always)]
     unsafe fn write(self, to: *mut u64) {
         // SAFETY: as for `read`.
-        unsafe { to.cast::<Self>().write_unaligned(self) }
+        unsafe { (*to.cast::<Unaligned<Self>>()).0 = self }
     }
 
     /// Reads the first `count` lanes. What the others hold is unspecified.
@@ -250,6 +251,11 @@ pub unsafe trait Vector: Copy {
         }
     }
 }
+
+/// A vector at any address. The kernel has thousands of accesses, and `read_unaligned` would give the
+/// compiler a copy and its checks to take apart for each.
+#[repr(C, packed)]
+struct Unaligned<V>(V);
 
 /// Work that needs no rule, and so is compiled only once for each instruction set.
 pub trait VectorJob {
