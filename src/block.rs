@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use crate::board::Board;
 use crate::board::stamp::{Blend, Overlap};
+use crate::geometry::Rect;
 use crate::word::{WORD, cell_mask, read_at};
 
 /// A cell, as `(x, y)`. Squares and margins reach past the plane, so this is wider than `i64`.
@@ -16,6 +17,13 @@ pub struct Region {
     pub rows: Range<i128>,
 }
 
+impl From<Rect<i64, u64>> for Region {
+    fn from(Rect { x, y, width, height }: Rect<i64, u64>) -> Region {
+        let span = |start: i64, len: u64| start.into()..i128::from(start) + i128::from(len);
+        Region { columns: span(x, width), rows: span(y, height) }
+    }
+}
+
 impl Region {
     /// Far more than the plane.
     pub const EVERYWHERE: Region =
@@ -25,10 +33,32 @@ impl Region {
         Region { columns: x..x + width as i128, rows: y..y + height as i128 }
     }
 
+    /// The width and the height.
+    pub fn size(&self) -> [u128; 2] {
+        [&self.columns, &self.rows].map(|span| (span.end - span.start).max(0) as u128)
+    }
+
+    /// The number of cells, saturating.
+    pub fn area(&self) -> u128 {
+        self.size().into_iter().fold(1, u128::saturating_mul)
+    }
+
+    pub fn shifted(&self, (x, y): Point) -> Region {
+        let moved = |span: &Range<i128>, by| span.start + by..span.end + by;
+        Region { columns: moved(&self.columns, x), rows: moved(&self.rows, y) }
+    }
+
+    /// The cells that are in both.
+    #[inline]
+    pub fn within(&self, other: &Region) -> Region {
+        let both = |a: &Range<i128>, b: &Range<i128>| a.start.max(b.start)..a.end.min(b.end);
+        Region { columns: both(&self.columns, &other.columns), rows: both(&self.rows, &other.rows) }
+    }
+
     #[inline]
     pub fn overlaps(&self, other: &Region) -> bool {
-        let meet = |a: &Range<i128>, b: &Range<i128>| a.start.max(b.start) < a.end.min(b.end);
-        meet(&self.columns, &other.columns) && meet(&self.rows, &other.rows)
+        let Region { columns, rows } = self.within(other);
+        !columns.is_empty() && !rows.is_empty()
     }
 }
 

@@ -127,6 +127,16 @@ pub enum Error {
         y: usize,
         /// What it holds.
         value: i64,
+        /// How many boards there are.
+        count: usize,
+    },
+    /// A buffer does not hold a whole number of a trajectory's frames.
+    #[non_exhaustive]
+    PartialFrame {
+        /// The buffer's length.
+        found: usize,
+        /// That of a frame.
+        frame: usize,
     },
     /// A buffer or a batch has more or fewer boards than the one that it goes with.
     #[non_exhaustive]
@@ -194,6 +204,22 @@ pub enum Error {
     RuleFillsPlane(Rule),
     /// No engine has this name.
     UnknownEngine(String),
+    /// No orientation or blend has this name.
+    #[non_exhaustive]
+    UnknownName {
+        /// Which of those it should name.
+        subject: &'static str,
+        /// The name given.
+        name: String,
+        /// The names that there are, with spaces between.
+        available: &'static str,
+    },
+    /// Two worlds cannot be combined, since they differ in their size, their edges or their rule.
+    #[non_exhaustive]
+    UnlikeWorlds {
+        /// What each has, in words.
+        descriptions: [String; 2],
+    },
     /// The dense engine computes every cell, so it needs a board.
     DenseOnPlane,
     /// HashLife knows no edges, so it needs the plane.
@@ -345,7 +371,7 @@ impl fmt::Display for Error {
             Self::RaggedRow { row, found, width } => {
                 write!(f, "row {row} has length {found}, but the width is {width}")
             }
-            Self::BadCell { x, y, value } => {
+            Self::BadCell { x, y, value } | Self::BadBatchCell { x, y, value, count: 1, .. } => {
                 write!(f, "the cell at row {y}, column {x} is {value}, not 0 or 1")
             }
             Self::BatchTooLarge { count, width, height } => {
@@ -356,8 +382,11 @@ impl fmt::Display for Error {
                 "{found} cells are not a whole number of {width}x{height} boards: \
          board {board} has no cell at row {y}, column {x}"
             ),
-            Self::BadBatchCell { board, x, y, value } => {
+            Self::BadBatchCell { board, x, y, value, .. } => {
                 write!(f, "the cell at row {y}, column {x} of board {board} is {value}, not 0 or 1")
+            }
+            Self::PartialFrame { found, frame } => {
+                write!(f, "{found} values are not a whole number of frames of {frame}")
             }
             Self::WrongBoardCount { found, count } => {
                 write!(f, "the number of boards is {found}, but must be {count}")
@@ -396,6 +425,13 @@ impl fmt::Display for Error {
             Self::UnknownEngine(name) => {
                 write!(f, "there is no engine {name:?}; available: auto dense tiles hash")
             }
+            Self::UnknownName { subject, name, available } => {
+                write!(f, "there is no {subject} {name:?}; available: {available}")
+            }
+            Self::UnlikeWorlds { descriptions: [first, second] } => write!(
+                f,
+                "cannot combine {first} with {second}; to take the cells alone, paste one into the other"
+            ),
             Self::DenseOnPlane => {
                 write!(f, "the dense engine needs a board; the unbounded plane takes tiles or hash")
             }
@@ -466,6 +502,19 @@ pub(crate) fn describe_bytes(bytes: usize) -> String {
         true => format!("{bytes} bytes"),
         false => bytesize::ByteSize(bytes as u64).to_string().replace(".0 ", " "),
     }
+}
+
+/// The one of `values` that has this name, in any case. `available` names each, with spaces between.
+pub(crate) fn find_by_name<T>(
+    subject: &'static str,
+    available: &'static str,
+    values: impl IntoIterator<Item = T>,
+    name: &str,
+) -> Result<T, Error> {
+    let mut named = available.split(' ').zip(values);
+    let found = named.find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+    let unknown = || Error::UnknownName { subject, name: name.into(), available };
+    found.map(|(_, value)| value).ok_or_else(unknown)
 }
 
 fn backend_names() -> String {

@@ -28,9 +28,10 @@
 //! # Features
 //! The first two are on by default. Without any, the crate is `no_std` and needs only `alloc`.
 //! - `std`: huge pages on Linux, and pattern files in `format`.
-//! - `threads`: `Stepper::with_threads`, on rayon.
+//! - `threads`: `Stepper::with_threads`.
 //! - `gzip`: a [`World`] reads gzipped patterns.
 //! - `save`: `World::save`, which replaces a file whole or not at all. It includes `gzip`.
+//! - `pictures`: `world::Picture`, which writes PNG and GIF files. It includes `save`.
 //! - `census`: `World::analyse`, which says what a pattern is, and the search of soups in `census`.
 //!
 //! # Debug builds
@@ -75,8 +76,9 @@ pub use bitvec;
 pub use batch::Batch;
 pub use board::Board;
 pub use board::cells::{ByteCell, Cell};
+pub use board::orientation::Orientation;
 pub use board::owned::Owned;
-pub use board::stamp::{Blend, Orientation};
+pub use board::stamp::Blend;
 pub use error::{Error, ErrorKind, StepError};
 pub use geometry::{Edges, EdgesError, Rect, Sides};
 pub use kernel::isa::Backend;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use lifebits::Edges;
 use lifebits::world::Topology;
+use lifebits::{Edges, Rect};
 
 /// A board's size, `WxH`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +60,30 @@ pub fn parse_bytes(text: &str) -> Result<usize, &'static str> {
 pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let duration = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
     duration.ok_or("expected a length of time such as 30s, 10m or 2h")
+}
+
+/// Parses `X,Y,W,H`.
+pub fn parse_rectangle(text: &str) -> Result<Rect<i64, u64>, String> {
+    let [x, y, width, height] = Vec::from_iter(text.split(','))[..] else {
+        return Err("expected X,Y,W,H, as in -50,-50,100,100".into());
+    };
+    let (x, y) = (parse_coordinate(x)?, parse_coordinate(y)?);
+    let side = |text| parse_positive(text).map_err(|cause| format!("for W and H, {cause}"));
+    Ok(Rect { x, y, width: side(width)?, height: side(height)? })
+}
+
+/// Parses `DX,DY`.
+pub fn parse_offset(text: &str) -> Result<(i64, i64), &'static str> {
+    let (dx, dy) = text.split_once(',').ok_or("expected DX,DY, as in 10,-5")?;
+    Ok((parse_coordinate(dx)?, parse_coordinate(dy)?))
+}
+
+fn parse_coordinate(text: &str) -> Result<i64, &'static str> {
+    let coordinate = match text.trim().strip_prefix('-') {
+        Some(distance) => parse_count(distance).ok().and_then(|n| 0_i64.checked_sub_unsigned(n)),
+        None => parse_count(text).ok().and_then(|n| n.try_into().ok()),
+    };
+    coordinate.ok_or("X and Y must be whole numbers that fit 64 bits with their sign")
 }
 
 const TOO_LARGE: &str = "the number is too large: the limit is 64 bits";

@@ -77,20 +77,40 @@ impl Batch {
     ) -> Result<Batch, Error> {
         // This refuses a bad density even if there are no boards.
         Board::default().fill_soup(seed, density)?;
-        let mut batch = Batch::new(count, width, height)?;
+        Batch::soups_of_densities(width, height, seed, core::iter::repeat_n(density, count))
+    }
+
+    /// As [`soups`](Batch::soups), with a board for each of these densities.
+    ///
+    /// # Errors
+    /// As for [`soups`](Batch::soups).
+    ///
+    /// ```
+    /// let batch = lifebits::Batch::soups_of_densities(8, 8, 7, [0.0, 1.0])?;
+    /// assert_eq!(batch.populations()?, [0, 64]);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn soups_of_densities(
+        width: usize,
+        height: usize,
+        seed: u64,
+        densities: impl IntoIterator<Item = f64, IntoIter: ExactSizeIterator>,
+    ) -> Result<Batch, Error> {
+        let densities = densities.into_iter();
+        let mut batch = Batch::new(densities.len(), width, height)?;
         let layout = batch.layout;
-        let seeds = (0..).map(|index| seed.wrapping_add(index));
+        let mut soups = (0..).map(|index| seed.wrapping_add(index)).zip(densities);
         if !layout.is_sliced {
-            for (block, seed) in batch.blocks_mut().zip(seeds) {
+            for (block, (seed, density)) in batch.blocks_mut().zip(soups) {
                 layout.view(block).fill_soup(seed, density)?;
             }
             return Ok(batch);
         }
-        let (mut soup, mut seeds) = (Board::new(width, height)?, seeds);
-        let mut cells = zeros::<bool>(layout.block_cells())?;
+        let (mut soup, mut cells) =
+            (Board::new(width, height)?, zeros::<bool>(layout.block_cells())?);
         for (index, block) in batch.blocks_mut().enumerate() {
             let cells = &mut cells[..layout.boards_in(index) * layout.area()];
-            for (cells, seed) in cells.chunks_mut(layout.area()).zip(&mut seeds) {
+            for (cells, (seed, density)) in cells.chunks_mut(layout.area()).zip(&mut soups) {
                 soup.fill_soup(seed, density)?;
                 soup.copy_to_cells(cells)?;
             }

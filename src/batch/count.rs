@@ -15,11 +15,11 @@ impl Batch {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn populations(&self) -> Result<Vec<u64>, Error> {
-        if !self.layout.is_sliced {
-            return self.count_plain(|_, board| board.population());
+        let mut all = zeros(self.len())?;
+        for (block, counts) in self.blocks().zip(all.chunks_mut(self.layout.block_boards())) {
+            self.layout.count(Backend::best(), block, counts);
         }
-        let dead = zeros(self.layout.area())?;
-        self.count_sliced(|_| Target::Shared(&dead))
+        Ok(all)
     }
 
     /// For each board, the number of cells in which it differs from `target`.

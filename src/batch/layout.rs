@@ -8,6 +8,7 @@ use crate::board::{Board, owned_stride};
 use crate::error::Error;
 use crate::kernel::bytes::{self, Byte};
 use crate::kernel::isa::Backend;
+use crate::kernel::lanes::sliced::count::{Count, Target};
 use crate::kernel::lanes::sliced::{self, Slice, transpose};
 use crate::word::{WORD, merge};
 
@@ -105,6 +106,18 @@ impl Layout {
         backend.run_without_circuit(transpose::Unpack { block: block.as_chunks().0, cells });
     }
 
+    /// Gives each board of a block its population.
+    pub fn count(&self, backend: Backend, block: &[u64], counts: &mut [u64]) {
+        if !self.is_sliced {
+            return counts.fill(self.view(block).population());
+        }
+        backend.run_without_circuit(Count {
+            block: block.as_chunks().0,
+            target: Target::Dead,
+            counts,
+        });
+    }
+
     /// Copies board `index` of a block to a board of the same size.
     pub fn read_board(&self, block: &[u64], index: usize, board: &mut Board<&mut [u64]>) {
         if !self.is_sliced {
@@ -149,7 +162,8 @@ impl Layout {
         let values = bytes::values(cells);
         let at = values.iter().take_while(|&&value| value <= 1).count();
         let (board, cell, value) = (at / self.area(), at % self.area(), values[at].into());
-        Error::BadBatchCell { board, x: cell % self.width, y: cell / self.width, value }
+        let (x, y) = (cell % self.width, cell / self.width);
+        Error::BadBatchCell { board, x, y, value, count: self.count }
     }
 }
 

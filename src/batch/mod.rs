@@ -139,7 +139,7 @@ impl Batch {
     }
 
     /// There are none if the boards have no cells.
-    fn blocks(&self) -> Chunks<'_, u64> {
+    pub(crate) fn blocks(&self) -> Chunks<'_, u64> {
         self.words.as_ref().chunks(self.layout.block_words.max(1))
     }
 

@@ -107,7 +107,7 @@ impl<S: AsRef<[u64]>> Board<S> {
     }
 
     /// A word of a row without its padding; zero outside the board.
-    fn word(&self, index: usize, y: usize) -> u64 {
+    pub(super) fn word(&self, index: usize, y: usize) -> u64 {
         let word = (y < self.height).then(|| self.row_words(y).get(index)).flatten();
         word.map_or(0, |word| word & cell_mask(self.width, index))
     }

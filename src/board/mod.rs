@@ -6,6 +6,7 @@ mod edit;
 pub mod held;
 mod inspect;
 mod limit;
+pub mod orientation;
 pub mod owned;
 mod picture;
 pub mod soup;

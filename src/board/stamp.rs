@@ -1,7 +1,9 @@
-//! Laying one board on another: turned or mirrored, blended, and clipped or wrapped.
+//! Laying one board on another: blended, and clipped or wrapped.
+
+use core::str::FromStr;
 
 use super::Board;
-use crate::error::Error;
+use crate::error::{Error, find_by_name};
 use crate::word::{WORD, low_bits, merge, pieces, read_at};
 
 /// What a cell becomes when another is laid on it. [`Board::paste_with`] has an example.
@@ -17,6 +19,8 @@ pub enum Blend {
     And,
     /// Alive if just one is.
     Xor,
+    /// Alive if the old cell is, and the new one is not.
+    Difference,
 }
 
 impl Blend {
@@ -27,83 +31,18 @@ impl Blend {
             Blend::Or => old | new,
             Blend::And => old & new,
             Blend::Xor => old ^ new,
+            Blend::Difference => old & !new,
         }
     }
 }
 
-/// One of the eight rotations and reflections. [`Board::oriented`] has an example.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Orientation {
-    /// No change.
-    #[default]
-    Identity,
-    /// A quarter turn clockwise, so that the top becomes the right side.
-    Rotate90,
-    /// A half turn.
-    Rotate180,
-    /// A quarter turn anticlockwise.
-    Rotate270,
-    /// Left and right change places.
-    FlipLeftRight,
-    /// Top and bottom change places.
-    FlipTopBottom,
-    /// Rows become columns, and the top-left corner stays.
-    Transpose,
-    /// Rows become columns, and the top-right corner stays.
-    AntiTranspose,
-}
+/// Takes `copy`, `or`, `and`, `xor` or `difference`, and otherwise fails with [`Error::UnknownName`].
+impl FromStr for Blend {
+    type Err = Error;
 
-impl Orientation {
-    /// All eight, with the rotations first.
-    pub const ALL: [Orientation; 8] = [
-        Self::Identity,
-        Self::Rotate90,
-        Self::Rotate180,
-        Self::Rotate270,
-        Self::FlipLeftRight,
-        Self::FlipTopBottom,
-        Self::Transpose,
-        Self::AntiTranspose,
-    ];
-
-    /// Whether to reverse `x`, whether to reverse `y`, and then whether to exchange them.
-    fn steps(self) -> (bool, bool, bool) {
-        match self {
-            Self::Identity => (false, false, false),
-            Self::Rotate90 => (false, true, true),
-            Self::Rotate180 => (true, true, false),
-            Self::Rotate270 => (true, false, true),
-            Self::FlipLeftRight => (true, false, false),
-            Self::FlipTopBottom => (false, true, false),
-            Self::Transpose => (false, false, true),
-            Self::AntiTranspose => (true, true, true),
-        }
-    }
-}
-
-impl<S: AsRef<[u64]>> Board<S> {
-    /// A rotated or reflected copy.
-    ///
-    /// # Errors
-    /// As for [`Board::new`].
-    ///
-    /// ```
-    /// let board: lifebits::Board = "OOO\nO..".parse()?;
-    /// assert_eq!(board.oriented(lifebits::Orientation::Rotate90)?.to_string(), "OO\n.O\n.O\n");
-    /// # Ok::<(), lifebits::Error>(())
-    /// ```
-    pub fn oriented(&self, orientation: Orientation) -> Result<Board, Error> {
-        let (reverses_x, reverses_y, transposes) = orientation.steps();
-        let in_order = |x, y| if transposes { (y, x) } else { (x, y) };
-        let (width, height) = in_order(self.width, self.height);
-        let mut copy = Board::new(width, height)?;
-        for (x, y) in self.live_cells() {
-            let x = if reverses_x { self.width - 1 - x } else { x };
-            let y = if reverses_y { self.height - 1 - y } else { y };
-            let (x, y) = in_order(x, y);
-            copy.set(x, y, true);
-        }
-        Ok(copy)
+    fn from_str(name: &str) -> Result<Blend, Error> {
+        let all = [Blend::Copy, Blend::Or, Blend::And, Blend::Xor, Blend::Difference];
+        find_by_name("blend", "copy or and xor difference", all, name)
     }
 }
 

@@ -19,6 +19,7 @@ use crate::board::Board;
 use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::geometry::{Edges, Rect};
+use crate::hashlife::store::Halt;
 use crate::hashlife::tree::Tree;
 use crate::rule::Rule;
 
@@ -147,6 +148,21 @@ impl dyn Cells {
         });
         outcome?;
         visited.map_or(Ok(false), |()| target.receive(None).map(|()| true))
+    }
+
+    /// A copy of the cells as a tree. It polls after each block.
+    pub fn to_tree(
+        &self,
+        memory_limit: usize,
+        poll: &mut dyn FnMut() -> Result<(), Halt>,
+    ) -> Result<Tree, Halt> {
+        let (mut tree, mut outcome) = (Tree::new(memory_limit)?, Ok(()));
+        let _ = self.visit(&Region::EVERYWHERE, &mut |block| {
+            outcome = tree.add_block(&block).map_err(Halt::Failed).and_then(|()| poll());
+            if outcome.is_ok() { Ok(()) } else { Err(Stop) }
+        });
+        outcome?;
+        Ok(tree.finish().map(|()| tree)?)
     }
 
     /// Whether the same cells are alive in both.

@@ -38,9 +38,11 @@
 //! | [`jump`] | the recursion |
 //! | [`tree`] | a root in a store, which is a pattern |
 //! | [`inspect`], `rows`, [`edit`] | reading and changing its cells |
+//! | [`algebra`] | turning, shifting, cropping and combining whole trees |
 //! | [`stride`] | how far to jump next |
 //! | [`life`] | a tree under a rule |
 
+pub mod algebra;
 mod edit;
 mod inspect;
 mod jump;
@@ -49,7 +51,7 @@ pub mod life;
 pub mod node;
 #[cfg(feature = "std")]
 pub mod rows;
-mod store;
+pub mod store;
 mod stride;
 pub mod summary;
 mod table;

@@ -47,6 +47,14 @@ pub const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 pub struct Leaf(pub [u64; 4]);
 
 impl Leaf {
+    /// The leaf with the cells that `row` gives for each row.
+    #[inline]
+    pub fn from_fn(row: impl Fn(usize) -> u16) -> Leaf {
+        let mut leaf = Leaf::default();
+        (0..LEAF_SIDE).for_each(|y| leaf.flip(y, row(y)));
+        leaf
+    }
+
     #[inline]
     pub fn row(&self, y: usize) -> u16 {
         (self.0[y / 4] >> (y % 4 * LEAF_SIDE)) as u16

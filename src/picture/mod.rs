@@ -10,6 +10,10 @@
 
 pub mod area;
 mod colours;
+#[cfg(feature = "pictures")]
+mod encoders;
+#[cfg(feature = "pictures")]
+pub mod file;
 mod framing;
 pub mod painter;
 mod pixels;

@@ -5,6 +5,7 @@ mod cells;
 mod costs;
 pub mod cycle;
 mod dense;
+mod frames;
 mod pass;
 pub mod plan;
 mod seams;

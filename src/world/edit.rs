@@ -1,7 +1,7 @@
 //! Changing a world's cells. An edit that fails changes none.
 
 use super::state::World;
-use crate::block::Block;
+use crate::block::{Block, Point};
 use crate::board::Board;
 use crate::board::stamp::{Blend, places_on_torus};
 use crate::error::Error;
@@ -62,14 +62,23 @@ impl World {
         y: i64,
         blend: Blend,
     ) -> Result<(), Error> {
-        let torus = self.size().filter(|_| self.topology() == Edges::Torus.into());
+        self.stamp_far(&source.view(), (x.into(), y.into()), blend)
+    }
+
+    /// [`stamp`](World::stamp) with a corner that may lie beyond the plane.
+    pub(super) fn stamp_far(
+        &mut self,
+        source: &Board<&[u64]>,
+        (x, y): Point,
+        blend: Blend,
+    ) -> Result<(), Error> {
+        let (size, wraps) = (self.size(), self.topology() == Edges::Torus.into());
         let cells = self.cells_mut();
         let mut stamp_at = |corner| cells.blend(&Block { corner, cells: source.view() }, blend);
-        match torus {
-            Some(size) => {
-                places_on_torus(&source.view(), x.into(), y.into(), size).try_for_each(stamp_at)
-            }
-            None => stamp_at((x.into(), y.into())),
+        match size {
+            Some(size) if wraps => places_on_torus(source, x, y, size).try_for_each(stamp_at),
+            None if i64::try_from(x).and(i64::try_from(y)).is_err() => Err(Error::OutOfRange),
+            _ => stamp_at((x, y)),
         }
     }
 

@@ -180,7 +180,7 @@ impl World {
 }
 
 /// Writing to a plain `Vec` aborts when that cannot grow.
-struct Memory(Vec<u8>);
+pub(crate) struct Memory(pub Vec<u8>);
 
 impl Write for Memory {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

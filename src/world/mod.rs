@@ -18,14 +18,15 @@
 // `state` holds an engine and the generation, and the other modules each add one job to that.
 mod edit;
 #[cfg(feature = "std")]
-mod file;
+pub(crate) mod file;
 mod history;
 pub(crate) mod options;
 #[cfg(feature = "save")]
-mod save;
+pub(crate) mod save;
 mod stable;
 pub(crate) mod state;
 mod stepping;
+mod tools;
 pub(crate) mod topology;
 mod watch;
 
@@ -37,6 +38,8 @@ pub use crate::format::file::gzip::gzipped;
 #[cfg(feature = "std")]
 pub use crate::format::file::name::FileName;
 pub use crate::picture::area::Area;
+#[cfg(feature = "pictures")]
+pub use crate::picture::file::{Picture, Subject};
 pub use crate::picture::painter::Painter;
 pub use crate::picture::rows::Rows;
 pub use crate::picture::scale::Scale;
@@ -46,4 +49,5 @@ pub use crate::strip::{Border, Share, Strip};
 pub use history::Stable;
 pub use options::Options;
 pub use state::World;
+pub use tools::Transform;
 pub use topology::Topology;

@@ -29,19 +29,27 @@ impl World {
         path: impl AsRef<Path>,
         go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        let FileName { extension, is_gzipped } = FileName::of(path.as_ref());
+        let extension = FileName::of(path.as_ref()).extension;
         let format = extension.as_deref().map_or(Ok(Format::Rle), Format::for_writing)?;
-        let draft = Draft::new(path.as_ref())?;
-        match is_gzipped {
-            true => gzipped(draft.file(), |output| self.write(format, Polled(output, go_on)))?,
-            false => self.write(format, Polled(draft.file(), go_on))?,
-        }
-        Ok(draft.commit()?)
+        save(path.as_ref(), |output| self.write(format, Polled(output, go_on)))
     }
 }
 
+/// Has `write` fill a file through a [`Draft`], gzipped if its name says so.
+pub(crate) fn save(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let draft = Draft::new(path)?;
+    match FileName::of(path).is_gzipped {
+        true => gzipped(draft.file(), write)?,
+        false => write(&mut draft.file())?,
+    }
+    Ok(draft.commit()?)
+}
+
 /// An output that fails once its closure says to stop.
-struct Polled<W, F>(W, F);
+pub(crate) struct Polled<W, F>(pub W, pub F);
 
 impl<W: Write, F: FnMut() -> bool> Write for Polled<W, F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -2,15 +2,20 @@
 
 use core::fmt;
 
+use alloc::vec::Vec;
+
 use super::topology::Topology;
 use super::watch::Watch;
 use crate::block::Region;
 use crate::board::Board;
 use crate::engine::driver::Driver;
+use crate::engine::resources::Resources;
 use crate::error::Error;
 use crate::geometry::{Edges, Rect};
 use crate::kernel::isa::Backend;
+use crate::memory::reserve_exact;
 use crate::rule::Rule;
+use crate::word::{WORD, ones};
 
 /// Cells on a board or on the unbounded plane, with their rule and their generation.
 ///
@@ -52,6 +57,27 @@ impl World {
             #[cfg(feature = "std")]
             file: None,
         }
+    }
+
+    /// A world like this one, but with other cells.
+    pub(super) fn with_cells(&self, cells: Driver) -> World {
+        World {
+            cells,
+            watch: None,
+            #[cfg(feature = "std")]
+            file: self.file.clone(),
+            ..*self
+        }
+    }
+
+    /// What other cells may use in place of its own.
+    pub(super) fn resources(&self) -> Resources {
+        Resources { memory_limit: self.memory_limit, ..self.cells.resources() }
+    }
+
+    /// All but the cells that two worlds must share to have the same future.
+    pub(super) fn frame(&self) -> impl PartialEq + use<> {
+        (self.rule(), self.cells.board().map(reduced))
     }
 
     /// Whatever changes the cells, their rule or their generation goes through this.
@@ -141,11 +167,38 @@ impl World {
 
     /// Passes on every live cell, in words as [`Plane::live_words`](crate::Plane::live_words) has
     /// them, but in any order.
-    #[cfg(feature = "census")]
     pub(crate) fn visit_live_words(&self, visit: &mut dyn FnMut(i64, i64, u64)) {
         self.cells.for_each_block(&Region::EVERYWHERE, |block| {
             block.for_each_word(&Region::EVERYWHERE, |x, y, bits| visit(x as i64, y as i64, bits));
         });
+    }
+
+    /// The live cells as `(x, y)`, row by row and left to right.
+    ///
+    /// # Errors
+    /// [`Error::MemoryLimit`] if the list that it sorts is past the memory limit by itself, or
+    /// [`Error::OutOfMemory`]. That takes 24 bytes for each word that has live cells.
+    pub fn live_cells(&self) -> Result<impl Iterator<Item = (i64, i64)> + use<>, Error> {
+        let (most, mut count) = (self.memory_limit / size_of::<(i64, i64, u64)>(), 0);
+        // A tree can have too many words to count.
+        let could_fit = self.population() / WORD as u128 <= most as u128;
+        if could_fit {
+            self.visit_live_words(&mut |_, _, _| count += 1);
+        }
+        if !could_fit || count > most {
+            return Err(Error::MemoryLimit { bytes: self.memory_limit });
+        }
+        let mut words = Vec::new();
+        reserve_exact(&mut words, count)?;
+        // Words of different blocks can overlap, but their live cells do not mingle.
+        self.visit_live_words(&mut |x, y, bits| {
+            let first = bits.trailing_zeros();
+            words.push((y, x.wrapping_add(first.into()), bits >> first));
+        });
+        words.sort_unstable();
+        Ok(words
+            .into_iter()
+            .flat_map(|(y, x, bits)| ones(bits).map(move |bit| (x + bit as i64, y))))
     }
 
     /// Whether a cell is alive. Whatever its edges, no cell outside a board is.
@@ -160,10 +213,15 @@ impl World {
     /// [`Error::BoardPastLimit`] if the copy alone is past the memory limit, or
     /// [`Error::OutOfMemory`].
     pub fn window(&self, x: i64, y: i64, width: usize, height: usize) -> Result<Board, Error> {
+        self.copy_of(&Region::new((x.into(), y.into()), width, height))
+    }
+
+    pub(super) fn copy_of(&self, region: &Region) -> Result<Board, Error> {
+        let [width, height] = region.size().map(|side| side.try_into().unwrap_or(usize::MAX));
         Board::check_fits(width, height, 0, self.memory_limit())?;
-        let (mut board, corner) = (Board::new(width, height)?, (x.into(), y.into()));
-        let region = Region::new(corner, width, height);
-        self.cells.for_each_block(&region, |block| block.add_to(board.view_mut(), corner));
+        let (mut board, corner) =
+            (Board::new(width, height)?, (region.columns.start, region.rows.start));
+        self.cells.for_each_block(region, |block| block.add_to(board.view_mut(), corner));
         Ok(board)
     }
 
@@ -172,12 +230,10 @@ impl World {
     /// # Errors
     /// As for [`window`](World::window).
     pub fn to_board(&self) -> Result<Board, Error> {
-        if let Some((width, height)) = self.size() {
-            return self.window(0, 0, width, height);
+        match self.size() {
+            Some((width, height)) => self.window(0, 0, width, height),
+            None => self.copy_of(&self.bounds().unwrap_or_default().into()),
         }
-        let Rect { x, y, width, height } = self.bounds().unwrap_or_default();
-        let side = |cells| usize::try_from(cells).unwrap_or(usize::MAX);
-        self.window(x, y, side(width), side(height))
     }
 
     /// A copy, which has a memory limit of its own and shares any threads.
@@ -187,20 +243,13 @@ impl World {
     pub fn try_clone(&self) -> Result<World, Error> {
         let mut cells = self.cells.try_clone()?;
         cells.set_memory_limit(self.memory_limit);
-        Ok(World {
-            cells,
-            watch: None,
-            #[cfg(feature = "std")]
-            file: self.file.clone(),
-            ..*self
-        })
+        Ok(self.with_cells(cells))
     }
 }
 
 impl PartialEq for World {
     fn eq(&self, other: &World) -> bool {
-        let frame = |world: &World| (world.rule(), world.cells.board().map(reduced));
-        frame(self) == frame(other) && self.cells.has_cells_of(&*other.cells)
+        self.frame() == other.frame() && self.cells.has_cells_of(&*other.cells)
     }
 }
 

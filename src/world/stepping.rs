@@ -1,8 +1,11 @@
 //! Stepping a world, and choosing the engine that does it.
 
+use alloc::vec::Vec;
+
 use super::state::World;
 use crate::engine::name::Engine;
 use crate::error::Error;
+use crate::memory::{reserve, reserve_exact};
 
 impl World {
     /// Advances by this many generations.
@@ -43,6 +46,54 @@ impl World {
         mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<(), Error> {
         self.advance(generations, Some(&mut go_on))
+    }
+
+    /// Advances like [`step`](World::step), and returns the population before the first generation
+    /// and after each. The cells are counted as they are stepped.
+    ///
+    /// # Errors
+    /// As for [`step`](World::step), and [`Error::OutOfMemory`], before any work, for the list.
+    ///
+    /// ```
+    /// let mut world = lifebits::World::new();
+    /// world.paste(&".OO\nOO.\n.O.".parse::<lifebits::Board>()?, 0, 0)?;
+    /// assert_eq!(world.populations(4)?, [5, 6, 7, 9, 8]);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn populations(&mut self, generations: u64) -> Result<Vec<u128>, Error> {
+        let (mut populations, len) = (Vec::new(), generations.saturating_add(1).try_into());
+        reserve_exact(&mut populations, len.unwrap_or(usize::MAX))?;
+        populations.push(self.population());
+        self.populations_while(generations, &mut populations, |_| true).map(|()| populations)
+    }
+
+    /// Advances like [`step_while`](World::step_while), and adds the population after each generation
+    /// to the end of `populations`.
+    ///
+    /// # Errors
+    /// As for [`step`](World::step). The list has every generation that was reached.
+    pub fn populations_while(
+        &mut self,
+        generations: u64,
+        populations: &mut Vec<u128>,
+        mut go_on: impl FnMut(u64) -> bool,
+    ) -> Result<(), Error> {
+        let (last, mut piece) = (self.generation_after(generations)?, [0; 1024]);
+        while self.generation < last {
+            let most = (last - self.generation).min(piece.len() as u64);
+            reserve(populations, most as usize)?;
+            let (done, result) = self.cells_mut().advance(most, &mut piece[..most as usize], true);
+            self.generation += done.generations;
+            // A tree does one generation at a time, and its population can be past 64 bits.
+            let of_tree = self.cells.tree().map(|tree| tree.summary().population);
+            let counted = piece[..done.generations as usize].iter();
+            populations.extend(counted.map(|&count| of_tree.unwrap_or(count.into())));
+            result?;
+            if self.generation < last && !go_on(self.generation) {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Steps with this engine from now on.

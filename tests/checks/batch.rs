@@ -1,5 +1,7 @@
 //! Batches and flat cells against the reference. The fuzz target and the tests share this.
 
+use std::num::NonZeroU64;
+
 use lifebits::{Backend, Batch, Board, Stepper, reference};
 
 use super::super::choices::Choices;
@@ -55,6 +57,18 @@ impl Run {
         let fits = stepper.edges().check(width, height).is_ok();
         for backend in Backend::under_test() {
             *stepper = stepper.clone().with_backend(backend);
+            if let (Some(every), true) = (NonZeroU64::new(self.calls[0]), fits) {
+                // The second call is a frame too, if it is as long as the first.
+                let frames = 1 + self.calls.iter().take_while(|&&it| it == every.get()).count();
+                let generations = every.get() * frames as u64 - 1;
+                let trajectory = stepper.trajectory(&batches[0], generations, every);
+                assert!(trajectory.unwrap() == cells[..frames].concat(), "{backend:?}, frames");
+                let counts = batches[..frames].iter().flat_map(|it| it.populations().unwrap());
+                assert_eq!(
+                    stepper.populations(&batches[0], generations, every),
+                    Ok(counts.collect())
+                );
+            }
             let (mut batch, mut flat) = (batches[0].clone(), cells[0].clone());
             for (call, &generations) in self.calls.iter().enumerate() {
                 stepper.step_batch(&mut batch, generations);

@@ -1,5 +1,8 @@
 //! A world against a set of cells, on every engine. The fuzz target and the tests share this.
 
+#[path = "tools.rs"]
+mod tools;
+
 use std::collections::BTreeSet;
 
 use lifebits::format::Format;
@@ -7,6 +10,7 @@ use lifebits::world::{Options, Scale, Topology, Viewport};
 use lifebits::{Backend, Blend, Board, Edges, Engine, Error, Rect, Rule, World, reference};
 
 use super::choices::{Choices, Choose};
+use tools::Tool;
 
 type Cells = BTreeSet<(i64, i64)>;
 
@@ -31,6 +35,9 @@ pub enum Action {
     Step(u64, u32, bool),
     Set(i64, i64, bool),
     Stamp(i64, i64, Board, Blend),
+    Tool(Tool),
+    /// Steps with a list of the populations.
+    Count(u64),
     SetEngine(Engine),
     SetRule(Rule),
     /// Compares a window and a picture that start here, the picture at `1 << shift` cells a pixel.
@@ -84,6 +91,18 @@ pub fn check(case: &Case) {
                 };
                 outcome.map(|()| stamp(&mut cells, board, (x, y), blend, world.size()))
             }
+            Action::Tool(ref tool) => use_tool(tool, &mut world, &mut cells),
+            Action::Count(generations) => {
+                let future = Future::of(&cells, &world, generations, &mut budget);
+                let (known, mut counted) = (&future.generations[1..], Vec::new());
+                world.set_generation(0);
+                let outcome = world.populations_while(known.len() as u64, &mut counted, |_| true);
+                let reached = known[..world.generation() as usize].iter();
+                assert!(reached.map(|cells| cells.len() as u128).eq(counted));
+                assert!(outcome.is_err() || world.generation() == known.len() as u64);
+                cells = future.at(world.generation());
+                outcome
+            }
             Action::SetEngine(engine) => world.set_engine(engine).map(|()| {
                 assert!(engine == Engine::Auto || world.engine() == engine);
                 chosen = engine;
@@ -105,11 +124,27 @@ pub fn check(case: &Case) {
             }
         };
         if let Err(error) = outcome {
-            assert!(has_cause(&error, case, action, &cells), "{action:?} failed: {error}");
+            assert!(has_cause(&error, case, action, &world, &cells), "{action:?} failed: {error}");
         }
         compare(&world, &cells);
         assert!(world.memory_used() <= case.memory_limit);
     }
+}
+
+fn use_tool(tool: &Tool, world: &mut World, cells: &mut Cells) -> Result<(), Error> {
+    let wide = cells.iter().map(|&(x, y)| (x.into(), y.into())).collect();
+    let (expected, generation) = (tool.expected(&wide, world), world.generation());
+    let is_near_end = |&(x, y): &(i128, i128)| x.abs().max(y.abs()) > (1 << 63) - 256;
+    match tool.apply(world) {
+        Err(Error::OutOfRange) if expected.union(&wide).any(is_near_end) => return Ok(()),
+        outcome => outcome?,
+    }
+    let narrow = |cell: i128| i64::try_from(cell).expect("it has left the plane");
+    *cells = expected.iter().map(|&(x, y)| (narrow(x), narrow(y))).collect();
+    assert_eq!(world.generation(), generation);
+    let by_rows = Cells::from_iter(cells.iter().map(|&(x, y)| (y, x)));
+    assert!(world.live_cells()?.map(|(x, y)| (y, x)).eq(by_rows));
+    Ok(())
 }
 
 fn step(world: &mut World, generations: u64, mut polls: u32) -> Result<(), Error> {
@@ -259,18 +294,24 @@ fn reread(world: &mut World, format: Format, options: Options) {
     }
 }
 
-fn has_cause(error: &Error, case: &Case, action: &Action, cells: &Cells) -> bool {
+fn has_cause(error: &Error, case: &Case, action: &Action, world: &World, cells: &Cells) -> bool {
     let is_near_end = |(x, y): (i64, i64)| x.unsigned_abs().max(y.unsigned_abs()) > (1 << 63) - 256;
     match (error, action) {
         (Error::MemoryLimit { bytes, .. }, _) => {
             *bytes == case.memory_limit && *bytes < AMPLE_MEMORY
         }
-        (Error::OutOfRange, Action::Step(..)) => cells.iter().copied().any(is_near_end),
-        (Error::OutOfRange, &Action::Set(x, y, _) | &Action::Stamp(x, y, ..)) => {
-            is_near_end((x, y))
+        (Error::OutOfRange, Action::Step(..) | Action::Count(_)) => {
+            cells.iter().copied().any(is_near_end)
         }
+        (Error::BoardPastLimit { .. }, Action::Tool(_)) => case.memory_limit < AMPLE_MEMORY,
+        (
+            Error::OutOfRange,
+            &Action::Set(x, y, _)
+            | &Action::Stamp(x, y, ..)
+            | &Action::Tool(Tool::Paste(_, _, x, y, _)),
+        ) => is_near_end((x, y)),
         (Error::OutsideBoard { .. }, &Action::Set(x, y, _)) => {
-            case.board.is_some_and(|(width, height, _)| !is_within((x, y), (0, 0), (width, height)))
+            world.size().is_some_and(|size| !is_within((x, y), (0, 0), size))
         }
         (Error::HashOnBoard, Action::SetEngine(Engine::Hash)) => case.board.is_some(),
         (Error::DenseOnPlane, Action::SetEngine(Engine::Dense)) => case.board.is_none(),
@@ -385,7 +426,9 @@ fn choose_step(choices: &mut Choices<'_>) -> Action {
 
 fn choose_other(choices: &mut Choices<'_>, origin: (i64, i64)) -> Action {
     let (x, y) = choose_place(choices, origin);
-    match choices.among(1..=17) {
+    match choices.among(1..=27) {
+        18..=25 => Action::Tool(Tool::choose(choices, (x, y))),
+        26..=27 => Action::Count(choices.mostly_small(40) as u64),
         1..=4 => choose_engine(choices),
         5..=6 => Action::Set(x, y, choices.one_in(2)),
         7..=9 => Action::Look(x, y, choices.mostly_small(62) as u32),

@@ -20,4 +20,5 @@ mod skip;
 mod stable;
 mod stepper;
 mod strips;
+mod tools;
 mod world;

@@ -1,5 +1,6 @@
 //! Whole numbers whose errors say what is allowed.
 
+use lifebits::Rect;
 use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 
@@ -12,6 +13,23 @@ pub fn natural<T: TryFrom<u64>>(number: &Bound<'_, PyAny>) -> PyResult<T> {
         Err(_) if number.gt(0)? => Err(too_large()),
         Err(_) => Err(PyValueError::new_err(format!("expected 0 or more, but got {number}"))),
     }
+}
+
+/// [`natural`], for the package's Python files.
+#[pyfunction(name = "natural")]
+pub fn checked_natural(#[pyo3(from_py_with = natural)] number: u64) -> u64 {
+    number
+}
+
+/// `(x, y, width, height)`.
+pub fn rectangle<T: TryFrom<u64>>(numbers: &Bound<'_, PyAny>) -> PyResult<Rect<i64, T>> {
+    let [x, y, width, height]: [Bound<'_, PyAny>; 4] = numbers.extract()?;
+    Ok(Rect {
+        x: x.extract()?,
+        y: y.extract()?,
+        width: natural(&width)?,
+        height: natural(&height)?,
+    })
 }
 
 pub fn cell(value: &Bound<'_, PyAny>) -> PyResult<bool> {

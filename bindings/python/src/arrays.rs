@@ -1,7 +1,7 @@
 //! Between NumPy's arrays and boards.
 
 use lifebits::Board;
-use numpy::{PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -24,6 +24,12 @@ pub fn to_board(cells: &Bound<'_, PyAny>) -> PyResult<Board> {
     cells.py().detach(|| Board::from_cells(flat, width, height)).map_err(raise)
 }
 
+/// The numpy crate's own constructors panic when memory is lacking.
+pub fn empty<T: Element>(py: Python<'_>, shape: (u128, usize)) -> PyResult<Bound<'_, PyArray2<T>>> {
+    let array = py.import("lifebits._arrays")?.call_method1("empty", (shape, T::get_dtype(py)))?;
+    Ok(array.cast_into()?)
+}
+
 /// A new array of the given size, with the cells of the board that `make` gives. The array comes
 /// first, since it is the larger and so the likelier to be refused.
 pub fn from_board<'py>(
@@ -31,9 +37,7 @@ pub fn from_board<'py>(
     (width, height): (usize, usize),
     make: impl FnOnce() -> PyResult<Board> + Send,
 ) -> PyResult<Bound<'py, PyArray2<u8>>> {
-    // The numpy crate's own constructors panic when memory is lacking.
-    let array = py.import("numpy")?.call_method1("empty", ((height, width), "uint8"))?;
-    let array = array.cast_into::<PyArray2<u8>>()?;
+    let array = empty(py, (height as u128, width))?;
     let mut cells = array.try_readwrite()?;
     let flat = cells.as_slice_mut()?;
     py.detach(|| make()?.copy_to_cells(flat).map_err(raise))?;

@@ -1,11 +1,16 @@
 //! The functions on arrays.
 
-use lifebits::{Batch, Board};
-use numpy::{PyArray1, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use std::num::NonZeroU64;
+
+use lifebits::{Batch, Board, Error, Stepper};
+use numpy::{
+    Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
+    PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
 
 use crate::arguments::natural;
-use crate::arrays::{board_size, from_board};
+use crate::arrays::board_size;
 use crate::error::raise;
 use crate::signals::Signals;
 use crate::steppers::with_stepper;
@@ -74,17 +79,79 @@ pub fn count_wrong<'py>(
     Ok(PyArray1::from_vec(py, counts?.map_err(raise)?))
 }
 
-/// Return random cells, as a uint8 array of the shape `(height, width)`.
-///
-/// A seed gives the same cells on every machine, and those of `lifebits run --soup`.
 #[pyfunction]
-#[pyo3(signature = (width, height, seed = 0, density = 0.5))]
-pub fn soup(
-    py: Python<'_>,
-    #[pyo3(from_py_with = natural)] width: usize,
-    #[pyo3(from_py_with = natural)] height: usize,
+pub fn fill_trajectory(
+    cells: &Cells<'_>,
+    frames: &Cells<'_>,
+    every: NonZeroU64,
+    rule: &str,
+    edges: &str,
+) -> PyResult<()> {
+    fill_frames(cells, frames, (rule, edges), |stepper, batch, frames, signals| {
+        stepper.trajectory_while(batch, every, frames, || signals.go_on())
+    })
+}
+
+#[pyfunction]
+pub fn fill_populations(
+    cells: &Cells<'_>,
+    counts: &Bound<'_, PyArrayDyn<u64>>,
+    every: NonZeroU64,
+    rule: &str,
+    edges: &str,
+) -> PyResult<()> {
+    fill_frames(cells, counts, (rule, edges), |stepper, batch, counts, signals| {
+        stepper.populations_while(batch, every, counts, || signals.go_on())
+    })
+}
+
+fn fill_frames<T: Element>(
+    cells: &Cells<'_>,
+    frames: &Bound<'_, PyArrayDyn<T>>,
+    (rule, edges): (&str, &str),
+    fill: impl FnOnce(&mut Stepper, &Batch, &mut [T], &mut Signals) -> Result<bool, Error> + Send,
+) -> PyResult<()> {
+    let (py, (width, height)) = (cells.py(), board_size(cells.shape())?);
+    let count = cells.shape().iter().rev().skip(2).product();
+    let (cells, mut frames) = (cells.try_readonly()?, frames.try_readwrite()?);
+    let (cells, frames) = (cells.as_slice()?, frames.as_slice_mut()?);
+    let filled = Signals::during(py, |signals| {
+        let batch = match cells {
+            [] => Batch::new(count, width, height)?,
+            _ => Batch::from_cells(cells, width, height)?,
+        };
+        with_stepper((rule, edges, 1), cells.len(), |stepper| {
+            fill(stepper, &batch, frames, signals)
+        })
+    });
+    filled?.map(drop).map_err(raise)
+}
+
+/// There is one density for all boards, or one for each.
+#[pyfunction]
+pub fn fill_soups(
+    cells: &Cells<'_>,
     #[pyo3(from_py_with = natural)] seed: u64,
-    density: f64,
-) -> PyResult<Bound<'_, PyArray2<u8>>> {
-    from_board(py, (width, height), || Board::soup(width, height, seed, density).map_err(raise))
+    densities: PyReadonlyArray1<f64>,
+) -> PyResult<()> {
+    let (py, (width, height)) = (cells.py(), board_size(cells.shape())?);
+    let mut cells = cells.try_readwrite()?;
+    let (cells, densities) = (cells.as_slice_mut()?, densities.as_slice()?);
+    let filled = Signals::during(py, |signals| {
+        densities.iter().try_for_each(|&density| Board::default().fill_soup(seed, density))?;
+        let mut soup = if cells.is_empty() { Board::default() } else { Board::new(width, height)? };
+        let boards = cells.chunks_mut((width * height).max(1)).zip(densities.iter().cycle());
+        for (index, (cells, &density)) in (0..).zip(boards).take_while(|_| signals.go_on()) {
+            soup.fill_soup(seed.wrapping_add(index), density)?;
+            soup.copy_to_cells(cells)?;
+        }
+        Ok::<_, Error>(())
+    });
+    filled?.map_err(raise)
+}
+
+/// Whether each byte is 0 or 1.
+#[pyfunction]
+pub fn are_cells(cells: PyReadonlyArrayDyn<u8>) -> PyResult<bool> {
+    Ok(cells.as_slice()?.iter().fold(0, |all, cell| all | cell) <= 1)
 }

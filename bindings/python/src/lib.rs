@@ -8,6 +8,7 @@ mod census;
 mod error;
 mod options;
 mod picture;
+mod shared;
 mod signals;
 mod steppers;
 mod world;
@@ -24,5 +25,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(census::census_soup, module)?)?;
     module.add_function(wrap_pyfunction!(cells::step, module)?)?;
     module.add_function(wrap_pyfunction!(cells::count_wrong, module)?)?;
-    module.add_function(wrap_pyfunction!(cells::soup, module)?)
+    module.add_function(wrap_pyfunction!(cells::fill_trajectory, module)?)?;
+    module.add_function(wrap_pyfunction!(cells::fill_populations, module)?)?;
+    module.add_function(wrap_pyfunction!(cells::fill_soups, module)?)?;
+    module.add_function(wrap_pyfunction!(cells::are_cells, module)?)?;
+    module.add_function(wrap_pyfunction!(arguments::checked_natural, module)?)
 }

@@ -1,29 +1,40 @@
-//! The picture of a world that a notebook shows.
-
-use std::io;
+//! The options of a picture, and the picture that a notebook shows.
 
 use lifebits::World;
-use lifebits::world::{Viewport, colour};
+use lifebits::world::{Picture, Scale, Subject};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::arguments::rectangle;
 use crate::error::raise;
 
-/// Small patterns are enlarged up to this many pixels, and large ones shrunk to twice as many.
-const SIDE: u32 = 400;
+/// In a notebook, small patterns are enlarged up to this many pixels, and large ones shrunk to twice
+/// as many.
+const NOTEBOOK_SIDE: u32 = 400;
 
-pub fn png(world: &World) -> PyResult<Vec<u8>> {
-    let area = world.area();
-    let viewport = Viewport::of(area, area.scale_toward(SIDE)).expect("the scale makes it fit");
-    let mut shades = vec![0; (viewport.width() * viewport.height()) as usize];
-    world.draw(&viewport, &mut shades, |shade| shade).map_err(raise)?;
+pub fn framed(viewport: Option<&Bound<'_, PyAny>>, scale: Option<f64>) -> PyResult<Picture> {
+    let mut picture = Picture::default();
+    picture.subject = match viewport.map(|it| (it, it.extract::<&str>())) {
+        None => Subject::All,
+        Some((_, Ok("core"))) => Subject::Core,
+        Some((numbers, Err(_))) => Subject::Area(rectangle(numbers)?.into()),
+        Some((_, Ok(other))) => {
+            let message =
+                format!("viewport must be (x, y, width, height) or \"core\", not {other:?}");
+            return Err(PyValueError::new_err(message));
+        }
+    };
+    let wrong = |scale| {
+        let message =
+            format!("scale must be a whole number, or one over a power of two, not {scale}");
+        PyValueError::new_err(message)
+    };
+    picture.scale = scale.map(|it| Scale::from_pixels(it).ok_or_else(|| wrong(it))).transpose()?;
+    Ok(picture)
+}
 
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, viewport.width(), viewport.height());
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(Vec::from_iter((0..=u8::MAX).flat_map(colour)));
-    encoder
-        .write_header()
-        .and_then(|mut it| it.write_image_data(&shades))
-        .map_err(io::Error::from)?;
-    Ok(file)
+pub fn for_notebook(world: &World) -> PyResult<Vec<u8>> {
+    let (mut picture, mut file) = (Picture::default(), Vec::new());
+    picture.scale = Some(world.area().scale_toward(NOTEBOOK_SIDE));
+    picture.write_png(world, &mut file).map(|()| file).map_err(raise)
 }

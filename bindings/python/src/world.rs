@@ -1,25 +1,25 @@
 //! The class `World`. Its doc comments are the docstrings.
 
-use std::cell::RefCell;
 use std::fs::File;
-use std::path::PathBuf;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
 
 use lifebits::format::Format;
-use lifebits::world::Stable;
-use lifebits::{Blend, Error, Rect};
-use numpy::PyArray2;
-use parking_lot::ReentrantMutex;
-use pyo3::exceptions::PyRuntimeError;
+use lifebits::world::{FileName, Transform};
+use lifebits::{Blend, Rect};
+use numpy::{PyArray2, PyArrayMethods};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::arguments::{cell, natural};
-use crate::arrays::{from_board, to_board};
+use crate::arguments::{cell, natural, rectangle};
+use crate::arrays::{empty, from_board, to_board};
 use crate::census::Analysis;
 use crate::error::{raise, raise_for};
 use crate::options::Options;
 use crate::picture;
+use crate::shared::{Shared, borrow, borrow_mut};
 use crate::signals::{Interruptible, Moment, Signals};
 
 /// Cells on a board or on the unbounded plane, with their rule and their generation.
@@ -35,13 +35,12 @@ use crate::signals::{Interruptible, Moment, Signals};
 /// - `memory_limit`: in bytes, and 8 GiB unless you say.
 ///
 /// A board's top-left cell is (0, 0), and `y` grows downward. Two worlds are equal if they have the
-/// same cells, size, edges and rule. Threads may share a world.
+/// same cells, size, edges and rule. `a | b`, `a & b`, `a ^ b` and `a - b` combine the cells of two
+/// that differ in nothing else. Threads may share a world.
 #[derive(Debug)]
 #[pyclass(frozen, module = "lifebits")]
 pub struct World {
-    /// Nothing waits for this while it holds the GIL. It is re-entrant because a signal handler
-    /// may look at the world in the middle of a save.
-    shared: ReentrantMutex<RefCell<lifebits::World>>,
+    shared: Shared,
     options: Options,
 }
 
@@ -65,44 +64,26 @@ impl World {
         for warning in world.warnings() {
             py.import("warnings")?.call_method1("warn", (warning.to_string(),))?;
         }
-        Ok(World { shared: RefCell::new(world).into(), options })
+        Ok(World { shared: Shared::new(world), options })
     }
 
-    fn read<T: Send>(&self, py: Python<'_>, read: impl FnOnce(&lifebits::World) -> T + Send) -> T {
-        py.detach(|| read(&self.shared.lock().borrow()))
+    /// Another world with this one's options. It is `None` only if a signal has stopped its making,
+    /// and the signal's exception then takes the place of this one.
+    fn of(&self, world: Result<Option<lifebits::World>, lifebits::Error>) -> PyResult<World> {
+        let world = world.map_err(raise)?.ok_or_else(|| PyValueError::new_err("it was stopped"))?;
+        Ok(World { shared: Shared::new(world), options: self.options })
     }
 
-    fn change<T: Send>(
-        &self,
-        py: Python<'_>,
-        change: impl FnOnce(&mut lifebits::World) -> Result<T, Error> + Send,
-    ) -> PyResult<T> {
-        py.detach(|| match self.shared.lock().try_borrow_mut() {
-            Ok(mut world) => change(&mut world).map_err(raise),
-            Err(_) => Err(PyRuntimeError::new_err("a world cannot change while it is being saved")),
+    fn transformed(&self, py: Python<'_>, transform: Transform<'_>) -> PyResult<World> {
+        self.shared
+            .work(py, |it, signals| self.of(it.transformed_while(transform, || signals.go_on())))
+    }
+
+    fn combined(&self, py: Python<'_>, other: &World, blend: Blend) -> PyResult<World> {
+        self.shared.work_with(py, &other.shared, |[ours, theirs], signals| {
+            let (ours, theirs) = (borrow(ours)?, borrow(theirs)?);
+            self.of(ours.transformed_while(Transform::Combine(&theirs, blend), || signals.go_on()))
         })
-    }
-
-    /// Calls `step` until it finds something or has done all the generations. Each call lasts a
-    /// moment, and signal handlers and other threads get the world in between.
-    fn advance(
-        &self,
-        py: Python<'_>,
-        mut left: u64,
-        step: impl Fn(&mut lifebits::World, u64, &mut Moment) -> Result<Option<Stable>, Error> + Sync,
-    ) -> PyResult<Option<Stable>> {
-        loop {
-            let found = self.change(py, |world| {
-                let start = world.generation();
-                let found = step(world, left, &mut Moment::default())?;
-                left = (left - (world.generation() - start)).min(u64::MAX - world.generation());
-                Ok(found)
-            })?;
-            if found.is_some() || left == 0 {
-                return Ok(found);
-            }
-            py.check_signals()?;
-        }
     }
 }
 
@@ -165,14 +146,14 @@ impl World {
 
     /// The file's generation, or 0, plus those stepped since. Setting it changes no cell.
     #[getter]
-    fn generation(&self, py: Python<'_>) -> u64 {
-        self.read(py, lifebits::World::generation)
+    fn generation(&self, py: Python<'_>) -> PyResult<u64> {
+        self.shared.read(py, lifebits::World::generation)
     }
 
     #[setter]
     fn set_generation(&self, py: Python<'_>, generation: &Bound<'_, PyAny>) -> PyResult<()> {
         let generation = natural(generation)?;
-        self.change(py, |world| {
+        self.shared.change(py, |world| {
             world.set_generation(generation);
             Ok(())
         })
@@ -180,49 +161,49 @@ impl World {
 
     /// The rule, in its canonical form. It can be set.
     #[getter]
-    fn rule(&self, py: Python<'_>) -> String {
-        self.read(py, |world| world.rule().to_string())
+    fn rule(&self, py: Python<'_>) -> PyResult<String> {
+        self.shared.read(py, |world| world.rule().to_string())
     }
 
     #[setter]
     fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
-        self.change(py, |world| world.set_rule(rule.parse()?))
+        self.shared.change(py, |world| world.set_rule(rule.parse()?))
     }
 
     /// The number of live cells.
     #[getter]
-    fn population(&self, py: Python<'_>) -> u128 {
-        self.read(py, lifebits::World::population)
+    fn population(&self, py: Python<'_>) -> PyResult<u128> {
+        self.shared.read(py, lifebits::World::population)
     }
 
     /// The `(x, y, width, height)` around the live cells, or `None` if there are none.
     #[getter]
-    fn bounds(&self, py: Python<'_>) -> Option<(i64, i64, u64, u64)> {
-        self.read(py, lifebits::World::bounds).map(|it| (it.x, it.y, it.width, it.height))
+    fn bounds(&self, py: Python<'_>) -> PyResult<Option<(i64, i64, u64, u64)>> {
+        self.shared.read(py, |world| world.bounds().map(|it| (it.x, it.y, it.width, it.height)))
     }
 
     /// A board's `(width, height)`, or `None` on the plane.
     #[getter]
-    fn size(&self, py: Python<'_>) -> Option<(usize, usize)> {
-        self.read(py, lifebits::World::size)
+    fn size(&self, py: Python<'_>) -> PyResult<Option<(usize, usize)>> {
+        self.shared.read(py, lifebits::World::size)
     }
 
     /// What lies beyond the cells, such as "dead", "torus" or "unbounded".
     #[getter]
-    fn edges(&self, py: Python<'_>) -> String {
-        self.read(py, |world| world.topology().to_string())
+    fn edges(&self, py: Python<'_>) -> PyResult<String> {
+        self.shared.read(py, |world| world.topology().to_string())
     }
 
     /// The engine that has the cells at present: "dense", "tiles" or "hash".
     #[getter]
-    fn engine(&self, py: Python<'_>) -> &'static str {
-        self.read(py, |world| world.engine().name())
+    fn engine(&self, py: Python<'_>) -> PyResult<&'static str> {
+        self.shared.read(py, |world| world.engine().name())
     }
 
     /// The name, author and comment lines of the file that it was read from.
     #[getter]
-    fn comments(&self, py: Python<'_>) -> Vec<String> {
-        self.read(py, |world| world.comments().iter().map(|it| it.text().into()).collect())
+    fn comments(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.shared.read(py, |world| world.comments().iter().map(|it| it.text().into()).collect())
     }
 
     /// Advance by this many generations.
@@ -237,7 +218,7 @@ impl World {
         let step = |world: &mut lifebits::World, left, moment: &mut Moment| {
             world.step_while(left, |_| moment.lasts()).map(|()| None)
         };
-        self.advance(py, generations, step).map(drop)
+        self.shared.advance(py, generations, step).map(drop)
     }
 
     /// Advance until the population has become periodic, for at most `limit` generations.
@@ -251,7 +232,7 @@ impl World {
         py: Python<'_>,
         #[pyo3(from_py_with = natural)] limit: u64,
     ) -> PyResult<Option<(u64, u64)>> {
-        let found = self.advance(py, limit, |world, left, moment| {
+        let found = self.shared.advance(py, limit, |world, left, moment| {
             world.step_until_stable_while(left, |_| moment.lasts())
         });
         Ok(found?.map(|stable| (stable.generation, stable.period)))
@@ -267,15 +248,15 @@ impl World {
         #[pyo3(from_py_with = natural)] limit: u64,
     ) -> PyResult<Analysis> {
         // With a copy, other threads need not wait for the answer.
-        let copy = self.read(py, lifebits::World::try_clone).map_err(raise)?;
+        let copy = self.shared.read(py, lifebits::World::try_clone)?.map_err(raise)?;
         let analysis =
             Signals::during(py, |signals| copy.analyse_while(limit, &mut || signals.go_on()));
         Ok(analysis?.map_err(raise)?.into())
     }
 
     /// Whether the cell in column `x` and row `y` is alive.
-    fn get(&self, py: Python<'_>, x: i64, y: i64) -> bool {
-        self.read(py, |world| world.get(x, y))
+    fn get(&self, py: Python<'_>, x: i64, y: i64) -> PyResult<bool> {
+        self.shared.read(py, |world| world.get(x, y))
     }
 
     /// Make a cell alive or dead. One outside a board is an `IndexError`.
@@ -287,19 +268,94 @@ impl World {
         y: i64,
         #[pyo3(from_py_with = cell)] alive: bool,
     ) -> PyResult<()> {
-        self.change(py, |world| world.set(x, y, alive))
+        self.shared.change(py, |world| world.set(x, y, alive))
     }
 
-    /// Copy an array, dead cells too, so that its top-left cell lands on `(x, y)`. It wraps round
-    /// a torus, and is clipped by other edges.
-    fn paste(&self, cells: &Bound<'_, PyAny>, x: i64, y: i64) -> PyResult<()> {
-        let board = to_board(cells)?;
-        self.change(cells.py(), |world| world.stamp(&board, x, y, Blend::Copy))
+    /// Lay an array or another world on the cells, so that its cell `(0, 0)` lands on `(x, y)`. It
+    /// wraps round a torus, and is clipped by other edges.
+    ///
+    /// `blend` is "copy", "or", "and", "xor" or "difference". Unless you say, an array is copied, dead
+    /// cells too, and a world only adds its live ones. What a plane covers is its `bounds`.
+    #[pyo3(signature = (cells, x, y, blend = None))]
+    fn paste(&self, cells: &Bound<'_, PyAny>, x: i64, y: i64, blend: Option<&str>) -> PyResult<()> {
+        let (py, blend) = (cells.py(), blend.map(str::parse).transpose().map_err(raise)?);
+        let Ok(source) = cells.cast::<World>().map(Bound::get) else {
+            let (board, blend) = (to_board(cells)?, blend.unwrap_or(Blend::Copy));
+            return self.shared.change(py, |world| world.stamp(&board, x, y, blend));
+        };
+        let copy = std::ptr::eq(self, source).then(|| self.copy(py)).transpose()?;
+        self.shared.work_with(
+            py,
+            &copy.as_ref().unwrap_or(source).shared,
+            |[ours, theirs], signals| {
+                let (mut ours, blend) = (borrow_mut(ours)?, blend.unwrap_or(Blend::Or));
+                ours.paste_world_while(&*borrow(theirs)?, x, y, blend, || signals.go_on())
+                    .map_err(raise)
+            },
+        )
+    }
+
+    /// Return a world of only the live cells in `(x, y, width, height)`, where they were. A board
+    /// keeps its size.
+    fn cropped(&self, window: &Bound<'_, PyAny>) -> PyResult<World> {
+        self.transformed(window.py(), Transform::Crop(rectangle(window)?))
+    }
+
+    /// Return a world of the cells moved right and down. They wrap round a torus, and are clipped by
+    /// other edges.
+    fn shifted(&self, py: Python<'_>, dx: i64, dy: i64) -> PyResult<World> {
+        self.transformed(py, Transform::Shift(dx, dy))
+    }
+
+    /// Return a world of the cells turned clockwise or mirrored: "identity", "rotate90", "rotate180",
+    /// "rotate270", "flip-left-right", "flip-top-bottom", "transpose" or "anti-transpose".
+    ///
+    /// A board turns as a whole, and the plane about the cell (0, 0).
+    fn oriented(&self, py: Python<'_>, orientation: &str) -> PyResult<World> {
+        self.transformed(py, Transform::Orient(orientation.parse().map_err(raise)?))
+    }
+
+    fn __or__(&self, py: Python<'_>, other: &World) -> PyResult<World> {
+        self.combined(py, other, Blend::Or)
+    }
+
+    fn __and__(&self, py: Python<'_>, other: &World) -> PyResult<World> {
+        self.combined(py, other, Blend::And)
+    }
+
+    fn __xor__(&self, py: Python<'_>, other: &World) -> PyResult<World> {
+        self.combined(py, other, Blend::Xor)
+    }
+
+    fn __sub__(&self, py: Python<'_>, other: &World) -> PyResult<World> {
+        self.combined(py, other, Blend::Difference)
+    }
+
+    /// Return the `x` and `y` of each live cell, by row and then by column, as an int64 array of the
+    /// shape `(population, 2)`.
+    fn live_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        // The array is the larger, so it is asked for first. Another thread may change the world meanwhile.
+        let (array, cells) = loop {
+            let count = self.population(py)?;
+            let array = empty(py, (count, 2))?;
+            let list = |it: &lifebits::World| (it.population() == count).then(|| it.live_cells());
+            if let Some(cells) = self.shared.read(py, list)? {
+                break (array, cells.map_err(raise)?);
+            }
+        };
+        let mut pairs = array.try_readwrite()?;
+        let (pairs, mut cells) = (pairs.as_slice_mut()?.as_chunks_mut::<2>().0, cells);
+        Signals::during(py, |signals| {
+            for pairs in pairs.chunks_mut(1 << 16).take_while(|_| signals.go_on()) {
+                pairs.iter_mut().zip(&mut cells).for_each(|(pair, cell)| *pair = cell.into());
+            }
+        })?;
+        Ok(array)
     }
 
     /// Kill every cell.
     fn clear(&self, py: Python<'_>) -> PyResult<()> {
-        self.change(py, |world| {
+        self.shared.change(py, |world| {
             world.clear();
             Ok(())
         })
@@ -313,17 +369,14 @@ impl World {
     fn to_numpy<'py>(
         &self,
         py: Python<'py>,
-        window: Option<[Bound<'py, PyAny>; 4]>,
+        window: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        let board = match window {
-            Some([x, y, width, height]) => {
-                let (x, y) = (x.extract()?, y.extract()?);
-                let window = Rect { x, y, width: natural(&width)?, height: natural(&height)? };
-                self.read(py, |it| it.window(window.x, window.y, window.width, window.height))
-            }
-            None => self.read(py, lifebits::World::to_board),
-        };
-        let board = board.map_err(raise)?;
+        let window = window.map(rectangle).transpose()?;
+        let board = self.shared.read(py, |world| match window {
+            Some(Rect { x, y, width, height }) => world.window(x, y, width, height),
+            None => world.to_board(),
+        });
+        let board = board?.map_err(raise)?;
         from_board(py, (board.width(), board.height()), || Ok(board))
     }
 
@@ -331,24 +384,74 @@ impl World {
     #[pyo3(signature = (format = "rle"))]
     fn to_bytes<'py>(&self, py: Python<'py>, format: &str) -> PyResult<Bound<'py, PyBytes>> {
         let format = Format::for_writing(format).map_err(raise)?;
-        let file = self.read(py, |world| world.to_bytes(format)).map_err(raise)?;
+        let file = self.shared.read(py, |world| world.to_bytes(format))?.map_err(raise)?;
         copy_to_bytes(py, &file)
     }
 
     /// Save it in the format that the extension names, and gzipped if the name ends in `.gz`.
     ///
+    /// A `.png` or `.gif` is a picture. Its `viewport` is `(x, y, width, height)`, or "core" for the
+    /// bulk of the cells without escaping gliders. Its `scale` is the pixels for each cell: 8 enlarges,
+    /// and 1/4 shades each pixel by 4x4 cells.
+    ///
     /// After an error or Ctrl-C, any old file is as it was.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let saved = Signals::during(py, |signals| {
-            self.shared.lock().borrow().save_while(&path, || signals.go_on())
-        });
-        saved?.map_err(|error| raise_for(&path, error))
+    #[pyo3(signature = (path, *, viewport = None, scale = None))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        viewport: Option<&Bound<'_, PyAny>>,
+        scale: Option<f64>,
+    ) -> PyResult<()> {
+        let (picture, is_framed) =
+            (picture::framed(viewport, scale)?, viewport.is_some() || scale.is_some());
+        self.shared.work(py, |world, signals| {
+            let go_on = || signals.go_on();
+            let saved = match extension(&path).as_deref() {
+                Some("png") => picture.save_png(world, &path, go_on),
+                Some("gif") => picture.save_gif(world, 0, &path, go_on),
+                _ if is_framed => {
+                    return Err(PyValueError::new_err(
+                        "viewport and scale apply only to a PNG or a GIF",
+                    ));
+                }
+                _ => world.save_while(&path, go_on),
+            };
+            saved.map_err(|error| raise_for(&path, error))
+        })
+    }
+
+    /// Save the present generation and this many more as a GIF. The world is left as it is.
+    ///
+    /// From one frame to the next lie `every` generations, by default enough for at most 200 frames,
+    /// and `delay` milliseconds. The rest is as for `save`.
+    #[pyo3(signature = (path, generations, *, every = None, delay = 60, viewport = None, scale = None))]
+    fn animate(
+        this: &Bound<'_, World>,
+        path: PathBuf,
+        #[pyo3(from_py_with = natural)] generations: u64,
+        every: Option<&Bound<'_, PyAny>>,
+        #[pyo3(from_py_with = natural)] delay: u64,
+        viewport: Option<&Bound<'_, PyAny>>,
+        scale: Option<f64>,
+    ) -> PyResult<()> {
+        let (mut picture, wrong) = (picture::framed(viewport, scale)?, PyValueError::new_err);
+        let every = every.map(natural).transpose()?.map(NonZeroU64::new);
+        picture.every = every.map(|it| it.ok_or(wrong("every must be 1 or more"))).transpose()?;
+        let delay = delay.try_into().ok().filter(|&delay| delay >= 20);
+        picture.delay = Some(delay.ok_or(wrong("delay must be from 20 to 65535 milliseconds"))?);
+        if extension(&path).is_some_and(|extension| extension != "gif") {
+            return Err(wrong("an animation is a GIF, so its name must end in .gif"));
+        }
+        this.get().shared.work(this.py(), |world, signals| {
+            let saved = picture.save_gif(world, generations, &path, || signals.go_on());
+            saved.map_err(|error| raise_for(&path, error))
+        })
     }
 
     /// Return an independent copy.
     fn copy(&self, py: Python<'_>) -> PyResult<World> {
-        let copy = self.read(py, lifebits::World::try_clone).map_err(raise)?;
-        Ok(World { shared: RefCell::new(copy).into(), options: self.options })
+        self.of(self.shared.read(py, lifebits::World::try_clone)?.map(Some))
     }
 
     fn __copy__(&self, py: Python<'_>) -> PyResult<World> {
@@ -365,10 +468,10 @@ impl World {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
-        let (file, edges, memory_limit) = self.read(py, |world| {
+        let (file, edges, memory_limit) = self.shared.read(py, |world| {
             let format = if world.size().is_some() { Format::Pbm } else { Format::Macrocell };
             (world.to_bytes(format), world.topology().to_string(), world.memory_limit())
-        });
+        })?;
         let keywords = PyDict::new(py);
         keywords.set_item("edges", edges)?;
         keywords.set_item("engine", self.options.engine.name())?;
@@ -379,15 +482,12 @@ impl World {
         Ok((restore, (copy_to_bytes(py, &file.map_err(raise)?)?,)))
     }
 
-    fn __eq__(&self, py: Python<'_>, other: &World) -> bool {
-        // Locking in the order of their addresses keeps `a == b` and `b == a` from a deadlock.
-        let mut pair = [self, other];
-        pair.sort_by_key(|&world| std::ptr::from_ref(world));
-        pair[0].read(py, |first| *first == *pair[1].shared.lock().borrow())
+    fn __eq__(&self, py: Python<'_>, other: &World) -> PyResult<bool> {
+        self.shared.work_with(py, &other.shared, |[a, b], _| Ok(*borrow(a)? == *borrow(b)?))
     }
 
-    fn __repr__(&self, py: Python<'_>) -> String {
-        self.read(py, |world| {
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        self.shared.read(py, |world| {
             let size = world.size().map_or(String::new(), |size| format!("{}x{} ", size.0, size.1));
             let (rule, edges) = (world.rule(), world.topology());
             let (generation, cells) = (world.generation(), world.population());
@@ -397,8 +497,12 @@ impl World {
 
     /// The picture that a notebook shows.
     fn _repr_png_(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.read(py, picture::png)
+        self.shared.read(py, picture::for_notebook)?
     }
+}
+
+fn extension(path: &Path) -> Option<String> {
+    FileName::of(path).extension.map(|extension| extension.to_ascii_lowercase())
 }
 
 /// `PyBytes::new` panics when memory is lacking.

@@ -86,7 +86,7 @@ def test_bad_arguments():
     repeated = np.lib.stride_tricks.as_strided(np.zeros(4, "u1"), (4, 4), (0, 1))
     for kind, cause, arguments in [
         (ValueError, "height and a width", {"cells": [0, 1]}),
-        (TypeError, "dtype is float64", {"cells": np.zeros((2, 2))}),
+        (TypeError, "dtype is complex128", {"cells": np.zeros((2, 2), complex)}),
         (ValueError, "0 or more, but got -1", {"generations": -1}),
         (OverflowError, "64 bits", {"generations": 2**64}),
         (TypeError, "float", {"generations": 1.5}),

@@ -26,7 +26,7 @@ pub struct Log {
     is_stream: bool,
     /// The start of each error message.
     context: String,
-    every: u64,
+    pub every: u64,
     /// The generation of the last row.
     latest: Option<u64>,
     next_flush: Instant,
@@ -74,11 +74,18 @@ impl Log {
 
     /// Gives the present generation a row, unless it has one.
     pub fn record(&mut self, cells: &impl Simulation) -> Result<()> {
-        let generation = cells.generation();
-        if self.latest.replace(generation) == Some(generation) {
-            return Ok(());
+        match self.latest == Some(cells.generation()) {
+            true => Ok(()),
+            false => self.add_rows(cells.generation(), &[cells.population()]),
         }
-        let mut written = writeln!(self.file, "{generation},{}", cells.population());
+    }
+
+    /// Writes the populations of the generations that end with `last`.
+    pub fn add_rows(&mut self, last: u64, populations: &[u128]) -> Result<()> {
+        self.latest = Some(last);
+        let mut rows = populations.iter().zip((0..populations.len() as u64).rev());
+        let mut written =
+            rows.try_for_each(|(count, ago)| writeln!(self.file, "{},{count}", last - ago));
         if Instant::now() >= self.next_flush {
             written = written.and_then(|()| self.file.flush());
             self.next_flush = Instant::now() + FLUSH_INTERVAL;

@@ -97,7 +97,9 @@ impl Runner {
                 break;
             }
             let checkpoint = self.checkpoint_if_due(cells, save);
-            if let Err(error) = checkpoint.and_then(|()| self.step(cells, generation)) {
+            if let Err(error) =
+                checkpoint.and_then(|()| self.step(cells, generation.min(self.last)))
+            {
                 self.stop = Some(Stop::Failure(self.limit.explain(error)));
             }
         }
@@ -110,16 +112,23 @@ impl Runner {
 
     /// Steps toward `generation`, until a signal or a checkpoint needs attention.
     fn step(&mut self, cells: &mut impl Simulation, generation: u64) -> Result<()> {
-        let _headroom = Headroom::new()?;
+        let (_headroom, mut counted) = (Headroom::new()?, Vec::new());
         loop {
             let goal = self.log.as_ref().map_or(generation, |log| log.next_due().min(generation));
-            let start = Instant::now();
-            let left = goal - cells.generation();
-            let stepped = match self.until_stable {
-                true => cells.step_until_stable_while(left, &mut |at| self.poll(at)),
-                false => cells.step_while(left, &mut |at| self.poll(at)).map(|()| None),
+            let (start, from) = (Instant::now(), cells.generation());
+            let stepped = match &self.log {
+                _ if self.until_stable => {
+                    cells.step_until_stable_while(goal - from, &mut |at| self.poll(at))
+                }
+                Some(Log { every: 1, .. }) => {
+                    cells.count(generation - from, &mut counted).map(|()| None)
+                }
+                _ => cells.step_while(goal - from, &mut |at| self.poll(at)).map(|()| None),
             };
             self.stepping_time += start.elapsed();
+            if let Some(log) = self.log.as_mut().filter(|_| !counted.is_empty()) {
+                log.add_rows(cells.generation(), counted.drain(..).as_slice())?;
+            }
             self.stable = stepped?;
             if self.stable.is_some() {
                 self.last = cells.generation();

@@ -17,6 +17,11 @@ pub trait Simulation {
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> anyhow::Result<()>;
 
+    /// Steps for a moment, by at most this many generations, and lists the population after each.
+    fn count(&mut self, _most: u64, populations: &mut Vec<u128>) -> anyhow::Result<()> {
+        self.step_while(1, &mut |_| true).map(|()| populations.push(self.population()))
+    }
+
     fn step_until_stable_while(
         &mut self,
         _limit: u64,
@@ -45,6 +50,10 @@ impl Simulation for World {
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> anyhow::Result<()> {
         Ok(self.step_while(generations, go_on)?)
+    }
+
+    fn count(&mut self, most: u64, populations: &mut Vec<u128>) -> anyhow::Result<()> {
+        Ok(self.populations_while(most, populations, |_| false)?)
     }
 
     fn step_until_stable_while(

@@ -1,6 +1,4 @@
-//! Cells as PNG, as GIF and as text.
+//! The flags of a picture, and cells as text.
 
 pub mod framing;
-pub mod gif;
-pub mod png;
 pub mod text;

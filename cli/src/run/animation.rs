@@ -4,15 +4,10 @@ use std::io::Write;
 
 use anyhow::Result;
 use lifebits::World;
-use lifebits::world::Viewport;
+use lifebits::world::Picture;
 
 use crate::job::runner::Runner;
-use crate::picture::framing::Framing;
-use crate::picture::gif::{Gif, USUAL_SIDE};
 use crate::units::parse_positive;
-
-const USUAL_FRAMES: u64 = 200;
-const USUAL_DELAY_MS: u16 = 60;
 
 #[derive(Clone, Copy, clap::Args)]
 #[group(skip)]
@@ -31,18 +26,21 @@ pub struct Timing {
 pub fn record(
     world: &mut World,
     runner: &mut Runner,
-    framing: Framing,
-    timing: Timing,
+    picture: Picture,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let every = match timing.every {
-        Some(every) => every,
-        None => generations_to_come(world, runner)?.div_ceil(USUAL_FRAMES - 1),
+    let advance = |runner: &mut Runner, world: &mut World, generations: u64| {
+        Ok(runner.advance_to(world, world.generation().saturating_add(generations), None))
     };
-    let viewport = viewport_for_all_frames(world, runner, framing, every)?;
-    let mut gif = Gif::new(viewport, timing.delay.unwrap_or(USUAL_DELAY_MS), out)?;
-    for_each_frame(world, runner, every, |world| gif.add_frame(world))?;
-    gif.finish()
+    let every = match picture.every {
+        Some(every) => every.get(),
+        None => picture.interval(generations_to_come(world, runner)?),
+    };
+    let mut trial = runner.for_trial(world);
+    let viewport =
+        picture.viewport_for_run(world, every, &mut |it, by| advance(&mut trial, it, by))?;
+    drop(trial);
+    Ok(picture.record(world, viewport, every, &mut |it, by| advance(runner, it, by), out)?)
 }
 
 /// Only a trial run can tell when the world becomes stable.
@@ -55,44 +53,4 @@ fn generations_to_come(world: &World, runner: &Runner) -> Result<u64> {
         last = trial.last;
     }
     Ok(last - world.generation())
-}
-
-/// If the area follows the cells, only a trial run can tell how far it spreads. That ends at the
-/// first frame that makes the picture too large.
-fn viewport_for_all_frames(
-    world: &World,
-    runner: &Runner,
-    framing: Framing,
-    every: u64,
-) -> Result<Viewport> {
-    let mut area = framing.area(world)?;
-    if !framing.is_fixed(world) {
-        let mut copy = world.try_clone()?;
-        let mut runner = runner.for_trial(&copy);
-        for_each_frame(&mut copy, &mut runner, every, |copy| {
-            if copy.bounds().is_some() {
-                area = area.union(framing.area(copy)?);
-            }
-            framing.viewport(area, USUAL_SIDE).map(drop)
-        })?;
-    }
-    framing.viewport(area, USUAL_SIDE)
-}
-
-fn for_each_frame(
-    world: &mut World,
-    runner: &mut Runner,
-    every: u64,
-    mut visit: impl FnMut(&World) -> Result<()>,
-) -> Result<()> {
-    visit(world)?;
-    let mut goes_on = true;
-    while goes_on {
-        let shown = world.generation();
-        goes_on = runner.advance_to(world, shown.saturating_add(every).min(runner.last), None);
-        if world.generation() > shown {
-            visit(world)?;
-        }
-    }
-    Ok(())
 }

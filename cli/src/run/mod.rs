@@ -4,6 +4,7 @@ mod animation;
 mod losses;
 mod output;
 mod saving;
+mod tools;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use lifebits::World;
 use lifebits::format::Comment;
 use lifebits::world::Stable;
 
-use crate::console::note;
+use crate::console::{note, usage};
 use crate::job::report::{self, Report};
 use crate::job::resume::Resume;
 use crate::job::runner::{Outcome, Runner, Save};
@@ -56,6 +57,9 @@ pub struct Args {
 
     #[command(flatten)]
     input: load::Args,
+
+    #[command(flatten)]
+    tools: tools::Args,
 }
 
 pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
@@ -64,7 +68,15 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
     let output = args.output.open(&job)?;
     let limit = Limit::new(args.input.engine.max_memory);
     let mut world = args.input.load(limit)?;
-    output.as_ref().map_or(Ok(()), |output| output.prepare_for(&world, &job))?;
+    if let Some(output) = &output {
+        if let (Kind::Gif, Some((flag, _))) = (output.kind(&world), args.tools.transforms().next())
+        {
+            return Err(usage(format_args!(
+                "{flag} changes only the result, and a GIF shows the whole run"
+            )));
+        }
+        output.prepare_for(&world, &job, args.tools.crop.is_some())?;
+    }
 
     let mut runner = Runner::new(&job, &world, limit)?;
     signals::defer(true);
@@ -73,11 +85,15 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let outcome = runner.finish(&world);
+    // A run that has stopped early is saved as it is, so that it can be resumed.
+    let applied = if outcome.stop.is_none() { args.tools.apply(&mut world) } else { Ok(()) };
     if let Some(output) = &output {
         let saving = Saving { world: &world, output, outcome: &outcome, resume };
-        saving.run(|| recorded.unwrap_or_else(|| output.save(&world)))?;
+        saving.run(|| applied.and_then(|()| recorded.unwrap_or_else(|| output.save(&world))))?;
     } else if outcome.stop.is_some() {
         note("nothing was saved; with -o FILE.rle, a stopped run can be resumed");
+    } else {
+        applied?;
     }
     signals::defer(false);
 

@@ -1,13 +1,14 @@
 //! The output flags: which format goes where.
 
 use std::io::Write;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use lifebits::World;
 use lifebits::format::{ErrorKind, Format};
-use lifebits::world::{FileName, gzipped};
+use lifebits::world::{FileName, Picture, Subject, gzipped};
 
 use super::animation::{self, Timing};
 use super::losses::{Losses, has_header};
@@ -16,7 +17,6 @@ use crate::destination::Destination;
 use crate::job::resume::for_shell;
 use crate::job::runner::Runner;
 use crate::picture::framing::Framing;
-use crate::picture::png;
 use crate::{job, signals};
 
 #[derive(clap::Args)]
@@ -92,6 +92,15 @@ impl Args {
         Ok(Some(output))
     }
 
+    fn picture(&self) -> Picture {
+        let mut picture = Picture::default();
+        (picture.subject, picture.scale) =
+            (self.framing.viewport.unwrap_or_default(), self.framing.scale);
+        (picture.every, picture.delay) =
+            (self.timing.every.and_then(NonZeroU64::new), self.timing.delay);
+        picture
+    }
+
     fn check_picture_flags(&self, kind: Option<Kind>) -> Result<()> {
         let (Framing { viewport, scale }, Timing { every, delay }) = (self.framing, self.timing);
         if (scale.is_some() || viewport.is_some()) && !matches!(kind, Some(Kind::Png | Kind::Gif)) {
@@ -127,17 +136,21 @@ impl Output<'_> {
     }
 
     /// Before the run, fails if the format cannot take `world`, and warns of what it would lose.
-    pub fn prepare_for(&self, world: &World, job: &job::args::Args) -> Result<()> {
+    pub fn prepare_for(
+        &self,
+        world: &World,
+        job: &job::args::Args,
+        is_cropped: bool,
+    ) -> Result<()> {
         let context = || format!("cannot write {}", self.name);
         let Kind::Pattern(format) = self.kind(world) else {
-            let framing = self.args.framing;
             // A core may yet shrink a long way.
-            if framing.viewport.is_none() || framing.is_fixed(world) {
-                framing.viewport(framing.area(world)?, png::USUAL_SIDE).with_context(context)?;
+            if !is_cropped && self.args.framing.viewport != Some(Subject::Core) {
+                self.args.picture().viewport(world).with_context(context)?;
             }
             return Ok(());
         };
-        if !matches!(format, Format::Rle | Format::Life106 | Format::Macrocell) {
+        if !is_cropped && !matches!(format, Format::Rle | Format::Life106 | Format::Macrocell) {
             // A writer checks its size limit first, and then stops at an output with no room.
             match world.write(format, &mut [][..]) {
                 Err(error) if error.kind() == ErrorKind::TooLarge => {
@@ -164,17 +177,15 @@ impl Output<'_> {
 
     /// Runs `world` as far as it gets, and writes the run as a GIF.
     pub fn record(&self, world: &mut World, runner: &mut Runner) -> Result<()> {
-        let Args { framing, timing, .. } = *self.args;
         // The first signal only ends the run, after which the GIF is finished.
-        self.write(1, |out| animation::record(world, runner, framing, timing, out))
+        self.write(1, |out| animation::record(world, runner, self.args.picture(), out))
     }
 
     /// Writes the present generation, as a pattern or else as a PNG.
     pub fn save(&self, world: &World) -> Result<()> {
-        let framing = self.args.framing;
         self.write(signals::stop_requests(), |out| match self.kind(world) {
             Kind::Pattern(format) => Ok(world.write(format, out)?),
-            _ => png::write(world, &framing.viewport(framing.area(world)?, png::USUAL_SIDE)?, out),
+            _ => Ok(self.args.picture().write_png(world, out)?),
         })
     }
 

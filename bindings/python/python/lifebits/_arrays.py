@@ -1,11 +1,22 @@
 """From any array of cells to the contiguous bytes that the native module takes."""
 
+import math
+import sys
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
 
 BYTE = np.dtype(np.uint8)
+
+
+def empty(shape: tuple[int, ...], dtype: DTypeLike = BYTE) -> NDArray[Any]:
+    """As `np.empty`, which has another error for a shape past what memory can address."""
+    if math.prod(length or 1 for length in shape) * np.dtype(dtype).itemsize > sys.maxsize:
+        raise MemoryError(f"an array of the shape {shape} is too large for any memory")
+    return np.empty(shape, dtype)
 
 
 def holds_bytes(cells: NDArray[Any]) -> bool:
@@ -13,31 +24,41 @@ def holds_bytes(cells: NDArray[Any]) -> bool:
     return cells.dtype.char in "B?" and cells.flags.c_contiguous
 
 
-def as_bytes(array: ArrayLike, name: str = "cells") -> NDArray[np.uint8]:
-    """A view of the cells if that is possible, and otherwise a copy."""
+def as_array(array: ArrayLike) -> NDArray[Any]:
+    """As `np.asarray`, but a copy if true is not always the byte 1. Pillow's is 255."""
     cells = np.asarray(array)
+    if cells.dtype.char == "?" and holds_bytes(cells) and not _native.are_cells(cells.view(BYTE)):
+        return cells.view(BYTE).astype(bool)
+    return cells
+
+
+def bytes_of(cells: NDArray[Any], name: str = "cells") -> NDArray[np.uint8]:
+    """A view of the cells if that is possible, and otherwise a copy."""
     if cells.ndim < 2:
         raise ValueError(f"{name} must have a height and a width, but the shape is {cells.shape}")
     if holds_bytes(cells):
         return cells if cells.dtype is BYTE else cells.view(BYTE)
-    # NumPy takes a list without elements for floats.
-    if cells.size:
+    if cells.size and cells.dtype.char not in "B?":
         _check_values(cells, name)
     return cells.astype(BYTE, order="C")
 
 
+def as_bytes(array: ArrayLike, name: str = "cells") -> NDArray[np.uint8]:
+    return bytes_of(as_array(array), name)
+
+
 def _check_values(cells: NDArray[Any], name: str) -> None:
     """Finds the values that would not survive the conversion to bytes."""
-    if cells.dtype.kind not in "biu":
-        raise TypeError(f"{name} must be bool or integers, but the dtype is {cells.dtype}")
-    if cells.itemsize == 1 and cells.dtype.kind != "i":
+    if cells.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must be bool, integers or floats, but the dtype is {cells.dtype}")
+    # Read as unsigned, a negative integer is a large one.
+    if cells.dtype.kind != "f" and cells.view(cells.dtype.str.replace("i", "u")).max() <= 1:
         return
-    # Read as unsigned, a negative value is a large one.
-    unsigned = cells.view(cells.dtype.str.replace("i", "u"))
-    if unsigned.max() > 1:
-        first = int(np.argmax(unsigned > 1))
+    is_wrong = (cells != 0) & (cells != 1)
+    if is_wrong.any():
+        first, is_batch = int(is_wrong.argmax()), math.prod(cells.shape[:-2]) > 1
         board, y, x = np.unravel_index(first, (cells.size, *cells.shape[-2:]))
-        place = f"row {y}, column {x}" + (f" of board {board}" if cells.ndim > 2 else "")
+        place = f"row {y}, column {x}" + (f" of board {board}" if is_batch else "")
         raise ValueError(f"the cell at {place} is {cells.flat[first]}, not 0 or 1")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import BYTE, as_bytes, check_out, holds_bytes
+from ._arrays import BYTE, as_array, as_bytes, bytes_of, check_out, empty, holds_bytes
 
 
 def step(
@@ -21,8 +21,8 @@ def step(
 ) -> NDArray[Any]:
     """Advance one board or many, and return an array of the same shape and dtype.
 
-    `cells` has the shape `(..., height, width)`, and holds 0 and 1 as bool or as any integer
-    type. Leading axes are a batch of boards. Contiguous bool and uint8 are the fastest.
+    `cells` has the shape `(..., height, width)`, and holds 0 and 1 as bool, integers or
+    floats. Leading axes are a batch of boards. Contiguous bool and uint8 are the fastest.
 
     `edges` is "dead", "torus", "klein", "cross-surface" or "sphere". `out` takes the result, and
     `out=cells` steps in place. `threads=0` uses every core.
@@ -32,12 +32,12 @@ def step(
     >>> step([[0, 0, 0], [1, 1, 1], [0, 0, 0]]).tolist()
     [[0, 1, 0], [0, 1, 0], [0, 1, 0]]
     """
-    cells = np.asarray(cells)
-    source = as_bytes(cells)
+    cells = as_array(cells)
+    source = bytes_of(cells)
     is_in_place = out is not None and check_out(out, cells)
     if out is not None and holds_bytes(out):
         before = None if is_in_place else source
-        _native.step(before, as_bytes(out), generations, rule, edges, threads)
+        _native.step(before, bytes_of(out), generations, rule, edges, threads)
         return out
     result = np.empty(cells.shape, BYTE)
     _native.step(source, result, generations, rule, edges, threads)
@@ -47,6 +47,85 @@ def step(
     if cells.dtype is BYTE:
         return result
     return result.view(cells.dtype) if cells.itemsize == 1 else result.astype(cells.dtype)
+
+
+def trajectory(
+    cells: ArrayLike,
+    generations: int,
+    *,
+    every: int = 1,
+    rule: str = "B3/S23",
+    edges: str = "dead",
+) -> NDArray[Any]:
+    """Return the cells as they are, and at each multiple of `every` up to `generations`.
+
+    The result has the shape `(frames, ..., height, width)` and the dtype of `cells`. The other
+    arguments are those of `step`.
+
+    >>> trajectory([[1, 1], [1, 0]], 1).tolist()
+    [[[1, 1], [1, 0]], [[1, 1], [1, 1]]]
+    """
+    cells = as_array(cells)
+    source = bytes_of(cells)
+    result = empty((_count_frames(generations, every), *cells.shape), cells.dtype)
+    frames = result.view(BYTE) if cells.itemsize == 1 else empty(result.shape)
+    _native.fill_trajectory(source, frames, every, rule, edges)
+    if cells.itemsize != 1:
+        result[...] = frames
+    return result
+
+
+def populations(
+    cells: ArrayLike,
+    generations: int,
+    *,
+    every: int = 1,
+    rule: str = "B3/S23",
+    edges: str = "dead",
+) -> NDArray[np.int64]:
+    """Count the live cells of each board in each frame of the `trajectory`, without unpacking any.
+
+    The result has the shape `(frames, ...)`.
+
+    >>> populations([[1, 1], [1, 0]], 2).tolist()
+    [3, 4, 4]
+    """
+    source = as_bytes(cells)
+    counts = empty((_count_frames(generations, every), *source.shape[:-2]), np.int64)
+    _native.fill_populations(source, counts.view(np.uint64), every, rule, edges)
+    return counts
+
+
+def _count_frames(generations: int, every: int) -> int:
+    if _native.natural(every) == 0:
+        raise ValueError("every must be 1 or more")
+    return _native.natural(generations) // _native.natural(every) + 1
+
+
+def soup(
+    width: int,
+    height: int,
+    seed: int = 0,
+    density: float | ArrayLike = 0.5,
+    count: int | None = None,
+) -> NDArray[np.uint8]:
+    """Return random cells, as a uint8 array of the shape `(height, width)`.
+
+    With a `count` the shape is `(count, height, width)`, and board `i` has the seed `seed + i`. An
+    array of densities gives a board for each of them, and its axes lead.
+
+    A seed gives the same cells on every machine, and those of `lifebits run --soup`.
+
+    >>> soup(4, 3, density=[0, 1]).sum(axis=(1, 2)).tolist()
+    [0, 12]
+    """
+    densities = np.asarray(density, float)
+    boards = densities.shape if count is None else (_native.natural(count),)
+    if densities.shape not in ((), boards):
+        raise ValueError(f"the densities' shape is {densities.shape}, but the count is {count}")
+    cells = empty((*boards, _native.natural(height), _native.natural(width)))
+    _native.fill_soups(cells, seed, densities.ravel())
+    return cells
 
 
 def count_wrong(

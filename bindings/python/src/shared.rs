@@ -1,0 +1,97 @@
+//! A world that threads and signal handlers share.
+
+use std::cell::{Ref, RefCell, RefMut};
+
+use lifebits::world::Stable;
+use lifebits::{Error, World};
+use parking_lot::ReentrantMutex;
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::error::raise;
+use crate::signals::{Moment, Signals};
+
+/// Nothing waits for the lock while it holds the GIL. It is re-entrant because a signal handler may
+/// look at the world in the middle of a save.
+#[derive(Debug)]
+pub struct Shared(ReentrantMutex<RefCell<World>>);
+
+/// Fails only in a signal handler.
+pub fn borrow(world: &RefCell<World>) -> PyResult<Ref<'_, World>> {
+    let busy = |_| PyRuntimeError::new_err("a world cannot be read while it is being changed");
+    world.try_borrow().map_err(busy)
+}
+
+/// Fails only in a signal handler.
+pub fn borrow_mut(world: &RefCell<World>) -> PyResult<RefMut<'_, World>> {
+    let busy = |_| PyRuntimeError::new_err("a world cannot change while it is being saved or used");
+    world.try_borrow_mut().map_err(busy)
+}
+
+impl Shared {
+    pub fn new(world: World) -> Shared {
+        Shared(RefCell::new(world).into())
+    }
+
+    pub fn read<T: Send>(
+        &self,
+        py: Python<'_>,
+        read: impl FnOnce(&World) -> T + Send,
+    ) -> PyResult<T> {
+        py.detach(|| Ok(read(&*borrow(&self.0.lock())?)))
+    }
+
+    /// A long [`read`](Shared::read), which Ctrl-C can stop.
+    pub fn work<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&World, &mut Signals) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        Signals::during(py, |signals| work(&*borrow(&self.0.lock())?, signals))?
+    }
+
+    pub fn change<T: Send>(
+        &self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut World) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        py.detach(|| change(&mut *borrow_mut(&self.0.lock())?).map_err(raise))
+    }
+
+    /// Works on this world and another, which may be the same.
+    pub fn work_with<T: Send>(
+        &self,
+        py: Python<'_>,
+        other: &Shared,
+        work: impl FnOnce([&RefCell<World>; 2], &mut Signals) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        Signals::during(py, |signals| {
+            // Locking in the order of their addresses keeps `a | b` and `b | a` from a deadlock.
+            let first = std::cmp::min_by_key(self, other, |&it| std::ptr::from_ref(it));
+            let _first = first.0.lock();
+            work([&self.0.lock(), &other.0.lock()], signals)
+        })?
+    }
+
+    /// Calls `step` until it finds something or has done all the generations. Each call lasts a
+    /// moment, and signal handlers and other threads get the world in between.
+    pub fn advance(
+        &self,
+        py: Python<'_>,
+        mut left: u64,
+        step: impl Fn(&mut World, u64, &mut Moment) -> Result<Option<Stable>, Error> + Sync,
+    ) -> PyResult<Option<Stable>> {
+        loop {
+            let found = self.change(py, |world| {
+                let start = world.generation();
+                let found = step(world, left, &mut Moment::default())?;
+                left = (left - (world.generation() - start)).min(u64::MAX - world.generation());
+                Ok(found)
+            })?;
+            if found.is_some() || left == 0 {
+                return Ok(found);
+            }
+            py.check_signals()?;
+        }
+    }
+}

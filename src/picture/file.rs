@@ -1,0 +1,230 @@
+//! A generation as a PNG file, and a run as a GIF.
+
+use std::io::{self, Write};
+use std::num::NonZeroU64;
+use std::path::Path;
+
+use super::area::Area;
+use super::encoders::{Gif, write_png};
+use super::scale::Scale;
+use super::viewport::Viewport;
+use crate::format::Error;
+use crate::world::save::{Polled, save};
+use crate::world::state::World;
+
+/// The sizes in pixels that a small pattern is enlarged toward. One of twice that is shrunk.
+const PNG_SIDE: u32 = 1024;
+const GIF_SIDE: u32 = 512;
+/// A GIF's limit, kept for PNG too.
+const LONGEST_SIDE: u128 = u16::MAX as u128;
+const MOST_PIXELS: u128 = 8192 * 8192;
+const USUAL_FRAMES: u64 = 200;
+const USUAL_DELAY: u16 = 60;
+
+/// Which cells a [`Picture`] shows. Needs the feature `pictures`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// The world's [`area`](World::area).
+    #[default]
+    All,
+    /// Its [`core`](World::core).
+    Core,
+    /// These cells.
+    Area(Area),
+}
+
+impl Subject {
+    /// The cells that it means in this world at present.
+    ///
+    /// # Errors
+    /// As for [`World::core`].
+    pub fn area(self, world: &World) -> Result<Area, crate::error::Error> {
+        match self {
+            Subject::All => Ok(world.area()),
+            Subject::Core => world.core(),
+            Subject::Area(area) => Ok(area),
+        }
+    }
+
+    /// Whether every generation of `world` has the same area.
+    pub fn is_fixed(self, world: &World) -> bool {
+        matches!((self, world.size()), (Subject::Area(_), _) | (Subject::All, Some(_)))
+    }
+}
+
+/// How to draw a world in a PNG or a GIF. The default suits most patterns. Needs the feature
+/// `pictures`.
+///
+/// A picture has at most 8192 x 8192 pixels in all, and 65,535 a side.
+///
+/// ```
+/// use lifebits::world::{Picture, Scale};
+///
+/// let mut picture = Picture::default();
+/// picture.scale = Scale::enlarged(4);
+/// let mut file = Vec::new();
+/// picture.write_gif(&lifebits::World::soup(64, 48, 7, 0.5)?, 100, &mut file, || true)?;
+/// assert!(file.starts_with(b"GIF89a"));
+/// # Ok::<(), lifebits::format::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The cells to show. A GIF shows all that this covers in any of its frames.
+    pub subject: Subject,
+    /// Without one, a small pattern is enlarged and a large one is shrunk.
+    pub scale: Option<Scale>,
+    /// The generations from one frame of a GIF to the next. Without it, there are at most 200 frames.
+    pub every: Option<NonZeroU64>,
+    /// The milliseconds from one frame of a GIF to the next. Without it, they are 60.
+    pub delay: Option<u16>,
+}
+
+/// Steps a world by this many generations, or to the end of its run, and says whether that goes on.
+type Advance<'a> = &'a mut dyn FnMut(&mut World, u64) -> Result<bool, Error>;
+
+impl Picture {
+    /// What a PNG of `world` would show.
+    ///
+    /// # Errors
+    /// If the picture is past the limit, or memory is lacking.
+    pub fn viewport(&self, world: &World) -> Result<Viewport, Error> {
+        self.viewport_of(self.subject.area(world)?, PNG_SIDE)
+    }
+
+    /// Writes the present generation as a PNG.
+    ///
+    /// # Errors
+    /// Those of [`viewport`](Picture::viewport) and of the output.
+    pub fn write_png(&self, world: &World, mut output: impl Write) -> Result<(), Error> {
+        write_png(world, &self.viewport(world)?, &mut output)
+    }
+
+    /// Writes the present generation and this many more as a GIF. It steps a copy of the world, and
+    /// asks `go_on` every few milliseconds and after each frame.
+    ///
+    /// # Errors
+    /// Those of [`write_png`](Picture::write_png) and [`World::step`], and an I/O error once `go_on`
+    /// has returned `false`.
+    pub fn write_gif(
+        &self,
+        world: &World,
+        generations: u64,
+        mut output: impl Write,
+        mut go_on: impl FnMut() -> bool,
+    ) -> Result<(), Error> {
+        let (last, every) = (world.generation_after(generations)?, self.interval(generations));
+        let mut advance = |world: &mut World, most: u64| {
+            let goal = world.generation() + most.min(last - world.generation());
+            world.step_while(goal - world.generation(), |_| go_on())?;
+            match world.generation() == goal && go_on() {
+                true => Ok(goal < last),
+                false => Err(io::Error::other("the animation was stopped").into()),
+            }
+        };
+        let viewport = self.viewport_for_run(world, every, &mut advance)?;
+        self.record(&mut world.try_clone()?, viewport, every, &mut advance, &mut output)
+    }
+
+    /// [`write_png`](Picture::write_png) to a file, as [`World::save_while`] writes one.
+    ///
+    /// # Errors
+    /// Those of both.
+    pub fn save_png(
+        &self,
+        world: &World,
+        path: impl AsRef<Path>,
+        go_on: impl FnMut() -> bool,
+    ) -> Result<(), Error> {
+        save(path.as_ref(), |output| self.write_png(world, Polled(output, go_on)))
+    }
+
+    /// [`write_gif`](Picture::write_gif) to a file, as [`World::save_while`] writes one.
+    ///
+    /// # Errors
+    /// Those of both.
+    pub fn save_gif(
+        &self,
+        world: &World,
+        generations: u64,
+        path: impl AsRef<Path>,
+        go_on: impl FnMut() -> bool,
+    ) -> Result<(), Error> {
+        save(path.as_ref(), |output| self.write_gif(world, generations, output, go_on))
+    }
+
+    fn viewport_of(&self, area: Area, usual_side: u32) -> Result<Viewport, Error> {
+        let scale = self.scale.unwrap_or_else(|| area.scale_toward(usual_side));
+        let (width, height) = area.size_at(scale);
+        let fits = width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS;
+        Viewport::of(area, scale).filter(|_| fits).ok_or_else(|| {
+            Error::too_large(format_args!(
+                "at the scale {scale} the picture is {width}x{height}, past the limit of \
+                 {MOST_PIXELS} pixels, or {LONGEST_SIDE} a side"
+            ))
+        })
+    }
+}
+
+/// The steps of [`write_gif`](Picture::write_gif). They are public for the command, which steps the
+/// world itself, with no promise of stability.
+#[doc(hidden)]
+impl Picture {
+    /// The generations from one frame to the next, in a run of this many.
+    pub fn interval(&self, generations: u64) -> u64 {
+        self.every.map_or(generations.div_ceil(USUAL_FRAMES - 1), NonZeroU64::get)
+    }
+
+    /// If the area follows the cells, only a trial run can tell how far it spreads. That ends at the
+    /// first frame that makes the picture too large.
+    pub fn viewport_for_run(
+        &self,
+        world: &World,
+        every: u64,
+        trial: Advance<'_>,
+    ) -> Result<Viewport, Error> {
+        let mut area = self.subject.area(world)?;
+        if !self.subject.is_fixed(world) {
+            for_each_frame(&mut world.try_clone()?, every, trial, &mut |copy| {
+                if copy.bounds().is_some() {
+                    area = area.union(self.subject.area(copy)?);
+                }
+                self.viewport_of(area, GIF_SIDE).map(drop)
+            })?;
+        }
+        self.viewport_of(area, GIF_SIDE)
+    }
+
+    pub fn record(
+        &self,
+        world: &mut World,
+        viewport: Viewport,
+        every: u64,
+        advance: Advance<'_>,
+        output: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let mut gif = Gif::new(viewport, self.delay.unwrap_or(USUAL_DELAY), output)?;
+        for_each_frame(world, every, advance, &mut |world| gif.add_frame(world))?;
+        gif.finish()
+    }
+}
+
+/// Visits the first generation, the last, and those at intervals between.
+fn for_each_frame(
+    world: &mut World,
+    every: u64,
+    advance: Advance<'_>,
+    visit: &mut dyn FnMut(&World) -> Result<(), Error>,
+) -> Result<(), Error> {
+    visit(world)?;
+    let mut goes_on = true;
+    while goes_on {
+        let shown = world.generation();
+        goes_on = advance(world, every)?;
+        if world.generation() > shown {
+            visit(world)?;
+        }
+    }
+    Ok(())
+}

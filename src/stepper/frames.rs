@@ -1,0 +1,165 @@
+//! A batch at every few generations: its cells, or only their number.
+//!
+//! Each block is copied, and taken through all its frames while it is in the cache.
+
+use core::num::NonZeroU64;
+use core::ops::Range;
+
+use alloc::vec::Vec;
+
+use super::Stepper;
+use super::batch::{LEAST_GENERATIONS_BETWEEN_POLLS, UPDATES_BETWEEN_POLLS};
+use crate::batch::Batch;
+use crate::board::cells::{ByteCell, as_bytes_mut};
+use crate::board::owned::Owned;
+use crate::error::Error;
+use crate::memory::zeros;
+
+/// Unpacking a frame into fresh memory takes about as long as this many generations.
+const GENERATIONS_PER_FRAME: u64 = 64;
+
+/// Is given a block, and the places of its boards among those of all frames.
+type Visitor<'a> = &'a mut dyn FnMut(&[u64], Range<usize>);
+
+impl Stepper {
+    /// The cells of a batch, now and at each multiple of `every` up to `generations`. They come frame
+    /// after frame, each as [`Batch::copy_to_cells`] has it. The batch is left as it is.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] or [`Error::Edges`], before any work.
+    ///
+    /// ```
+    /// use std::num::NonZeroU64;
+    ///
+    /// let batch = lifebits::Batch::from_cells(&[1u8, 1, 1, 0], 2, 2)?;
+    /// let mut stepper = lifebits::Stepper::default();
+    /// assert_eq!(stepper.trajectory(&batch, 1, NonZeroU64::MIN)?, [1, 1, 1, 0, 1, 1, 1, 1]);
+    /// assert_eq!(stepper.populations(&batch, 2, NonZeroU64::MIN)?, [3, 4, 4]);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn trajectory(
+        &mut self,
+        batch: &Batch,
+        generations: u64,
+        every: NonZeroU64,
+    ) -> Result<Vec<u8>, Error> {
+        let area = batch.len().saturating_mul(batch.layout().area());
+        let mut cells = zeros(frames(generations, every).saturating_mul(area))?;
+        self.trajectory_while(batch, every, &mut cells, || true).map(|_| cells)
+    }
+
+    /// The population of each board in each frame of the [`trajectory`](Stepper::trajectory), frame
+    /// after frame. No cell is unpacked.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] or [`Error::Edges`], before any work.
+    pub fn populations(
+        &mut self,
+        batch: &Batch,
+        generations: u64,
+        every: NonZeroU64,
+    ) -> Result<Vec<u64>, Error> {
+        let mut counts = zeros(frames(generations, every).saturating_mul(batch.len()))?;
+        self.populations_while(batch, every, &mut counts, || true).map(|_| counts)
+    }
+
+    /// Fills `cells` with as many frames of the [`trajectory`](Stepper::trajectory) as it holds. It
+    /// calls `go_on` every few milliseconds, and returns `false` if that has stopped it.
+    ///
+    /// # Errors
+    /// [`Error::PartialFrame`] unless they are whole frames, [`Error::OutOfMemory`] or
+    /// [`Error::Edges`].
+    pub fn trajectory_while<C: ByteCell>(
+        &mut self,
+        batch: &Batch,
+        every: NonZeroU64,
+        cells: &mut [C],
+        mut go_on: impl FnMut() -> bool,
+    ) -> Result<bool, Error> {
+        let (layout, backend, cells) = (batch.layout(), self.backend, as_bytes_mut(cells));
+        let (area, frames) = (layout.area(), whole_frames(cells.len(), layout.area(), batch)?);
+        self.visit_frames(batch, frames, every.get(), &mut go_on, &mut |block, boards| {
+            layout.unpack(backend, block, &mut cells[boards.start * area..boards.end * area]);
+        })
+    }
+
+    /// The same for [`populations`](Stepper::populations).
+    ///
+    /// # Errors
+    /// As for [`trajectory_while`](Stepper::trajectory_while).
+    pub fn populations_while(
+        &mut self,
+        batch: &Batch,
+        every: NonZeroU64,
+        counts: &mut [u64],
+        mut go_on: impl FnMut() -> bool,
+    ) -> Result<bool, Error> {
+        let (layout, backend, frames) =
+            (batch.layout(), self.backend, whole_frames(counts.len(), 1, batch)?);
+        // Boards without cells have no blocks.
+        if layout.area() == 0 {
+            counts.fill(0);
+        }
+        self.visit_frames(batch, frames, every.get(), &mut go_on, &mut |block, boards| {
+            layout.count(backend, block, &mut counts[boards]);
+        })
+    }
+
+    fn visit_frames(
+        &mut self,
+        batch: &Batch,
+        frames: usize,
+        every: u64,
+        go_on: &mut dyn FnMut() -> bool,
+        visit: Visitor<'_>,
+    ) -> Result<bool, Error> {
+        self.edges.check(batch.width(), batch.height())?;
+        let layout = batch.layout();
+        if batch.blocks().len() == 0 {
+            return Ok(true);
+        }
+        self.prepare_blocks(&layout)?;
+        let (mut block, mut unpolled) = (Owned::zeroed(layout.block_words)?, 0);
+        let between_polls = UPDATES_BETWEEN_POLLS / layout.block_cost();
+        let at_a_time = between_polls.max(LEAST_GENERATIONS_BETWEEN_POLLS);
+        let mut goes_on_after = |generations: u64| {
+            unpolled += generations;
+            unpolled < between_polls || {
+                unpolled = 0;
+                go_on()
+            }
+        };
+        for (index, start) in batch.blocks().enumerate() {
+            let (block, boards) = (block.as_mut(), layout.boards_in(index));
+            block.copy_from_slice(start);
+            for frame in 0..frames {
+                let mut left = if frame == 0 { 0 } else { every };
+                while left > 0 {
+                    let now = left.min(at_a_time);
+                    self.step_block(&layout, block, boards, now);
+                    left -= now;
+                    if !goes_on_after(now + GENERATIONS_PER_FRAME) {
+                        return Ok(false);
+                    }
+                }
+                let first = frame * layout.count + index * layout.block_boards();
+                visit(block, first..first + boards);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Saturating.
+fn frames(generations: u64, every: NonZeroU64) -> usize {
+    (generations / every).saturating_add(1).try_into().unwrap_or(usize::MAX)
+}
+
+/// How many frames this many values are, at `per_board` for each board.
+fn whole_frames(len: usize, per_board: usize, batch: &Batch) -> Result<usize, Error> {
+    let frame = per_board.saturating_mul(batch.len());
+    match len.is_multiple_of(frame) {
+        true => Ok(len.checked_div(frame).unwrap_or(0)),
+        false => Err(Error::PartialFrame { found: len, frame }),
+    }
+}
