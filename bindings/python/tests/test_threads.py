@@ -36,6 +36,9 @@ def test_ctrl_c_leaves_an_array_as_it_was(shape):
             lifebits.step(cells, ENDLESS, out=out)
     with interrupted():
         lifebits.count_wrong(cells, cells, ENDLESS)
+    for record in lifebits.trajectory, lifebits.populations:
+        with interrupted():
+            record(cells, ENDLESS, every=ENDLESS)
     assert np.array_equal(cells, before)
 
 
@@ -50,6 +53,15 @@ def test_ctrl_c_leaves_a_world_at_a_whole_generation(method, edges, engine):
         method(world, ENDLESS)
     expected.step(world.generation)
     assert world == expected and world.generation > 0
+
+
+def test_ctrl_c_stops_a_paste_and_an_animation_and_leaves_nothing(tmp_path):
+    source, world = World.soup(16000, 16000, edges="unbounded"), World()
+    with interrupted():
+        world.paste(source, 1, 1)
+    with interrupted():
+        World.soup(200, 200, rule=RESTLESS).animate(tmp_path / "a.gif", ENDLESS)
+    assert world.population == 0 and not list(tmp_path.iterdir())
 
 
 def test_ctrl_c_stops_a_load_that_waits():

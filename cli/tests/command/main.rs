@@ -18,6 +18,7 @@ mod releases;
 mod running;
 mod saving;
 mod stable;
+mod tools;
 mod worlds;
 
 use std::fs;
