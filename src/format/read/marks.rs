@@ -19,9 +19,24 @@ pub fn words(row: &str) -> impl Iterator<Item = &str> {
 pub fn value(word: &str) -> Option<bool> {
     // `01` is two cells, or a mistake.
     let is_one_number = word.len() == 1 || word.contains(['.', ',', 'e', 'E']);
-    match word.replace(',', ".").parse::<f64>() {
-        Ok(number @ (0.0 | 1.0)) if is_one_number => Some(number == 1.0),
-        _ => word.to_ascii_lowercase().parse().ok(),
+    let number = zero_or_one(word).filter(|_| is_one_number);
+    number.or_else(|| word.to_ascii_lowercase().parse().ok())
+}
+
+/// Whether a decimal number is 1, if it is exactly that or 0. This goes by its digits, because the
+/// parser of `f64` would be a twentieth of the npm package.
+fn zero_or_one(number: &str) -> Option<bool> {
+    let (signed, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let exponent: isize = exponent.parse().ok()?;
+    let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
+    let (whole, fraction) = unsigned.split_once(['.', ',']).unwrap_or((unsigned, ""));
+    let digits = [whole, fraction].concat();
+    let leading = digits.trim_end_matches('0');
+    let decimals = leading.len() as isize - whole.len() as isize;
+    match leading.trim_start_matches('0') {
+        "" if !digits.is_empty() => Some(false),
+        "1" if decimals == exponent && !signed.starts_with('-') => Some(true),
+        _ => None,
     }
 }
 
