@@ -8,6 +8,7 @@
 mod bytes;
 mod cells;
 mod options;
+mod output;
 mod world;
 
 #[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]

@@ -8,6 +8,7 @@ use lifebits::{Blend, Rect};
 use wasm_bindgen::prelude::*;
 
 use crate::bytes::Bytes;
+use crate::output::Output;
 
 #[wasm_bindgen]
 extern "C" {
@@ -85,6 +86,14 @@ impl World {
         Some(vec![x.into(), y.into(), width.into(), height.into()])
     }
 
+    /// The `x`, `y`, `width` and `height` of the bulk of the live cells.
+    pub fn core(&self) -> Result<Vec<JsValue>, JsError> {
+        let core = self.0.core()?;
+        let ((x, y), (width, height)) = (core.centre(), core.size_at(Scale::ONE));
+        let (width, height) = (width as i128, height as i128);
+        Ok([x - width / 2, y - height / 2, width, height].map(JsValue::from).into())
+    }
+
     /// The kind of each comment, followed by its text.
     pub fn comments(&self) -> Vec<String> {
         let kind = |comment: &Comment| match comment {
@@ -159,7 +168,7 @@ impl World {
         vec![x.into(), y.into(), scale.into()]
     }
 
-    pub fn write(&self, format: &str) -> Result<Bytes, JsError> {
-        Ok(Bytes(self.0.to_bytes(Format::for_writing(format)?)?))
+    pub fn write(&self, format: &str, output: Output) -> Result<(), JsError> {
+        Ok(self.0.write(Format::for_writing(format)?, output)?)
     }
 }

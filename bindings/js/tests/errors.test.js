@@ -52,6 +52,7 @@ test("other bad arguments get a message that names the cause", () => {
     [() => world.set(0, 0, "no"), /alive must be a boolean/],
     [() => world.paste(GLIDER, 0, 0), /source must be a World/],
     [() => world.write("doc"), /"doc" is none of/],
+    [() => world.writeTo("rle"), /receive must be a function/],
     [() => world.draw(image, { scale: 1.5 }), /scale must be/],
     [() => world.draw(image, { scale: 1 / 3 }), /scale must be/],
     [() => world.draw(image, { scale: 0 }), /scale must be/],

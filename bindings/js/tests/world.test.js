@@ -146,3 +146,29 @@ test("drawing enlarges, shades by density, and fits", () => {
   assert.deepEqual(draw(12, 6).viewport, { x: 0n, y: 0n, scale: 3 });
   assert.deepEqual([...draw(1, 1, { x: -1, colors: undefined }).data], [13, 17, 28, 255]);
 });
+
+test("the core leaves out the gliders that have escaped", () => {
+  const world = World.parse("b2o$2o$bo!");
+  world.step(10_000);
+  const { x, y, width, height } = world.core();
+  assert.ok(world.bounds.width > 4000n && width < 120n && height < 120n);
+  const cells = world.window(x, y, width, height);
+  assert.equal(cells.filter(Boolean).length, 116 - 6 * 5);
+  assert.deepEqual(World.parse("3o!").core(), { x: -1n, y: -1n, width: 5n, height: 3n });
+});
+
+test("a file comes in pieces, until the receiver throws", () => {
+  const world = World.soup(2000, 2000);
+  const pieces = [];
+  world.writeTo((piece) => pieces.push(piece));
+  assert.ok(pieces.length > 2);
+  assert.deepEqual(World.parse(Buffer.concat(pieces)).write("pbm"), world.write("pbm"));
+
+  let calls = 0;
+  const refuse = () => {
+    throw new RangeError(`refusal ${++calls}`);
+  };
+  assert.throws(() => world.writeTo(refuse, "cells"), { name: "RangeError", message: "refusal 1" });
+  assert.equal(calls, 1);
+  world.step();
+});

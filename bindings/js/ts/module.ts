@@ -1,18 +1,13 @@
 // Starts the WebAssembly module, and moves bytes in and out of its memory.
 
-import start, { Bytes } from "../wasm/lifebits.js";
+import { Bytes, initSync } from "../wasm/lifebits.js";
 
-interface NodeGlobals {
-  process?: { getBuiltinModule?(name: "node:fs"): { readFileSync(url: URL): Uint8Array } };
+let memory: WebAssembly.Memory;
+
+/** Each entry calls this. If a program imports both, they share the first one's instance. */
+export function start(module: BufferSource | WebAssembly.Module): void {
+  ({ memory } = initSync({ module }));
 }
-
-// Bundlers know this form, and copy the file. Node cannot fetch a file, and asking for `fs` without
-// an import keeps it out of their sight.
-const url = new URL("../wasm/lifebits_bg.wasm", import.meta.url);
-const fs = (globalThis as NodeGlobals).process?.getBuiltinModule?.("node:fs");
-const { memory } = await start({
-  module_or_path: fs && url.protocol === "file:" ? fs.readFileSync(url) : url,
-});
 
 /** Calls `action` with `object`, and then frees it. */
 export function consume<T extends { free(): void }, R>(object: T, action: (object: T) => R): R {

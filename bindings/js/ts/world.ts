@@ -3,6 +3,7 @@ import type { ByteArray, Integer } from "./check.js";
 import * as check from "./check.js";
 import { bytesOf } from "./file.js";
 import { consume, view, withCopy } from "./module.js";
+import { joined, pipe } from "./output.js";
 import { palette } from "./palette.js";
 import type {
   Comment,
@@ -146,6 +147,12 @@ export class World {
     return x === undefined ? null : { x, y, width, height };
   }
 
+  /** The bulk of the live cells with a margin, without strays such as escaping gliders. */
+  core(): Rect {
+    const [x, y, width, height] = this.#world.core();
+    return { x, y, width, height };
+  }
+
   /** The name, author and comment lines of the file that it was read from. */
   get comments(): Comment[] {
     const lines = this.#world.comments();
@@ -218,9 +225,22 @@ export class World {
   write(format?: TextFormat): string;
   write(format: "pbm"): Uint8Array<ArrayBuffer>;
   write(format: TextFormat | "pbm" = "rle"): string | Uint8Array<ArrayBuffer> {
-    return consume(this.#world.write(check.text("format", format)), (file) =>
-      format.toLowerCase() === "pbm" ? view(file).slice() : new TextDecoder().decode(view(file)),
-    );
+    const pieces: Uint8Array[] = [];
+    this.writeTo((piece) => pieces.push(piece), format);
+    const file = joined(pieces);
+    return format.toLowerCase() === "pbm" ? file : new TextDecoder().decode(file);
+  }
+
+  /**
+   * As `write`, but it gives `receive` the file's bytes piece by piece. That may throw to stop it,
+   * and must leave this world as it is.
+   */
+  writeTo(
+    receive: (piece: Uint8Array<ArrayBuffer>) => void,
+    format: TextFormat | "pbm" = "rle",
+  ): void {
+    if (typeof receive !== "function") throw check.wrongType("receive", "a function", receive);
+    pipe((output) => this.#world.write(check.text("format", format), output), receive);
   }
 
   /** A copy, with a memory limit of its own. */
