@@ -1,16 +1,19 @@
 // Counts the built page's frames a second on a 1920x1080 soup, with a pixel for each cell, and times
 // how long Pause takes on the largest soup.
 
-import { launch, serve, Visit } from "./tests/browser.js";
+import { launch, newProfile } from "./tests/chromium.js";
+import { serve } from "./tests/server.js";
+import { Visit } from "./tests/visit.js";
 
 const [browser, server] = await Promise.all([launch(), serve()]);
 // Tall enough to fit the soup between the controls.
 const viewport = { width: 1960, height: 1260 };
-const visit = await Visit.of(browser, server.resolvedUrls.local[0], { viewport });
+const [url] = server.resolvedUrls.local;
+const visit = await Visit.of(await newProfile(browser, url, { viewport }), url);
 
 /** A frame counts if it shows a new generation. */
 function framesPerSecond() {
-  return visit.page.evaluate(async () => {
+  return visit.tab.evaluate(async () => {
     let frames = 0;
     const observer = new MutationObserver(() => frames++);
     observer.observe(document.getElementById("generation"), { childList: true });
@@ -22,7 +25,7 @@ function framesPerSecond() {
 
 /** From the click until the worker has stopped and its last picture is shown. */
 function millisecondsToPause() {
-  return visit.page.evaluate(async () => {
+  return visit.tab.evaluate(async () => {
     const began = performance.now();
     document.getElementById("play").click();
     while (document.querySelector("canvas").ariaBusy === "true") {
@@ -40,9 +43,8 @@ for (const [seed, [width, height]] of [
   await visit.keys("]", "]");
   await visit.until("speed", /\d\/s/);
   const frames = (await framesPerSecond()).toFixed(1);
-  const speed = await visit.page.locator("#speed").textContent();
+  const speed = await visit.text("speed");
   const pause = (await millisecondsToPause()).toFixed(0);
   console.log(`${width}x${height}: ${frames} frames/s at ${speed}, paused in ${pause} ms`);
 }
-await visit.end();
 await Promise.all([browser.close(), server.close()]);

@@ -17,8 +17,9 @@ export function connectControls(player: Player): void {
     undo: () => player.travel("undo"),
     redo: () => player.travel("redo"),
     "zoom-out": () => player.zoom(1 / 2),
-    "zoom-in": () => player.zoom(2),
-    fit: () => player.fit(),
+    "zoom-in": () => player.zoomIn(),
+    fit: () => player.fit("all"),
+    "fit-core": () => player.fit("core"),
   };
   for (const [id, action] of Object.entries(actions)) {
     button(id).addEventListener("click", () => isEnabled(id) && attempt(action));
@@ -48,7 +49,8 @@ function update(player: Player): void {
   show("chosen-speed", `${powerOfTwo(exponent)}/s`);
 
   button("play").ariaLabel = isPlaying ? "Pause" : "Play";
-  button("fit").ariaPressed = String(player.isFollowing);
+  button("fit").ariaPressed = String(player.following === "all");
+  button("fit-core").ariaPressed = String(player.following === "core");
   enable("slower", exponent > 0);
   enable("faster", exponent < MOST_EXPONENT);
   enable("undo", status.canUndo);

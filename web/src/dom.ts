@@ -22,3 +22,12 @@ export function show(id: string, text: string): void {
 export function openDialog(): HTMLDialogElement | null {
   return document.querySelector("dialog[open]");
 }
+
+/** A button with a title, and a line about it. */
+export function choice(title: string, detail: string): HTMLButtonElement {
+  const made = document.createElement("button");
+  const part = (tag: string, textContent: string): HTMLElement =>
+    Object.assign(document.createElement(tag), { textContent });
+  made.append(part("strong", title), part("small", detail));
+  return made;
+}

@@ -1,6 +1,6 @@
 // Shortcuts, and panning and drawing without a pointer.
 
-import { element, openDialog } from "./dom.ts";
+import { element, openDialog, show } from "./dom.ts";
 import { attempt } from "./notice.ts";
 import type { Player } from "./player.ts";
 import { Stroke } from "./stroke.ts";
@@ -16,6 +16,7 @@ const SHORTCUTS: Record<string, string> = {
   "+": "zoom-in",
   "=": "zoom-in",
   f: "fit",
+  c: "fit-core",
   m: "move",
   d: "draw",
   e: "erase",
@@ -33,37 +34,31 @@ const ARROWS: Record<string, [number, number]> = {
 const PAN = 64;
 
 export function connectKeyboard(player: Player): void {
-  const { screen } = player;
+  const { canvas, camera } = player.screen;
   const press = (id: string): void => element(id, HTMLElement).click();
 
   const actionFor = (event: KeyboardEvent): (() => void) | undefined => {
     const { target, shiftKey } = event;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    // Some layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
+    // Some layouts type brackets with Option or AltGr, which Windows reports as Ctrl and Alt.
+    if (event.altKey && key !== "[" && key !== "]") return;
     if ((event.ctrlKey && !event.altKey) || event.metaKey) {
       if (key === "z" || key === "y") return () => press(key === "y" || shiftKey ? "redo" : "undo");
       return;
     }
+    // Only Tab gives a control the focus, and then it has its usual keys.
     if (key === " " && target instanceof HTMLButtonElement) return;
     const [id, arrow] = [SHORTCUTS[key], ARROWS[key]];
     if (id) return () => press(id);
-    if (event.altKey || target instanceof HTMLInputElement) return;
-    const isDrawing = player.tool !== "move" && target === screen.canvas;
+    if (target instanceof HTMLInputElement) return;
+    const isDrawing = player.tool !== "move" && target === canvas;
     if (arrow) {
-      const pixels = isDrawing && !shiftKey ? screen.camera.scale : PAN * devicePixelRatio;
+      const pixels = isDrawing && !shiftKey ? Math.max(camera.scale, 1) : PAN * devicePixelRatio;
       return () => player.pan({ x: arrow[0] * pixels, y: arrow[1] * pixels });
     }
     if (key !== "Enter" || !isDrawing) return;
-    const { middle } = screen.camera;
+    const { middle } = camera;
     return () => attempt(() => new Stroke(player, middle, player.tool === "draw").extend(middle));
-  };
-
-  const showCursor = (isWanted: boolean): void => {
-    const hasCursor =
-      isWanted && player.tool !== "move" && document.activeElement === screen.canvas;
-    if (hasCursor === screen.hasCursor) return;
-    screen.hasCursor = hasCursor;
-    player.refresh();
   };
 
   addEventListener("keydown", (event) => {
@@ -72,10 +67,40 @@ export function connectKeyboard(player: Player): void {
     event.preventDefault();
     action();
     // Choosing a tool by its key makes ready to draw by keys.
-    if (["d", "e"].includes(event.key)) screen.canvas.focus();
+    if (["d", "e"].includes(event.key.toLowerCase())) canvas.focus();
   });
-  addEventListener("keyup", ({ key }) => {
-    if (key in ARROWS || ["Tab", "Enter", "m", "d", "e"].includes(key)) showCursor(true);
+  // A press leaves the focus with the cells, so that Space still plays and the arrows still pan.
+  for (const control of document.querySelectorAll(".panel :is(button, label)")) {
+    control.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      canvas.focus();
+    });
+  }
+  connectCursor(player);
+}
+
+/** Marks and names the cell that Enter changes, from a key that aims at it until a pointer is used. */
+function connectCursor(player: Player): void {
+  const { screen } = player;
+  let isAiming = false;
+  const update = (): void => {
+    const hasCursor =
+      isAiming && player.tool !== "move" && document.activeElement === screen.canvas;
+    const cell = screen.camera.cellAt(screen.camera.middle).join(", ");
+    const hint = `Enter ${player.tool}s the cell at ${cell}. The arrows move.`;
+    show("hint", hasCursor ? hint : "");
+    if (hasCursor === screen.hasCursor) return;
+    screen.hasCursor = hasCursor;
+    player.refresh();
+  };
+  addEventListener("keydown", ({ key }) => {
+    isAiming ||= key in ARROWS || ["tab", "enter", "d", "e"].includes(key?.toLowerCase());
+    update();
   });
-  addEventListener("pointerdown", () => showCursor(false));
+  addEventListener("pointerdown", () => {
+    isAiming = false;
+    update();
+  });
+  for (const type of ["focus", "blur"]) screen.canvas.addEventListener(type, update);
+  player.addEventListener("change", update);
 }

@@ -1,15 +1,17 @@
 // Starts the worker, opens the first pattern, and connects each part of the page to the player.
 
 import { wrap } from "comlink";
+import { addressed } from "./address.ts";
 import { connectControls } from "./controls.ts";
 import { connectDialogs } from "./dialogs.ts";
 import { element } from "./dom.ts";
 import { connectKeyboard } from "./keyboard.ts";
-import { notify } from "./notice.ts";
+import { notify, patiently } from "./notice.ts";
 import { connectOpening, openLink } from "./open.ts";
 import { FIRST_PATTERN } from "./patterns.ts";
 import { Player } from "./player.ts";
 import { connectPointer } from "./pointer.ts";
+import { connectRecent } from "./recent.ts";
 import { connectSaving } from "./save.ts";
 import { Screen } from "./screen.ts";
 import { prefersDark } from "./theme.ts";
@@ -23,7 +25,7 @@ function report(what: string): (error: unknown) => undefined {
 function followDisplay(player: Player): void {
   const resize = (): void => {
     player.screen.resize();
-    if (player.isFollowing) player.fit();
+    if (player.following) void player.fit(player.following);
     else player.refresh();
     player.screen.paint();
   };
@@ -37,36 +39,51 @@ function followDisplay(player: Player): void {
     density.addEventListener("change", onChange, { once: true });
   };
   watchDensity();
-  addEventListener("resize", resize);
+  const observer = new ResizeObserver(resize);
+  const { canvas, top, bottom } = player.screen;
+  for (const part of [canvas, top, bottom]) observer.observe(part);
   prefersDark.addEventListener("change", () => player.refresh());
+}
+
+function guardLeaving(player: Player): void {
+  // A phone may close a hidden page without a word.
+  document.addEventListener("visibilitychange", () => player.keepView());
+  addEventListener("pagehide", () => player.keepView());
+  addEventListener("beforeunload", (event) => player.isStoring && event.preventDefault());
 }
 
 async function main(): Promise<void> {
   const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
   worker.addEventListener("error", () => notify("The page's worker did not load.", "error"));
   const session = await wrap<Start>(worker)();
-  const restored = await session.restore().catch(report("The last pattern cannot be restored"));
-  if (!restored) await session.open(FIRST_PATTERN, false);
+  const { id, linked } = addressed();
+  const isRestored = await patiently("Opening the last pattern…", session.restore(id)).catch(
+    report("The last pattern cannot be restored"),
+  );
+  if (!isRestored) await session.open(FIRST_PATTERN);
 
   const canvas = element("cells", HTMLCanvasElement);
   const screen = new Screen(canvas, element("top", HTMLElement), element("dock", HTMLElement));
-  const player = new Player(session, screen, await session.status());
-  followDisplay(player);
+  const player = new Player(session, screen, await session.status(), await session.place());
   connectControls(player);
   connectPointer(player);
   connectKeyboard(player);
   connectDialogs(player);
   connectOpening(player);
+  connectRecent(player);
   connectSaving(player);
 
-  player.fit();
-  if (!restored) {
+  await player.arrive(true);
+  if (!isRestored) {
     // A calm start. Following the gliders would soon shrink the gun to a speck.
-    player.isFollowing = false;
+    player.following = null;
     player.changeSpeed(-1);
   }
-  player.play(!restored?.isEdited);
-  await openLink(player).catch((error) => notify(messageOf(error), "error"));
+  followDisplay(player);
+  guardLeaving(player);
+  if (linked && player.place.id !== id) {
+    await openLink(player, linked).catch((error) => notify(messageOf(error), "error"));
+  }
   document.body.inert = false;
 }
 

@@ -25,3 +25,12 @@ export async function attempt(action: () => unknown): Promise<void> {
     notify(messageOf(error), "error");
   }
 }
+
+/** Says what is going on, if `work` takes long enough to notice. */
+export function patiently<T>(text: string, work: Promise<T>): Promise<T> {
+  const slow = setTimeout(() => notify(text), 300);
+  return work.finally(() => {
+    clearTimeout(slow);
+    clearNotices();
+  });
+}

@@ -1,74 +1,87 @@
-// Every way to get another pattern: built in, random, blank, from a file, pasted or linked.
+// Every way to get another pattern: built in, random, blank, stored, from a file, pasted or linked.
 
 import type { Edges } from "lifebits";
-import { button, element, input, openDialog } from "./dom.ts";
-import { forgetLink, linkedPattern } from "./link.ts";
-import { attempt, notify } from "./notice.ts";
+import { addressed, linkedPattern, setAddress } from "./address.ts";
+import { button, choice, element, input, openDialog } from "./dom.ts";
+import { attempt, notify, patiently } from "./notice.ts";
 import { PATTERNS } from "./patterns.ts";
-import { FIRST_EXPONENT, type Player } from "./player.ts";
+import type { Player } from "./player.ts";
 import { messageOf } from "./words.ts";
 import type { Source } from "./worker/source.ts";
+import type { Entry } from "./worker/store.ts";
 
 /** In CSS pixels for each cell: the soup that is offered first, and a blank world. */
 const SOUP_ZOOM = 3;
 const DRAWING_ZOOM = 16;
 const TEXT_FIELDS = "textarea, input:not([type=radio])";
+/** PBM is the one kind of image that is a pattern. */
+const PICTURE = /^image\/(?!x-portable)/;
 
+/** Opens a source, or the stored pattern with this id. Back undoes that, if it `isNewPage`. */
 async function open(
   player: Player,
-  source: Source,
-  { plays = true, isKept = true } = {},
+  what: Source | { name: string; id: string },
+  { plays = true, isNewPage = true } = {},
 ): Promise<void> {
-  // Paused first, so that no frame steps the new pattern before it is shown.
-  const wasPlaying = player.isPlaying;
-  player.play(false);
-  const slow = setTimeout(() => notify(`Opening ${source.name}…`), 300);
-  const warnings = await player.session
-    .open(source, isKept)
-    .catch((error) => {
-      player.play(wasPlaying);
-      throw new Error(`${source.name}: ${messageOf(error)}`);
-    })
-    .finally(() => clearTimeout(slow));
-  if (isKept) forgetLink();
+  const { session, isPlaying } = player;
+  player.leave();
+  const opening = "id" in what ? session.reopen(what.id) : session.open(what);
+  const warnings = await patiently(`Opening ${what.name}…`, opening).catch((error) => {
+    player.play(isPlaying);
+    throw new Error(`${what.name}: ${messageOf(error)}`);
+  });
+  if (isNewPage) history.pushState(null, "");
   openDialog()?.close();
   notify(warnings.join("\n"));
-  player.exponent = FIRST_EXPONENT;
-  await player.showPattern();
-  player.play(plays && player.status.population > 0n);
+  await player.arrive(plays);
 }
 
-/** Opens the pattern in the address, if there is one. It does not replace a stored drawing. */
-export async function openLink(player: Player): Promise<void> {
-  const source = linkedPattern();
-  if (source) await open(player, source, { isKept: false });
+export function reopen(player: Player, { name, id }: Entry): Promise<void> {
+  return open(player, { name, id });
+}
+
+export function openLink(player: Player, linked: Source): Promise<void> {
+  return open(player, linked, { isNewPage: false });
 }
 
 export function connectOpening(player: Player): void {
   connectPatterns(player);
   connectSoup(player);
   connectFiles(player);
-  addEventListener("hashchange", () => attempt(() => openLink(player)));
-  player.addEventListener("edit", forgetLink);
+  connectAddress(player);
+}
+
+function connectAddress(player: Player): void {
+  player.addEventListener("place", () => setAddress(player.place));
+  addEventListener("popstate", () =>
+    attempt(async () => {
+      const { id, linked } = addressed();
+      const entry = (await player.session.recent().catch(() => [])).find((it) => it.id === id);
+      if (entry) return open(player, entry, { isNewPage: false });
+      if (linked) return openLink(player, linked);
+      setAddress(player.place);
+      if (id) throw new Error("that pattern is no longer stored");
+    }),
+  );
 }
 
 function connectPatterns(player: Player): void {
-  for (const pattern of PATTERNS) {
-    const choice = document.createElement("button");
-    const part = (tag: string, textContent: string): HTMLElement =>
-      Object.assign(document.createElement(tag), { textContent });
-    choice.append(part("strong", pattern.name), part("small", pattern.description));
-    choice.addEventListener("click", () => attempt(() => open(player, pattern)));
-    element("patterns", HTMLElement).append(choice);
+  for (const { description, ...source } of PATTERNS) {
+    const opener = choice(source.name, description);
+    opener.addEventListener("click", () => attempt(() => open(player, source)));
+    element("patterns", HTMLElement).append(opener);
   }
 }
 
 function connectSoup(player: Player): void {
-  const { width, height } = player.screen.clearBox;
+  const { width, height } = player.screen.camera.inner;
   const cells = (pixels: number): number =>
     Math.floor(pixels / Math.round(SOUP_ZOOM * devicePixelRatio));
   input("soup-width").valueAsNumber = cells(width);
   input("soup-height").valueAsNumber = cells(height);
+  button("show-open").addEventListener("click", () => {
+    input("soup-rule").value = player.status.rule;
+  });
 
   element("soup-form", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
@@ -80,7 +93,7 @@ function connectSoup(player: Player): void {
       density: isBlank ? 0 : input("soup-density").valueAsNumber / 100,
       seed: seed.value ? seed.valueAsNumber : Math.floor(Math.random() * 1e6),
       edges: element("soup-edges", HTMLSelectElement).value as Edges,
-      rule: player.status.rule,
+      rule: input("soup-rule").value,
     };
     void attempt(async () => {
       await open(player, { name: isBlank ? "Drawing" : `Soup ${soup.seed}`, soup });
@@ -93,13 +106,15 @@ function connectSoup(player: Player): void {
 
 function connectFiles(player: Player): void {
   // The user's own pattern opens paused, so that it is first seen as it was saved.
-  const openPaused = (name: string, file: string | Uint8Array): Promise<void> =>
-    open(player, { name, file }, { plays: false });
+  const openPaused = (source: Source): Promise<void> => open(player, source, { plays: false });
   const openFile = async (file: File): Promise<void> =>
-    openPaused(file.name, new Uint8Array(await file.arrayBuffer()));
-  const openText = (text: string): Promise<void> => openPaused("Pasted pattern", text);
+    openPaused({ name: file.name, file: new Uint8Array(await file.arrayBuffer()) });
+  const openText = (text: string): Promise<void> =>
+    openPaused(linkedPattern(text) ?? { name: "Pasted pattern", file: text });
   const receive = (event: Event, data: DataTransfer | null): void => {
-    const [file, text] = [data?.files[0], data?.getData("text/plain")];
+    const text = data?.getData("text/plain");
+    // A spreadsheet puts a picture of its cells beside their text.
+    const file = [...(data?.files ?? [])].find(({ type }) => !(text && PICTURE.test(type)));
     const isTyping = event.target instanceof Element && event.target.matches(TEXT_FIELDS);
     if (!file && (!text || isTyping)) return;
     event.preventDefault();
@@ -117,8 +132,12 @@ function connectFiles(player: Player): void {
     picker.value = "";
     if (file) void attempt(() => openFile(file));
   });
+  const box = element("text", HTMLTextAreaElement);
   element("text-form", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
-    void attempt(() => openText(element("text", HTMLTextAreaElement).value));
+    void attempt(async () => {
+      await openText(box.value);
+      box.value = "";
+    });
   });
 }

@@ -1,32 +1,36 @@
 import type { Remote } from "comlink";
+import type { Rect } from "lifebits";
 import type { Point } from "./camera.ts";
 import { notify } from "./notice.ts";
 import type { Screen } from "./screen.ts";
 import { Speedometer } from "./speedometer.ts";
-import { theme } from "./theme.ts";
+import { keepView, lastView } from "./views.ts";
 import { messageOf } from "./words.ts";
-import type { Cell, Frame, Session, Status } from "./worker/session.ts";
+import type { Frame, Place, Session, Status, Subject } from "./worker/session.ts";
+import type { Cell } from "./worker/source.ts";
 
 /** Each pattern starts at this speed, whatever the last one had reached. */
-export const FIRST_EXPONENT = 5;
+const FIRST_EXPONENT = 5;
 /** A second at this speed would use up every generation that 64 bits can count. */
 export const MOST_EXPONENT = 64;
-/** A pattern that has outgrown the screen is fitted again with room to grow by this factor. */
-const GROWING_ROOM = 1.6;
+
+function contains({ x, y, width, height }: Rect, [column, row]: Cell): boolean {
+  return column >= x && column < x + width && row >= y && row < y + height;
+}
 
 export type Tool = "move" | "draw" | "erase";
 
 /**
  * What the controls act on. It asks the worker for one frame at a time, so no request waits behind
- * more than one. It dispatches `change` when there is something new to show, and `edit` when the
- * user has changed the pattern.
+ * more than one. It dispatches `change` when there is something new to show, and `place` when
+ * that may have changed.
  */
 export class Player extends EventTarget {
   isPlaying = false;
   /** The chosen speed is 2^`exponent` generations a second. */
   exponent = FIRST_EXPONENT;
-  /** Whether the camera keeps the whole pattern in sight. */
-  isFollowing = false;
+  /** What the camera keeps in sight. */
+  following: Subject | null = null;
   tool: Tool = "move";
   #speedometer = new Speedometer();
   #needsFrame = false;
@@ -34,18 +38,27 @@ export class Player extends EventTarget {
   #isFetching = false;
   /** Counts the times that the pattern was replaced, to tell a frame of an earlier one. */
   #pattern = 0;
+  /** The changes that are not yet stored, and the moves of the camera that wait for the worker. */
+  #unstored = 0;
+  #moves = 0;
+  #lastMove: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly session: Remote<Session>,
     readonly screen: Screen,
     public status: Status,
+    public place: Place,
   ) {
     super();
   }
 
   /** Whether what is shown is about to change. */
   get isBusy(): boolean {
-    return this.#isFetching;
+    return this.#isFetching || this.#moves > 0 || this.isStoring;
+  }
+
+  get isStoring(): boolean {
+    return this.#unstored > 0;
   }
 
   /** Generations a second, once that is known. */
@@ -75,52 +88,87 @@ export class Player extends EventTarget {
 
   async rewind(): Promise<void> {
     await this.#pauseFor(this.session.rewind());
-    if (this.isFollowing) await this.showPattern();
+    if (!this.following) return;
+    await this.#turn();
+    await this.fit(this.following);
   }
 
   async travel(direction: "undo" | "redo"): Promise<void> {
-    const isAnother = await this.#pauseFor(this.session.travel(direction));
-    this.dispatchEvent(new Event("edit"));
-    if (isAnother) await this.showPattern();
+    this.leave();
+    if (await this.#edit(this.session.travel(direction))) await this.arrive(false);
   }
 
   async paint(stroke: number, cells: Cell[], alive: boolean): Promise<void> {
-    this.isFollowing = false;
-    await this.#pauseFor(this.session.paint(stroke, cells, alive));
-    this.dispatchEvent(new Event("edit"));
+    this.following = null;
+    this.play(false);
+    await this.#edit(this.session.paint(stroke, cells, alive));
   }
 
-  async setRule(rule: string): Promise<void> {
-    await this.session.setRule(rule);
-    this.dispatchEvent(new Event("edit"));
-    this.refresh();
+  setRule(rule: string): Promise<void> {
+    return this.#edit(this.session.setRule(rule));
   }
 
-  /** Turns to a pattern that the session has just put in place of another. */
-  async showPattern(): Promise<void> {
-    this.status = await this.session.status();
-    this.#pattern++;
-    this.screen.take({ status: this.status, picture: null });
-    this.#speedometer = new Speedometer();
-    this.fit();
+  keepView(): void {
+    const { following, isPlaying } = this;
+    const [{ position }, generation] = [this.screen.camera, String(this.status.generation)];
+    keepView(this.place.id, { position, following, generation, isPlaying });
   }
 
-  fit(): void {
-    this.isFollowing = true;
-    this.screen.camera.fit(this.status.area, this.screen.clearBox, 1);
+  /** Makes ready for another pattern. It pauses, so that no frame steps that before it is shown. */
+  leave(): void {
+    this.keepView();
+    this.play(false);
+  }
+
+  /** Shows the session's new pattern as it was last seen, or else fitted. It runs only if `plays`. */
+  async arrive(plays: boolean): Promise<void> {
+    await Promise.all([this.#turn(), this.#locate()]);
+    void this.#awaitStorage();
+    const { area, generation, population, isEdited } = this.status;
+    const [view, { camera }] = [lastView(this.place.id), this.screen];
+    this.exponent = FIRST_EXPONENT;
+    this.following = null;
+    if (view) camera.position = view.position;
+    // A view of a later generation may be far from where the pattern starts.
+    const isStale = view?.generation !== String(generation) && !camera.shows(area);
+    if (!view || view.following || isStale) {
+      await this.fit(view?.following ?? (isEdited ? "core" : "all"));
+    }
+    this.play(plays && population > 0n && (view?.isPlaying ?? !isEdited));
+  }
+
+  async fit(subject: Subject): Promise<void> {
+    this.following = subject;
+    const { camera } = this.screen;
+    if (subject === "core") return this.#move(async () => camera.fit(await this.session.core()));
+    camera.fit(this.status.area);
     this.refresh();
   }
 
   pan(distance: Point): void {
-    this.isFollowing = false;
+    this.following = null;
     this.screen.camera.pan(distance);
     this.refresh();
   }
 
   zoom(factor: number, anchor: Point = this.screen.camera.middle): void {
-    this.isFollowing = false;
+    this.following = null;
     this.screen.camera.zoom(factor, anchor);
     this.refresh();
+  }
+
+  /** Zooms in, and turns to live cells if the middle has none. From a fit, those are the core's. */
+  async zoomIn(): Promise<void> {
+    const [{ camera }, wasFitted] = [this.screen, this.following !== null];
+    const isAiming = this.tool !== "move" && camera.scale >= 1;
+    this.zoom(2);
+    // Whoever draws may well want an empty place.
+    if (isAiming) return;
+    await this.#move(async () => {
+      const cell = await this.session.liveCellNear(wasFitted ? "core" : camera.central);
+      const isLost = cell && (!contains(camera.central, cell) || (wasFitted && camera.scale < 1));
+      if (isLost) camera.centreOn(cell);
+    });
   }
 
   /** Shows what is known now, and asks the worker for a new frame. */
@@ -136,6 +184,47 @@ export class Player extends EventTarget {
   async #pauseFor<T>(call: Promise<T>): Promise<T> {
     this.play(false);
     return call.finally(() => this.refresh());
+  }
+
+  #edit<T>(call: Promise<T>): Promise<T> {
+    void this.#awaitStorage();
+    return call.finally(() => this.refresh());
+  }
+
+  /** The worker answers in order, so this waits for the change that was last sent too. */
+  async #awaitStorage(): Promise<void> {
+    this.#unstored++;
+    await this.session.stored().catch((error) => {
+      notify(`This pattern will not survive a reload: ${messageOf(error)}`, "error");
+    });
+    await this.#locate();
+    this.#unstored--;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async #locate(): Promise<void> {
+    this.place = await this.session.place();
+    this.dispatchEvent(new Event("place"));
+  }
+
+  /** Drops the picture and the frames of a world that the session has replaced. */
+  async #turn(): Promise<void> {
+    this.status = await this.session.status();
+    this.#pattern++;
+    this.screen.take({ status: this.status, picture: null });
+    this.#speedometer = new Speedometer();
+  }
+
+  /** Each move starts from where the last one left the camera. */
+  #move(move: () => Promise<void>): Promise<void> {
+    this.#moves++;
+    const moved = this.#lastMove.then(move, move).finally(() => {
+      this.#moves--;
+      this.refresh();
+    });
+    this.#lastMove = moved;
+    this.dispatchEvent(new Event("change"));
+    return moved;
   }
 
   #paint(): void {
@@ -165,21 +254,18 @@ export class Player extends EventTarget {
   #request(): Promise<{ frame: Frame; pattern: number }> | undefined {
     if (!this.#needsFrame && !this.isPlaying) return;
     this.#needsFrame = false;
-    const [{ visible, shift }, pattern] = [this.screen.camera, this.#pattern];
-    const view = { cells: visible, shift, colors: theme().shades };
-    const frame = this.session.frame(view, this.isPlaying ? this.exponent : null);
+    const [pattern, exponent] = [this.#pattern, this.isPlaying ? this.exponent : null];
+    const frame = this.session.frame(this.screen.view, exponent, this.following);
     return frame.then((frame) => ({ frame, pattern }));
   }
 
   #take(frame: Frame): void {
-    const { status, problem } = frame;
+    const { status, subject, problem } = frame;
     this.status = status;
     this.screen.take(frame);
     this.#speedometer.note(status.generation);
-    if (this.isFollowing && !this.screen.camera.shows(status.area)) {
-      this.screen.camera.fit(status.area, this.screen.clearBox, status.size ? 1 : GROWING_ROOM);
-      this.#needsFrame = true;
-    }
+    const isFollowed = this.following && this.following === frame.following;
+    if (isFollowed && this.screen.camera.follow(subject)) this.#needsFrame = true;
     if (problem) this.#stop(problem);
     this.dispatchEvent(new Event("change"));
   }

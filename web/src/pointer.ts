@@ -1,6 +1,7 @@
 // The mouse, the pen and fingers on the canvas.
 
 import type { Point } from "./camera.ts";
+import { openDialog } from "./dom.ts";
 import { attempt, clearNotices } from "./notice.ts";
 import type { Player } from "./player.ts";
 import { Stroke } from "./stroke.ts";
@@ -66,10 +67,12 @@ export function connectPointer(player: Player): void {
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
   const onWheel = (event: WheelEvent): void => {
+    // A touchpad's pinch comes with Ctrl, and over a panel it would zoom the whole page.
+    if (openDialog() || (event.target !== canvas && !event.ctrlKey)) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE);
     const doublings = -pixels / (event.ctrlKey ? PINCH_PER_DOUBLING : WHEEL_PER_DOUBLING);
     player.zoom(2 ** Math.min(Math.max(doublings, -1), 1), pointOf(event));
   };
-  canvas.addEventListener("wheel", onWheel, { passive: false });
+  addEventListener("wheel", onWheel, { passive: false });
 }

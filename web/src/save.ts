@@ -1,7 +1,43 @@
-import { button, input } from "./dom.ts";
-import { linkTo } from "./link.ts";
+import { proxy } from "comlink";
+import { linkTo } from "./address.ts";
+import { button, element, input, show } from "./dom.ts";
 import { attempt, notify } from "./notice.ts";
 import type { Player } from "./player.ts";
+
+/** A save shows its progress after this long, and again as often. */
+const PROGRESS_MS = 200;
+
+/** The pattern as a file, with its progress on show, or nothing if the user cancels it. */
+async function write(player: Player, format: "rle" | "mc"): Promise<Blob | undefined> {
+  const [row, choices] = [element("saving", HTMLElement), element("formats", HTMLElement)];
+  const [ticket, began] = [URL.createObjectURL(new Blob()), performance.now()];
+  const ending = new AbortController();
+  const cancelled = new Promise<undefined>((resolve) => {
+    const options = { signal: ending.signal };
+    button("cancel-save").addEventListener("click", () => resolve(undefined), options);
+    element("save", HTMLDialogElement).addEventListener("close", () => resolve(undefined), options);
+  });
+  let bytes = 0;
+  const report = proxy((written: number): void => {
+    bytes = written;
+  });
+  const timer = setInterval(() => {
+    const seconds = Math.floor((performance.now() - began) / 1000);
+    show("progress", `${bytes ? `${(bytes / 1e6).toFixed(1)} MB` : "Preparing"}, ${seconds} s`);
+    if (!row.hidden) return;
+    [row.hidden, choices.inert] = [false, true];
+    button("cancel-save").focus();
+  }, PROGRESS_MS);
+  try {
+    return await Promise.race([player.session.file(format, ticket, report), cancelled]);
+  } finally {
+    URL.revokeObjectURL(ticket);
+    ending.abort();
+    clearInterval(timer);
+    [row.hidden, choices.inert] = [true, false];
+    button(`save-${format}`).focus();
+  }
+}
 
 export function connectSaving(player: Player): void {
   const onClick = (id: string, action: () => Promise<void>): void =>
@@ -17,7 +53,11 @@ export function connectSaving(player: Player): void {
   };
 
   for (const format of ["rle", "mc"] as const) {
-    onClick(`save-${format}`, async () => download(await player.session.file(format), format));
+    onClick(`save-${format}`, async () => {
+      const file = await write(player, format);
+      if (file) download(file, format);
+      else notify("The save was cancelled.");
+    });
   }
 
   onClick("save-png", async () => {

@@ -1,12 +1,13 @@
 import type { Rect } from "lifebits";
 import { type Box, Camera } from "./camera.ts";
 import { theme } from "./theme.ts";
-import type { Picture } from "./worker/picture.ts";
+import type { Picture, View } from "./worker/picture.ts";
 import type { Frame } from "./worker/session.ts";
 
-/** In CSS pixels: the smallest cells that have a grid, and the space around a fitted pattern. */
+/** In CSS pixels: the smallest cells that have a grid, a speck's mark, and the least cursor. */
 const LEAST_GRID_ZOOM = 7;
-const MARGIN = 12;
+const SPECK = 4;
+const LEAST_CURSOR = 10;
 
 function contextOf(canvas: HTMLCanvasElement, alpha: boolean): CanvasRenderingContext2D {
   const context = canvas.getContext("2d", { alpha });
@@ -37,21 +38,22 @@ export class Screen {
     this.resize();
   }
 
-  /** The part that no control covers, or half of the height if that is more. */
-  get clearBox(): Box {
-    const { width, height } = this.camera;
-    const margin = MARGIN * devicePixelRatio;
-    const top = this.top.getBoundingClientRect().bottom * devicePixelRatio + margin;
-    const bottom = this.bottom.getBoundingClientRect().top * devicePixelRatio - margin;
-    const clear = Math.max(bottom - top, height / 2);
-    return { x: margin, y: (top + bottom - clear) / 2, width: width - 2 * margin, height: clear };
+  /** What the worker should draw. */
+  get view(): View {
+    const { visible, shift } = this.camera;
+    const speckSide = shift > 0 ? Math.round(2 * SPECK * devicePixelRatio) : null;
+    return { cells: visible, shift, colors: theme().shades, speckSide };
   }
 
-  /** Gives the canvas a pixel for each of the device's. */
+  /** Gives the canvas a pixel for each of the device's, and finds what the controls leave free. */
   resize(): void {
     const { width, height } = this.canvas.getBoundingClientRect();
     this.canvas.width = this.camera.width = Math.round(width * devicePixelRatio);
     this.canvas.height = this.camera.height = Math.round(height * devicePixelRatio);
+    const top = this.top.getBoundingClientRect().bottom * devicePixelRatio;
+    const bottom = this.bottom.getBoundingClientRect().top * devicePixelRatio;
+    const [across, down] = [Math.max(this.camera.width, 1), Math.max(bottom - top, 1)];
+    this.camera.clear = { x: 0, y: top, width: across, height: down };
   }
 
   take({ picture, status }: Pick<Frame, "picture" | "status">): void {
@@ -71,9 +73,16 @@ export class Screen {
     const world = this.#onScreen(this.#board ?? camera.visible);
     if (this.#board) this.#fill(theme().beyond, { x: 0, y: 0, ...this.#size });
     this.#fill(theme().dead, world);
+    const cursor = this.hasCursor ? camera.boxOf(this.#middleCell) : null;
+    if (cursor) this.#paintGuides(cursor);
     if (this.#picture) this.#paintPicture(this.#picture);
     if (camera.scale >= LEAST_GRID_ZOOM * devicePixelRatio) this.#paintGrid(world);
-    if (this.hasCursor) this.#paintCursor();
+    if (cursor) this.#paintCursor(cursor);
+  }
+
+  get #middleCell(): Rect {
+    const [x, y] = this.camera.cellAt(this.camera.middle);
+    return { x, y, width: 1n, height: 1n };
   }
 
   get #size(): { width: number; height: number } {
@@ -93,11 +102,18 @@ export class Screen {
     this.#context.fillRect(x, y, width, height);
   }
 
-  #paintPicture({ x, y, shift, image }: Picture): void {
+  #paintPicture({ x, y, shift, image, specks }: Picture): void {
     const cells = (dots: number): bigint => BigInt(dots) << BigInt(shift);
     const box = this.camera.boxOf({ x, y, width: cells(image.width), height: cells(image.height) });
-    this.#context.imageSmoothingEnabled = this.camera.scale < 1;
+    // Smoothing would spread a lone dot too thin to see.
+    this.#context.imageSmoothingEnabled = false;
     this.#context.drawImage(this.#dots.canvas, box.x, box.y, box.width, box.height);
+    const [dot, side] = [box.width / image.width, Math.round(SPECK * devicePixelRatio)];
+    const start = (dots: number): number => Math.round((dots + 0.5) * dot - side / 2);
+    for (const [column, row] of specks) {
+      const mark = { x: box.x + start(column), y: box.y + start(row), width: side, height: side };
+      this.#fill(theme().speck, mark);
+    }
   }
 
   /** Draws over the last pixels of each column and row. */
@@ -114,11 +130,19 @@ export class Screen {
     }
   }
 
-  #paintCursor(): void {
-    const [x, y] = this.camera.cellAt(this.camera.middle);
-    const box = this.camera.boxOf({ x, y, width: 1n, height: 1n });
+  /** Tints the cursor's row and column, which lead the eye to it. */
+  #paintGuides(box: Box): void {
+    const band = Math.max(box.width, devicePixelRatio);
+    this.#fill(theme().guide, { x: 0, y: box.y, width: this.camera.width, height: band });
+    this.#fill(theme().guide, { x: box.x, y: 0, width: band, height: this.camera.height });
+  }
+
+  #paintCursor(box: Box): void {
+    const line = 3 * devicePixelRatio;
+    const side = Math.max(box.width, LEAST_CURSOR * devicePixelRatio) + line;
+    const offset = (box.width - side) / 2;
     this.#context.strokeStyle = theme().cursor;
-    this.#context.lineWidth = 2 * devicePixelRatio;
-    this.#context.strokeRect(box.x, box.y, box.width, box.height);
+    this.#context.lineWidth = line;
+    this.#context.strokeRect(box.x + offset, box.y + offset, side, side);
   }
 }

@@ -1,6 +1,6 @@
 import type { Point } from "./camera.ts";
 import type { Player } from "./player.ts";
-import type { Cell } from "./worker/session.ts";
+import type { Cell } from "./worker/source.ts";
 
 let strokes = 0;
 

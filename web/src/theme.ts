@@ -3,12 +3,15 @@
 import type { Color } from "lifebits";
 
 export interface Theme {
-  /** Dead cells, what lies beyond a board, the grid, and the keyboard's cursor. */
+  /** Dead cells, what lies beyond a board, the grid, the keyboard's cursor and its row and column. */
   dead: string;
   beyond: string;
   grid: string;
   cursor: string;
-  /** From no live cells, which is clear, to all of them. */
+  guide: string;
+  /** The mark on a few cells that are too small to see. */
+  speck: string;
+  /** From no live cells, which is clear, to all of them. The second is for the fewest. */
   shades: Color[];
 }
 
@@ -16,10 +19,12 @@ const DARK: Theme = {
   dead: "#0d111c",
   beyond: "#06080e",
   grid: "#141a29",
-  cursor: "#5fd4cf",
+  cursor: "#f08a4b",
+  guide: "#f08a4b26",
+  speck: "#fff4c8",
   shades: [
     [0, 0, 0, 0],
-    [44, 100, 160],
+    [64, 132, 204],
     [38, 178, 178],
     [160, 226, 160],
     [255, 244, 200],
@@ -31,11 +36,13 @@ const LIGHT: Theme = {
   beyond: "#e9e6de",
   grid: "#efece4",
   cursor: "#d9622b",
+  guide: "#d9622b26",
+  speck: "#162c4e",
   shades: [
     [0, 0, 0, 0],
-    [140, 196, 190],
-    [52, 152, 162],
-    [32, 92, 136],
+    [16, 130, 120],
+    [30, 100, 168],
+    [52, 58, 138],
     [22, 44, 78],
   ],
 };

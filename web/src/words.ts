@@ -10,13 +10,17 @@ export function whole(value: bigint | number): string {
   return value.toLocaleString("en");
 }
 
-/** To three digits, as in `31.9`, `1.05M` or `1.13E15`. */
+/** To three digits, as in `31.9`, `1.05M` or `1.13×10¹⁵`. */
 export function rounded(value: number): string {
   const notation = value < 1e15 ? "compact" : "scientific";
-  return value.toLocaleString("en", { notation, maximumSignificantDigits: 3 });
+  const text = value.toLocaleString("en", { notation, maximumSignificantDigits: 3 });
+  return text.replace(/E(\d+)/, (_, exponent) => `×10${raised(exponent)}`);
 }
 
 export function powerOfTwo(exponent: number): string {
-  if (exponent <= 13) return whole(2 ** exponent);
-  return `2${[...String(exponent)].map((digit) => SUPERSCRIPTS[Number(digit)]).join("")}`;
+  return exponent <= 13 ? whole(2 ** exponent) : `2${raised(String(exponent))}`;
+}
+
+function raised(digits: string): string {
+  return [...digits].map((digit) => SUPERSCRIPTS[Number(digit)]).join("");
 }

@@ -2,22 +2,27 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { build, createServer, preview } from "vite";
-import { LOOPBACK, launch } from "./browser.js";
+import { preview } from "vite";
+import { launch } from "./chromium.js";
 import { ROOT } from "./command.js";
+import { LOOPBACK } from "./server.js";
 
 const project = realpathSync(mkdtempSync(`${tmpdir()}/lifebits-`));
 after(() => rmSync(project, { recursive: true }));
-const run = (program, ...flags) => execFileSync(program, flags, { cwd: project }).toString();
+const run = (program, ...flags) =>
+  execFileSync(program, flags, { cwd: project, stdio: "pipe" }).toString();
 const write = (name, text) => writeFileSync(`${project}/${name}`, text);
 
 write("package.json", '{ "type": "module" }');
 const tarball = run("npm", "pack", "--silent", `${ROOT}/bindings/js`).trim().split("\n").at(-1);
 run("npm", "install", "--offline", `./${tarball}`);
+
+const browser = await launch();
+after(() => browser.close());
 
 const examples = ["README.md", "docs/javascript.md", "bindings/js/README.md"].flatMap((page) =>
   [...readFileSync(`${ROOT}/${page}`, "utf8").matchAll(/```js\n(.*?)```/gs)].map(
@@ -46,31 +51,120 @@ test("the examples print what their comments say in node, and fit the types", ()
   run(`${ROOT}/web/node_modules/.bin/tsc`, ...flags, ...names);
 });
 
-test("the browser's example draws: unbundled, in Vite's server, and built by Vite", async (t) => {
-  write("main.js", examples.find(isForBrowsers));
-  const body = '<canvas></canvas><script type="module" src="/main.js"></script>';
-  const imports = JSON.stringify({ imports: { lifebits: "/node_modules/lifebits/dist/index.js" } });
-  write("index.html", body);
-  write("unbundled.html", `<script type="importmap">${imports}</script>${body}`);
+const BUNDLERS = `${ROOT}/web/tests/bundlers/node_modules`;
+const ENTRIES = ["lifebits", "lifebits/separate"];
 
-  const browser = await launch();
-  t.after(() => browser.close());
-  const check = async (server, path = "") => {
-    t.after(() => server.close());
-    const page = await browser.newPage();
+/** Writes the browser's example as `src/index.js`, and a page that loads it with these tags. */
+function writeExample(entry, tags) {
+  rmSync(`${project}/dist`, { recursive: true, force: true });
+  mkdirSync(`${project}/src`, { recursive: true });
+  write("src/index.js", examples.find(isForBrowsers).replace('"lifebits"', `"${entry}"`));
+  write("index.html", `<canvas></canvas>${tags}`);
+}
+
+function serveFolder(outDir) {
+  return preview({ root: project, logLevel: "error", preview: LOOPBACK, build: { outDir } });
+}
+
+/** Waits until the server's page has drawn cells, and tells whether it fetched a `.wasm` file. */
+async function drawsFrom(server) {
+  const page = await browser.newPage();
+  try {
+    const fetched = [];
+    page.on("request", (request) => fetched.push(request.url()));
     const failure = new Promise((_, reject) => page.on("pageerror", reject));
-    await page.goto(server.resolvedUrls.local[0] + path);
     const hasCells = () => {
       const { data } = document.querySelector("canvas").getContext("2d").getImageData(0, 0, 64, 64);
       return new Set(new Uint32Array(data.buffer)).size === 2;
     };
-    await Promise.race([page.waitForFunction(hasCells), failure]);
+    const drawing = page
+      .goto(server.resolvedUrls.local[0])
+      .then(() => page.waitForFunction(hasCells));
+    await Promise.race([drawing, failure]);
+    return fetched.some((url) => url.endsWith(".wasm"));
+  } finally {
     await page.close();
-  };
+    await server.close();
+  }
+}
 
-  const config = { root: project, logLevel: "error", server: LOOPBACK, preview: LOOPBACK };
-  await check(await preview({ ...config, build: { outDir: "." } }), "unbundled.html");
-  await check(await (await createServer(config)).listen());
-  await build(config);
-  await check(await preview(config));
+test("both entries give the same things, and work in one program", () => {
+  write(
+    "both.js",
+    `import * as separate from "lifebits/separate";
+     import * as plain from "lifebits";
+     console.log(Object.keys(plain).join(), Object.keys(separate).join(), plain.World === separate.World);`,
+  );
+  assert.equal(run("node", "both.js"), "World,step World,step true\n");
+  write(
+    "alone.js",
+    'import { World } from "lifebits/separate"; console.log(World.parse("3o!").population);',
+  );
+  assert.equal(run("node", "alone.js"), "3n\n");
+});
+
+for (const entry of ENTRIES) {
+  const isSeparate = entry !== "lifebits";
+  const source = '<script type="module" src="/src/index.js"></script>';
+
+  test(`${entry} draws through an import map`, async () => {
+    const imports = {
+      [entry]: `/node_modules/lifebits/dist/${isSeparate ? "separate" : "index"}.js`,
+    };
+    writeExample(
+      entry,
+      `<script type="importmap">${JSON.stringify({ imports })}</script>${source}`,
+    );
+    assert.equal(await drawsFrom(await serveFolder(".")), isSeparate);
+  });
+
+  test(`${entry} draws after webpack`, async () => {
+    writeExample(entry, '<script src="/dist/main.js"></script>');
+    write(
+      "bundle.cjs",
+      `require("${BUNDLERS}/webpack")({}, (error, stats) => {
+      if (error || stats.hasErrors()) throw error ?? new Error(String(stats));
+    });`,
+    );
+    run("node", "bundle.cjs");
+    assert.equal(await drawsFrom(await serveFolder(".")), isSeparate);
+  });
+
+  for (const [version, folder] of [
+    [7, BUNDLERS],
+    [8, `${ROOT}/web/node_modules`],
+  ]) {
+    test(`${entry} draws after Vite ${version}`, async () => {
+      const vite = await import(`${folder}/vite/dist/node/index.js`);
+      assert.equal(Number.parseInt(vite.version, 10), version);
+      const config = { root: project, logLevel: "error", server: LOOPBACK };
+      writeExample(entry, source);
+      await vite.build(config);
+      assert.equal(await drawsFrom(await serveFolder("dist")), isSeparate);
+      // Vite 7's own server moves a package's scripts away from its other files.
+      if (isSeparate && version === 7) config.optimizeDeps = { exclude: ["lifebits"] };
+      assert.equal(await drawsFrom(await (await vite.createServer(config)).listen()), isSeparate);
+    });
+  }
+}
+
+test("lifebits draws after esbuild, and runs after it in node", async () => {
+  writeExample("lifebits", '<script src="/dist/main.js"></script>');
+  const esbuild = `${BUNDLERS}/.bin/esbuild`;
+  run(esbuild, "src/index.js", "--bundle", "--outfile=dist/main.js");
+  assert.equal(await drawsFrom(await serveFolder(".")), false);
+  write(
+    "count.js",
+    'import { World } from "lifebits"; console.log(World.parse("3o!").population);',
+  );
+  run(esbuild, "count.js", "--bundle", "--platform=node", "--outfile=dist/count.cjs");
+  assert.equal(run("node", "dist/count.cjs"), "3n\n");
+});
+
+test("lifebits draws after Rollup", async () => {
+  writeExample("lifebits", '<script type="module" src="/dist/main.js"></script>');
+  // Rollup finds no package at all without this plugin.
+  const plugin = `${BUNDLERS}/@rollup/plugin-node-resolve/dist/es/index.js`;
+  run(`${BUNDLERS}/.bin/rollup`, "src/index.js", "--plugin", plugin, "--file", "dist/main.js");
+  assert.equal(await drawsFrom(await serveFolder(".")), false);
 });

@@ -1,4 +1,4 @@
-import { World } from "lifebits";
+import { World } from "lifebits/separate";
 
 const SIDE = 1024;
 const GENERATIONS = 64;

@@ -7,6 +7,13 @@ const JUMP_RATE_EXPONENT = 6;
 const LONGEST_DEBT_MS = 500;
 /** A board's stride is kept so that it takes about this long. */
 const STRIDE_MS = 16;
+const LAST_GENERATION = 2n ** 64n - 1n;
+
+/** Throws if `world` can go no further. */
+export function checkGenerations(world: World): void {
+  if (world.generation < LAST_GENERATION) return;
+  throw new Error("This is the last generation that lifebits can count. Rewind to run it again.");
+}
 
 /** Steps a world at a chosen speed, a frame at a time. A new world needs a new `Pace`. */
 export class Pace {
@@ -17,6 +24,7 @@ export class Pace {
 
   /** Steps what is due at 2^`exponent` generations a second, or what it can in `milliseconds`. */
   advance(world: World, exponent: number, milliseconds: number): void {
+    checkGenerations(world);
     const now = performance.now();
     const elapsed = Math.min(now - this.#lastFrame, LONGEST_DEBT_MS);
     this.#lastFrame = now;
@@ -25,7 +33,7 @@ export class Pace {
     this.#jumpsOwed -= jumps;
 
     const jump = 1n << BigInt(Math.max(exponent - JUMP_RATE_EXPONENT, 0));
-    const last = world.generation + BigInt(jumps) * jump;
+    const last = least(world.generation + BigInt(jumps) * jump, LAST_GENERATION);
     const isBoard = world.size !== null;
     while (world.generation < last) {
       const began = performance.now();

@@ -1,18 +1,28 @@
 import { transfer } from "comlink";
-import type { Comment, Edges, Rect, Size, World } from "lifebits";
+import type { Comment, Edges, Rect, Size } from "lifebits";
 import { messageOf } from "../words.ts";
 import { benchmark } from "./benchmark.ts";
+import { fileOf } from "./file.ts";
 import { History } from "./history.ts";
-import { Pace } from "./pace.ts";
+import { Keeper } from "./keeper.ts";
+import { checkGenerations, Pace } from "./pace.ts";
 import { drawPicture, type Picture, type View } from "./picture.ts";
 import { Run } from "./run.ts";
-import { SMALL_POPULATION, type Source, worldFrom } from "./source.ts";
-import { store, stored } from "./store.ts";
+import { centreOf, liveCellNear } from "./search.ts";
+import { type Cell, SMALL_POPULATION, type Source } from "./source.ts";
+import { adoptOld, type Entry, entries, read, remove } from "./store.ts";
 
 /** A frame steps for this long, or for as long as the last one took to draw if that is longer. */
 const STEP_MS = 12;
 
-export type Cell = readonly [x: bigint, y: bigint];
+/** What to keep in sight: the whole of `area`, or the bulk of the live cells. */
+export type Subject = "all" | "core";
+
+/** Where the present pattern is stored, and the link that it came in, unless it was edited. */
+export interface Place {
+  id: string;
+  link: string | undefined;
+}
 
 export interface Status {
   name: string;
@@ -23,6 +33,7 @@ export interface Status {
   size: Size | null;
   /** The whole of a board, or the plane's live cells. */
   area: Rect;
+  isEdited: boolean;
   canUndo: boolean;
   canRedo: boolean;
 }
@@ -30,16 +41,19 @@ export interface Status {
 export interface Frame {
   status: Status;
   picture: Picture | null;
-  /** What has gone wrong since the last frame, in stepping or in storing. */
+  /** The subject that was asked for, and its cells. */
+  following: Subject | null;
+  subject: Rect;
+  /** Why stepping has stopped. */
   problem: string | undefined;
 }
 
 /** All that the page can ask of the worker. A call that throws has changed nothing. */
 export class Session {
+  readonly #keeper = new Keeper();
   #history: History | undefined;
   #pace: Pace | undefined;
   #drawMs = 0;
-  #problem: string | undefined;
   /** The stroke that made the present run, and may carry on changing it. */
   #stroke: number | undefined;
 
@@ -48,52 +62,88 @@ export class Session {
     return this.#history.present;
   }
 
-  /** Opens what the last visit left, if anything, and tells whether it had been edited. */
-  async restore(): Promise<{ isEdited: boolean } | undefined> {
-    const found = await stored();
-    if (!found) return;
-    const { source, isEdited } = found;
-    this.#begin(new Run(source.name, worldFrom(source), isEdited ? undefined : source));
-    return { isEdited };
+  /** Opens the stored pattern with this id, or else the last that was no link, if there is one. */
+  async restore(id: string | undefined): Promise<boolean> {
+    const wanted = (await adoptOld()) ?? id;
+    const all = await entries();
+    const entry = all.find((it) => it.id === wanted) ?? all.find((it) => !it.isLinked);
+    if (entry) await this.reopen(entry.id);
+    return entry !== undefined;
   }
 
-  /** Opens a pattern and returns its warnings. Unless `isKept`, the stored one stays as it is. */
-  open(source: Source, isKept: boolean): string[] {
-    const world = worldFrom(source);
-    const title = world.comments.find(({ kind }) => kind === "name")?.text;
-    this.#begin(new Run(title || source.name, world, source));
-    if (isKept) this.#store();
-    return world.warnings;
+  /** Opens a pattern and returns its warnings. */
+  open(source: Source): string[] {
+    this.#begin(Run.of(source));
+    return this.#run.start.warnings;
+  }
+
+  /** As `open`, for a stored pattern. */
+  async reopen(id: string): Promise<string[]> {
+    await this.#keeper.done.catch(() => {});
+    const found = await read(id);
+    if (!found) throw new Error("it is no longer stored");
+    const [{ version, isEdited }, source] = found;
+    this.#begin(Run.of(source, { id, version }, isEdited));
+    return this.#run.start.warnings;
+  }
+
+  recent(): Promise<Entry[]> {
+    return entries();
+  }
+
+  remove(id: string): Promise<void> {
+    this.#keeper.forget(id);
+    return remove(id);
+  }
+
+  /** Settles once every change so far is stored. */
+  stored(): Promise<void> {
+    return this.#keeper.done;
+  }
+
+  place(): Place {
+    return { id: this.#run.slot.id, link: this.#run.source.link };
   }
 
   status(): Status {
-    const { name, world } = this.#run;
+    const { name, world, isEdited } = this.#run;
     const { generation, population, rule, edges, size } = world;
     const area = size
       ? { x: 0n, y: 0n, width: BigInt(size.width), height: BigInt(size.height) }
       : (world.bounds ?? { x: 0n, y: 0n, width: 1n, height: 1n });
     const [canUndo, canRedo] = [!!this.#history?.canUndo, !!this.#history?.canRedo];
-    return { name, generation, population, rule, edges, size, area, canUndo, canRedo };
+    return { name, generation, population, rule, edges, size, area, isEdited, canUndo, canRedo };
+  }
+
+  core(): Rect {
+    return this.#run.world.core();
+  }
+
+  /** The live cell that is nearest to the middle of `cells`, or else to that of the core. */
+  liveCellNear(cells: Rect | "core"): Cell | undefined {
+    return liveCellNear(this.#run.world, centreOf(cells === "core" ? this.core() : cells));
   }
 
   /** Steps at 2^`exponent` generations a second, unless that is `null`, and draws. */
-  frame(view: View, exponent: number | null): Frame {
+  frame(view: View, exponent: number | null, following: Subject | null): Frame {
     this.#pace = exponent === null ? undefined : (this.#pace ?? new Pace());
+    let problem: string | undefined;
     try {
       this.#pace?.advance(this.#run.moving(), exponent ?? 0, Math.max(STEP_MS, this.#drawMs));
     } catch (error) {
-      this.#problem = messageOf(error);
+      problem = messageOf(error);
     }
     const began = performance.now();
     const status = this.status();
     const picture = drawPicture(this.#run.world, status.area, view);
+    const subject = following === "core" ? this.core() : status.area;
     this.#drawMs = performance.now() - began;
-    const frame = { status, picture, problem: this.#problem };
-    this.#problem = undefined;
+    const frame = { status, picture, following, subject, problem };
     return transfer(frame, picture ? [picture.image.data.buffer] : []);
   }
 
   step(): void {
+    checkGenerations(this.#run.world);
     this.#run.moving().step();
   }
 
@@ -110,38 +160,36 @@ export class Session {
       !size || (x >= 0 && x < size.width && y >= 0 && y < size.height);
     const changed = cells.filter((cell) => isInside(cell) && world.get(...cell) !== alive);
     if (changed.length === 0) return;
-    const change = (target: World): void => {
-      for (const cell of changed) target.set(...cell, alive);
-    };
-    if (stroke === this.#stroke && !hasMoved) change(world);
-    else this.#edit(change);
+    if (stroke === this.#stroke && !hasMoved) {
+      this.#run.amend({ cells: changed, alive });
+      this.#keeper.keep(this.#run);
+    } else {
+      this.#begin(this.#run.edited({ cells: changed, alive }));
+    }
     this.#stroke = stroke;
-    this.#store();
   }
 
+  /** Setting the rule that it already has is no edit. */
   setRule(rule: string): void {
-    this.#edit((world) => {
-      world.rule = rule;
-    });
-    this.#store();
+    const next = this.#run.edited({ rule });
+    if (next.world.rule === this.#run.world.rule) next.free();
+    else this.#begin(next);
   }
 
   /** Undoes or redoes, and tells whether that led to another pattern than an edit of this one. */
   travel(direction: "undo" | "redo"): boolean {
-    const before = this.#run;
+    const { slot } = this.#run;
     this.#history?.[direction]();
-    this.#stroke = this.#pace = undefined;
-    this.#store();
-    const later = direction === "undo" ? before : this.#run;
-    return before !== this.#run && later.source !== undefined;
+    this.#settle();
+    return slot !== this.#run.slot;
   }
 
   comments(): Comment[] {
     return this.#run.world.comments;
   }
 
-  file(format: "rle" | "mc"): Blob {
-    return new Blob([this.#run.world.write(format)]);
+  file(format: "rle" | "mc", ticket: string, report: (bytes: number) => void): Blob {
+    return fileOf(this.#run.world, format, ticket, report);
   }
 
   /** The pattern as RLE, unless it is large. */
@@ -154,26 +202,15 @@ export class Session {
     return benchmark();
   }
 
-  #edit(change: (world: World) => void): void {
-    const copy = this.#run.world.clone();
-    try {
-      change(copy);
-    } catch (error) {
-      copy.free();
-      throw error;
-    }
-    this.#begin(new Run(this.#run.name, copy));
-  }
-
   #begin(run: Run): void {
     if (this.#history) this.#history.push(run);
     else this.#history = new History(run);
-    this.#stroke = this.#pace = undefined;
+    this.#settle();
   }
 
-  #store(): void {
-    store(this.#run, (error) => {
-      this.#problem = `this pattern will not survive a reload: ${messageOf(error)}`;
-    });
+  /** Follows every change of the present run. */
+  #settle(): void {
+    this.#stroke = this.#pace = undefined;
+    this.#keeper.keep(this.#run);
   }
 }

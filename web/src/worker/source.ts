@@ -1,7 +1,13 @@
-import { type Edges, World } from "lifebits";
+import { type Edges, World } from "lifebits/separate";
 
 /** What a world is made from. It is plain data, so it can be sent and stored. */
-export type Source = { name: string } & ({ file: string | Uint8Array } | { soup: Soup });
+export type Source = ({ file: string | Uint8Array } | { soup: Soup }) & {
+  name: string;
+  /** The fragment of the address that it came in, if it is just as it came. */
+  link?: string | undefined;
+  /** What was done to the file or the soup, each at its generation. */
+  edits?: (Edit & { generation: bigint })[];
+};
 
 export interface Soup {
   width: number;
@@ -12,13 +18,28 @@ export interface Soup {
   rule: string;
 }
 
+export type Cell = readonly [x: bigint, y: bigint];
+
+export type Edit = { rule: string } | { cells: Cell[]; alive: boolean };
+
 /** Up to this population, a world is written in a few milliseconds. */
 export const SMALL_POPULATION = 20_000n;
 
+export function apply(edit: Edit, world: World): void {
+  if ("rule" in edit) world.rule = edit.rule;
+  else for (const cell of edit.cells) world.set(...cell, edit.alive);
+}
+
 export function worldFrom(source: Source): World {
-  if ("file" in source) return World.parse(source.file);
-  const { width, height, ...options } = source.soup;
-  return World.soup(width, height, options);
+  const world =
+    "file" in source
+      ? World.parse(source.file)
+      : World.soup(source.soup.width, source.soup.height, source.soup);
+  for (const edit of source.edits ?? []) {
+    world.step(edit.generation - world.generation);
+    apply(edit, world);
+  }
+  return world;
 }
 
 /** A source that gives this world again, in whichever format is compact for it. */

@@ -1,0 +1,224 @@
+// Nothing but the user loses a drawing.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { newTab } from "./chromium.js";
+import { inBoth, inChromium } from "./suite.js";
+import { DRAWING, GLIDER, Visit } from "./visit.js";
+
+const BLOCK = ["OO", "OO"];
+const BLOCK_LINK = `#${new URLSearchParams({ rle: "x = 2, y = 2\n2o$2o!" })}`;
+
+inBoth("a link replaces no drawing, even after Undo, Redo and the same rule", async (visit) => {
+  await visit.draw();
+  await visit.load(visit.url + BLOCK_LINK);
+  await visit.press("Undo");
+  await visit.until("name", "Mine");
+  await visit.press("Redo");
+  await visit.until("name", "Linked");
+  await visit.press("Rule", "Conway");
+  await visit.shows(BLOCK);
+  assert.equal(await visit.tab.evaluate(() => location.hash), BLOCK_LINK);
+  await visit.load(visit.url);
+  await visit.shows(DRAWING);
+});
+
+inChromium("an edited link is a drawing of its own", async (visit, page) => {
+  await visit.load(visit.url + BLOCK_LINK);
+  await visit.keys("e", "Enter", "m");
+  await visit.shows(["OO", "O."]);
+  assert.equal(page.url(), visit.url);
+  await visit.load(visit.url);
+  await visit.shows(["OO", "O."]);
+});
+
+inChromium("each tab keeps its pattern, and two that edit one keep both", async (first, page) => {
+  await first.draw();
+  const second = await Visit.of(await newTab(page.context(), first.tab.faults), first.url);
+  await second.shows(DRAWING);
+  await second.recent();
+  await second.press("Acorn");
+  await second.until("speed", /\d\/s/);
+  await first.reload();
+  await first.shows(DRAWING);
+
+  await second.press("Undo");
+  await second.until("name", "Mine");
+  await second.keys("e", "Enter", "m");
+  await second.shows([".O.", ".OO", "OOO"]);
+  await first.keys("d", "ArrowDown", "Enter", "m");
+  await first.shows([".O..", ".OOO", "OOOO"]);
+  await Promise.all([first.reload(), second.reload()]);
+  await second.shows([".O.", ".OO", "OOO"]);
+  await first.shows([".O..", ".OOO", "OOOO"]);
+});
+
+inBoth("a drawing outlasts any number of stray pastes, until it is deleted", async (visit) => {
+  await visit.draw();
+  for (let cells = 1; cells <= 8; cells++) {
+    await visit.give("1".repeat(cells));
+    await visit.until("world", `${cells}×1`);
+  }
+  await visit.still();
+  await visit.reload();
+  await visit.until("world", "8×1");
+  const recent = await visit.recent();
+  assert.equal(recent.length, 7);
+  assert.match(recent[6], /^Mine Edited · 7 cells/);
+  await visit.press("Mine");
+  await visit.until("name", "Mine");
+  await visit.shows(DRAWING);
+});
+
+inChromium("deleting a drawing needs a yes", async (visit, page) => {
+  await visit.draw();
+  await visit.recent();
+  page.removeAllListeners("dialog");
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await visit.press("Delete Mine", "Close");
+  assert.match((await visit.recent())[0], /^Mine/);
+  page.once("dialog", (dialog) => dialog.accept());
+  await visit.press("Delete Mine");
+  await visit.until("recent", /^Gosper/);
+  await visit.reload();
+  assert.match((await visit.recent()).join("\n"), /^Gosper.*$/);
+});
+
+for (const edges of ["torus", "unbounded"]) {
+  inChromium(`a stroke in a large soup survives a reload at once: ${edges}`, async (visit) => {
+    await visit.soup(700, 450, edges, 3);
+    await visit.until("generation", /\d\d/);
+    await visit.press("Pause", "Erase", "Zoom in", "Zoom in");
+    await visit.still();
+    const before = await visit.count("population");
+    assert.ok(before > 20_000n);
+    await visit.tab.drag([100, 300], [800, 320]);
+    await visit.still();
+    const state = async () => [await visit.count("generation"), await visit.count("population")];
+    const edited = await state();
+    assert.ok(edited[1] < before);
+    await visit.reload();
+    assert.deepEqual(await state(), edited);
+
+    // By now the edits have been replaced with the cells.
+    await visit.wait(async () => {
+      const opening = indexedDB.open("keyval-store");
+      await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
+      const all = opening.result.transaction("keyval").objectStore("keyval").getAll();
+      await new Promise((onsuccess) => Object.assign(all, { onsuccess }));
+      return all.result.some(({ name, file, edits }) => name === "Soup 3" && file && !edits);
+    });
+    await visit.reload();
+    assert.deepEqual(await state(), edited);
+  });
+}
+
+inChromium("leaving is held up only while an edit is on its way", async (visit) => {
+  await visit.pasteGlider();
+  await visit.keys("d");
+  const isHeldUp = (key) => {
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    return !dispatchEvent(new Event("beforeunload", { cancelable: true }));
+  };
+  assert.equal(await visit.tab.evaluate(isHeldUp, "Enter"), true);
+  await visit.still();
+  assert.equal(await visit.tab.evaluate(isHeldUp, "m"), false);
+});
+
+inChromium("without storage the page works, and says what will be lost", async (visit, page) => {
+  await page.workers()[0].evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("the disk is full", "QuotaExceededError");
+    };
+  });
+  await visit.draw();
+  await visit.until("notice", "will not survive a reload: the disk is full");
+});
+
+inBoth("a reload keeps the view, the name, and whether it was paused", async (visit) => {
+  await visit.soup(2000, 2000, "torus", 0, "Start blank");
+  await visit.still();
+  await visit.tab.drag([200, 200], [280, 200]);
+  await visit.keys("ArrowRight", "m");
+  const drawn = await visit.shows(["OOOOOO"]);
+  assert.equal(drawn.scale, 16);
+  await visit.reload();
+  assert.deepEqual(await visit.shows(["OOOOOO"]), drawn);
+  assert.deepEqual([await visit.text("name"), await visit.text("speed")], ["Drawing", "paused"]);
+
+  await visit.pasteGlider();
+  await visit.reload();
+  await visit.shows(GLIDER);
+  assert.deepEqual([await visit.text("name"), await visit.text("speed")], ["Mine", "paused"]);
+  await visit.press("Play");
+  await visit.reload();
+  await visit.until("speed", /\d\/s/);
+});
+
+inChromium("a reload finds the start of a pattern that has flown far", async (visit) => {
+  const start = await visit.pasteGlider();
+  await visit.keys(...Array(15).fill("]"), " ");
+  await visit.until("generation", /,\d{3}/);
+  await visit.keys(" ");
+  await visit.still();
+  await visit.keys("ArrowRight");
+  await visit.reload();
+  assert.deepEqual(await visit.shows(GLIDER), start);
+});
+
+inBoth("Back and Forward go through the patterns that were opened", async (visit) => {
+  await visit.draw();
+  await visit.give("x = 1, y = 1\no!");
+  await visit.until("name", "Pasted");
+  await visit.tab.goto(visit.url + BLOCK_LINK);
+  await visit.until("name", "Linked");
+  for (const [steps, name, population] of [
+    [-1, "Pasted", /^1$/],
+    [-1, "Mine", /^7$/],
+    [2, "Linked", /^4$/],
+    [-2, "Mine", /^7$/],
+  ]) {
+    await visit.tab.evaluate((steps) => history.go(steps), steps);
+    await visit.until("name", name);
+    await visit.until("population", population);
+  }
+  await visit.shows(DRAWING);
+});
+
+inBoth("the release's link and stored records open", async (visit) => {
+  // That release's page wrote these. The array stands for a Uint8Array.
+  const fixture = new URL("release/749a239.json", import.meta.url);
+  const { link, place, records } = JSON.parse(readFileSync(fixture));
+  const store = async ([{ database, version, store, key }, record]) => {
+    const { source } = record;
+    if (Array.isArray(source.file)) source.file = Uint8Array.from(source.file);
+    const opening = indexedDB.open(database, version);
+    await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
+    const writing = opening.result.transaction(store, "readwrite");
+    writing.objectStore(store).put(record, key);
+    await new Promise((oncomplete, onerror) => Object.assign(writing, { oncomplete, onerror }));
+  };
+  const restore = async (record) => {
+    await visit.tab.evaluate(store, [place, record]);
+    await visit.reload();
+    await visit.until("name", record.source.name);
+  };
+  await restore(records.edited);
+  await visit.shows([".O..", ".OOO", "OOO."]);
+  await visit.until("world", "B36/S23");
+  await restore(records.dropped);
+  await visit.pauseAndCompare("-", Buffer.from(records.dropped.source.file));
+  await restore(records.soup);
+  await visit.pauseAndCompare("--soup 30x20 --seed 7 --edges torus");
+  await visit.recent();
+  await visit.press(records.edited.source.name);
+  await visit.until("name", records.edited.source.name);
+  await visit.shows([".O..", ".OOO", "OOO."]);
+
+  await visit.load(visit.url + link);
+  await visit.press("Rewind");
+  await visit.until("generation", /^1$/);
+  await visit.until("name", "Größe & co");
+  await visit.until("world", "B36/S23");
+  await visit.shows(["O.O", ".OO", ".O."]);
+});
