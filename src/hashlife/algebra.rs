@@ -82,8 +82,8 @@ impl<'a> Algebra<'a> {
     pub fn finish(self, root: Square) -> Result<Tree, Error> {
         let Algebra { mut tree, answers, memory_limit, .. } = self;
         drop(answers);
-        (tree.store.limit, tree.store.stack[0], tree.level) = (memory_limit, root.id, root.level);
-        tree.finish().map(|()| tree)
+        tree.store.limit = memory_limit;
+        tree.plant(root.id, root.level).map(|()| tree)
     }
 
     /// The square of `level` at this offset within four such squares.

@@ -210,11 +210,16 @@ stamp! {
 
 #[test]
 fn a_tree_that_shares_its_nodes_widely_is_measured_without_memory() {
-    const WIDTH: usize = 50;
+    const WIDTH: usize = 64;
     let mut file = String::from("[M2]\n");
     (0..WIDTH).for_each(|at| file += &format!("{}{}*$\n", "$".repeat(at / 8), ".".repeat(at % 8)));
-    for (level, at) in (4..=50).flat_map(|level| (0..WIDTH).map(move |at| (level, at))) {
+    for (level, at) in (4..=47).flat_map(|level| (0..WIDTH).map(move |at| (level, at))) {
         let [a, b, c, d] = [0, 1, 7, 20].map(|by| (level - 4) * WIDTH + (at + by) % WIDTH + 1);
+        file += &format!("{level} {a} {b} {c} {d}\n");
+    }
+    // Three more levels join those 64 into one root.
+    for (at, level) in [[48; 16].as_slice(), &[49; 4], &[50]].concat().into_iter().enumerate() {
+        let [a, b, c, d] = [1, 2, 3, 4].map(|by| 44 * WIDTH + 4 * at + by);
         file += &format!("{level} {a} {b} {c} {d}\n");
     }
     let world = World::parse(&file).unwrap();

@@ -27,14 +27,15 @@ pub fn check(random: u32) -> usize {
 /// Reaches each path of the widest vectors, whatever the random cases do.
 fn chosen_cases() -> impl Iterator<Item = step::Case> {
     let plain =
-        Tuning { small_below_rows: 0, stack_below_width: 0, weave_from: 2, ..Tuning::default() };
-    let stacking = Tuning { stack_below_width: usize::MAX, ..plain };
+        Tuning { flat_below: Some(0), stack_below_width: 0, weave_from: 2, ..Tuning::default() };
+    let stacking = Tuning { stack_below_width: usize::MAX, stack_from: Some(1), ..plain };
     let ragged_tails = (1..=17).map(move |words| (plain, 64 * words - words % 3, 3));
     let woven_groups = [2 * 512, 4 * 512 + 1, 8 * 512, 15 * 512 + 200].map(|wide| (plain, wide, 3));
     let stacked = [(1, 8), (25, 25), (64, 17), (130, 35)].map(|(x, y)| (stacking, x, y));
-    let small = [(1, 1), (25, 25), (64, 64)].map(|(x, y)| (Tuning::default(), x, y));
+    let flattening = Tuning { flat_below: Some(u64::MAX), ..plain };
+    let flat = [(1, 1), (25, 25), (64, 64), (130, 9), (320, 12)].map(|(x, y)| (flattening, x, y));
 
-    ragged_tails.chain(woven_groups).chain(stacked).chain(small).flat_map(
+    ragged_tails.chain(woven_groups).chain(stacked).chain(flat).flat_map(
         |(tuning, width, height)| {
             let start = Board::soup(width, height, width as u64, 0.4).unwrap();
             let count = if width < 64 { 130 } else { 2 };

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 use lifebits::Backend;
 use serde_json::{Value, json};
 
-use super::Args;
+use super::args::Args;
 use super::measure::Speeds;
 use crate::units::{Size, plural};
 

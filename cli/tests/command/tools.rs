@@ -24,7 +24,7 @@ fn a_crop_can_bring_a_pattern_within_a_formats_limit() {
     let folder = Folder::new();
     folder.write("far.rle", "x = 1, y = 1\n2o9999999$9999999b2o!");
     folder.fail("run far.rle -g 0 -o a.csv", 1, "limit");
-    folder.succeed("run far.rle -g 0 --crop 0,0,5,5 -o a.csv");
+    assert_eq!(folder.run("run far.rle -g 0 --crop 0,0,5,5 -o a.csv").status, Some(0));
     assert_eq!(folder.text("a.csv"), "1,1\n");
 }
 
