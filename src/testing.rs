@@ -4,12 +4,20 @@
 use crate::board::Board;
 use crate::plane::Plane;
 use crate::stepper::Stepper;
+use crate::stepper::plan::Tuning;
 use crate::stepper::settled::thresholds::Thresholds;
 use crate::world::options::Options;
 use crate::world::state::World;
 
 #[doc(hidden)]
 impl Stepper {
+    /// Changes when each method is used, and sets the threads whatever the number of cores.
+    #[must_use]
+    pub fn with_tuning(mut self, tuning: Tuning, threads: usize) -> Stepper {
+        (self.tuning, self.threads, self.plans) = (tuning, threads, None);
+        self
+    }
+
     /// Skips, and changes when it does so.
     #[must_use]
     pub fn with_thresholds(self, thresholds: Thresholds) -> Stepper {

@@ -15,7 +15,7 @@ use crate::error::Error;
 pub const SIDE: usize = 16;
 
 /// A soup's cells, with the leftmost in bit 0.
-pub type Rows = [u32; 2 * SIDE];
+pub type SoupRows = [u32; 2 * SIDE];
 
 /// A cell's column and row, counted from the square's top-left cell.
 type Offset = (i32, i32);
@@ -52,8 +52,8 @@ impl Symmetry {
         board.window(bounds.x as isize, bounds.y as isize, bounds.width, bounds.height)
     }
 
-    pub(super) fn rows(self, seed: &str) -> Rows {
-        let (digest, mut rows): ([u8; 32], Rows) = (Sha256::digest(seed).into(), [0; _]);
+    pub(super) fn rows(self, seed: &str) -> SoupRows {
+        let (digest, mut rows): ([u8; 32], SoupRows) = (Sha256::digest(seed).into(), [0; _]);
         let square = digest.as_chunks().0.iter().map(|&row| u16::from_be_bytes(row).reverse_bits());
         for (y, row) in square.enumerate() {
             if self == Symmetry::default() {

@@ -19,7 +19,7 @@ use crate::rule::Rule;
 use crate::stepper::threads::Pool;
 use recurrence::Recurrence;
 use store::Store;
-use visit::Kind;
+use visit::VisitKind;
 
 /// Fewer tiles than this are not worth handing to another thread.
 const JOB_TILES: usize = 128;
@@ -48,7 +48,7 @@ pub struct Plane {
     backend: Backend,
     store: Store,
     /// The kind of visit that is known to leave the sleeping tiles as they are.
-    last_visit: Option<Kind>,
+    last_visit: Option<VisitKind>,
     is_settled: bool,
     recurrence: Recurrence,
     pub(crate) threads: usize,

@@ -11,7 +11,7 @@
 use super::Plane;
 use super::store::Store;
 use super::tile::{NO_TILE, Tile, TileId};
-use super::visit::{Kind, Notes, Visit};
+use super::visit::{Notes, Visit, VisitKind};
 use crate::error::{Error, StepError};
 use crate::kernel::lanes::tile::{Cells, REACH, recount};
 use crate::kernel::vector::MAX_LANES;
@@ -101,7 +101,7 @@ impl Plane {
         if self.is_settled && !counts && left >= REACH as u64 {
             return Ok(left - left % REACH as u64);
         }
-        let kind = Kind { generations: left.min(REACH as u64) as usize, counts };
+        let kind = VisitKind { generations: left.min(REACH as u64) as usize, counts };
         self.stage(kind, threads).inspect_err(|_| self.abandon_visit())?;
         let is_unchanged = self.is_staged_unchanged();
         self.is_settled |= is_unchanged && REACH.is_multiple_of(kind.generations);
@@ -113,7 +113,7 @@ impl Plane {
             self.store.prune_queue(|_| false);
         }
         if may_have_settled {
-            let trial = self.stage(Kind { generations: REACH, counts: false }, threads);
+            let trial = self.stage(VisitKind { generations: REACH, counts: false }, threads);
             self.is_settled = trial.is_ok() && self.is_staged_unchanged();
             self.abandon_visit();
         }
@@ -121,7 +121,7 @@ impl Plane {
     }
 
     /// Works out the next cells of every tile that could change, and makes the tiles that they need.
-    fn stage(&mut self, kind: Kind, threads: usize) -> Result<(), Error> {
+    fn stage(&mut self, kind: VisitKind, threads: usize) -> Result<(), Error> {
         self.wake(kind);
         let job_tiles = if threads > 1 { self.job_tiles } else { usize::MAX };
         let (store, mut done) = (&mut self.store, 0);
@@ -156,7 +156,7 @@ impl Plane {
     }
 
     /// Gives the tiles what was staged for them.
-    fn commit(&mut self, kind: Kind, threads: usize) {
+    fn commit(&mut self, kind: VisitKind, threads: usize) {
         let Store { slots, queue, staged, notes, populations, .. } = &mut self.store;
         if kind.counts {
             for (&id, notes) in queue.iter().zip(&*notes) {
@@ -174,7 +174,7 @@ impl Plane {
     }
 
     /// Leaves in the queue exactly the existing tiles that a visit of this kind could change.
-    fn wake(&mut self, kind: Kind) {
+    fn wake(&mut self, kind: VisitKind) {
         let store = &mut self.store;
         if self.last_visit.replace(kind) != Some(kind) {
             store.queue_everything();

@@ -19,7 +19,7 @@ use crate::stepper::threads::join;
 
 /// What a visit does. A tile can sleep only through visits of the same kind as its last.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Kind {
+pub struct VisitKind {
     /// From 1 to [`REACH`].
     pub generations: usize,
     /// Whether it finds the population of each generation.
@@ -38,7 +38,7 @@ pub struct Notes {
 
 /// Stages the next cells of some tiles, and takes notes on them.
 pub struct Visit<'a> {
-    pub kind: Kind,
+    pub kind: VisitKind,
     pub slots: &'a [Tile],
     /// The tiles to visit. The two lists below have an entry for each.
     pub queue: &'a [TileId],

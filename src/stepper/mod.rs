@@ -51,14 +51,14 @@ pub struct Stepper {
     rule: Rule,
     edges: Edges,
     backend: Backend,
-    threads: usize,
-    tuning: Tuning,
+    pub(crate) threads: usize,
+    pub(crate) tuning: Tuning,
     skips: bool,
     /// In place of those that suit each board.
     thresholds: Option<Thresholds>,
     circuit: AnyCircuit,
     /// For the last size reserved, whose scratch is there.
-    plans: Option<Plans>,
+    pub(crate) plans: Option<Plans>,
     scratch: Owned,
     seam_scratch: Owned,
     /// For that size and `flat_stride`. Its masks are at the start of the scratch.
@@ -135,14 +135,6 @@ impl Stepper {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Stepper {
         Stepper { threads: threads::at_most(threads), plans: None, ..self }
-    }
-
-    /// Changes when each method is used, and sets the threads whatever the number of cores.
-    #[cfg(feature = "_testing")]
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_tuning(self, tuning: Tuning, threads: usize) -> Stepper {
-        Stepper { tuning, threads, plans: None, ..self }
     }
 
     /// The rule that it applies.

@@ -21,7 +21,7 @@ use crate::job::resume::Resume;
 use crate::job::runner::{Outcome, Runner, Save};
 use crate::memory::Limit;
 use crate::{job, load, picture, signals};
-use output::{Kind, Output};
+use output::{Output, OutputKind};
 use saving::Saving;
 
 const EXAMPLES: &str = "\
@@ -69,7 +69,8 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
     let limit = Limit::new(args.input.engine.max_memory);
     let mut world = args.input.load(limit)?;
     if let Some(output) = &output {
-        if let (Kind::Gif, Some((flag, _))) = (output.kind(&world), args.tools.transforms().next())
+        if let (OutputKind::Gif, Some((flag, _))) =
+            (output.kind(&world), args.tools.transforms().next())
         {
             return Err(usage(format_args!(
                 "{flag} changes only the result, and a GIF shows the whole run"
@@ -113,7 +114,7 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
 
 /// Runs `world` as far as it gets. A GIF is written on the way, and how that went is returned.
 fn advance(world: &mut World, runner: &mut Runner, output: Option<&Output>) -> Option<Result<()>> {
-    if let Some(gif) = output.filter(|output| output.kind(world) == Kind::Gif) {
+    if let Some(gif) = output.filter(|output| output.kind(world) == OutputKind::Gif) {
         return Some(gif.record(world, runner));
     }
     let file = output.filter(|output| output.takes_checkpoints());

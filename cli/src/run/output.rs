@@ -29,7 +29,7 @@ pub struct Args {
     /// The output's format: rle, mc, cells, life106, json, csv, pbm, png or gif [default: by its
     /// extension; or JSON or CSV for such a grid, and RLE otherwise]
     #[arg(long, value_name = "NAME", requires = "output")]
-    format: Option<Kind>,
+    format: Option<OutputKind>,
 
     #[command(flatten)]
     framing: Framing,
@@ -39,13 +39,13 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum OutputKind {
     Pattern(Format),
     Png,
     Gif,
 }
 
-impl FromStr for Kind {
+impl FromStr for OutputKind {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
@@ -79,7 +79,10 @@ impl Args {
         };
         let destination =
             Destination::open(path).with_context(|| format!("cannot write {name}"))?;
-        let is_binary = matches!(kind, Some(Kind::Pattern(Format::Pbm) | Kind::Png | Kind::Gif));
+        let is_binary = matches!(
+            kind,
+            Some(OutputKind::Pattern(Format::Pbm) | OutputKind::Png | OutputKind::Gif)
+        );
         if (is_binary || is_gzipped) && destination.is_terminal() {
             return Err(usage(
                 "binary data would garble the terminal; send it to a file or a pipe",
@@ -101,14 +104,16 @@ impl Args {
         picture
     }
 
-    fn check_picture_flags(&self, kind: Option<Kind>) -> Result<()> {
+    fn check_picture_flags(&self, kind: Option<OutputKind>) -> Result<()> {
         let (Framing { viewport, scale }, Timing { every, delay }) = (self.framing, self.timing);
-        if (scale.is_some() || viewport.is_some()) && !matches!(kind, Some(Kind::Png | Kind::Gif)) {
+        if (scale.is_some() || viewport.is_some())
+            && !matches!(kind, Some(OutputKind::Png | OutputKind::Gif))
+        {
             return Err(usage(
                 "--scale and --viewport apply only when the output is a PNG or a GIF",
             ));
         }
-        if (every.is_some() || delay.is_some()) && kind != Some(Kind::Gif) {
+        if (every.is_some() || delay.is_some()) && kind != Some(OutputKind::Gif) {
             return Err(usage("--every and --delay apply only when the output is a GIF"));
         }
         Ok(())
@@ -119,20 +124,20 @@ pub struct Output<'a> {
     args: &'a Args,
     pub name: String,
     /// `None` if it follows from the input.
-    kind: Option<Kind>,
+    kind: Option<OutputKind>,
     is_gzipped: bool,
     pub destination: Destination,
 }
 
 impl Output<'_> {
-    pub fn kind(&self, world: &World) -> Kind {
+    pub fn kind(&self, world: &World) -> OutputKind {
         let usual =
             world.source_format().filter(|format| matches!(format, Format::Json | Format::Csv));
-        self.kind.unwrap_or(Kind::Pattern(usual.unwrap_or(Format::Rle)))
+        self.kind.unwrap_or(OutputKind::Pattern(usual.unwrap_or(Format::Rle)))
     }
 
     pub fn takes_checkpoints(&self) -> bool {
-        matches!(self.destination, Destination::File(_)) && self.kind != Some(Kind::Gif)
+        matches!(self.destination, Destination::File(_)) && self.kind != Some(OutputKind::Gif)
     }
 
     /// Before the run, fails if the format cannot take `world`, and warns of what it would lose.
@@ -143,7 +148,7 @@ impl Output<'_> {
         is_cropped: bool,
     ) -> Result<()> {
         let context = || format!("cannot write {}", self.name);
-        let Kind::Pattern(format) = self.kind(world) else {
+        let OutputKind::Pattern(format) = self.kind(world) else {
             // A core may yet shrink a long way.
             if !is_cropped && self.args.framing.viewport != Some(Subject::Core) {
                 self.args.picture().viewport(world).with_context(context)?;
@@ -184,7 +189,7 @@ impl Output<'_> {
     /// Writes the present generation, as a pattern or else as a PNG.
     pub fn save(&self, world: &World) -> Result<()> {
         self.write(signals::stop_requests(), |out| match self.kind(world) {
-            Kind::Pattern(format) => Ok(world.write(format, out)?),
+            OutputKind::Pattern(format) => Ok(world.write(format, out)?),
             _ => Ok(self.args.picture().write_png(world, out)?),
         })
     }

@@ -9,7 +9,7 @@ use lifebits::format::Format;
 use lifebits::{Engine, World};
 
 use super::losses::{Losses, has_header};
-use super::output::{Kind, Output};
+use super::output::{Output, OutputKind};
 use crate::console::{describe, is_closed_pipe, note, warn};
 use crate::destination::Destination;
 use crate::job::resume::Resume;
@@ -81,7 +81,7 @@ impl Saving<'_> {
         let Some(stop) = &self.outcome.stop else { return };
         let (name, left) = (&self.output.name, self.outcome.left);
         note(match (self.output.kind(self.world), &self.output.destination) {
-            (Kind::Pattern(format), Destination::File(path)) => {
+            (OutputKind::Pattern(format), Destination::File(path)) => {
                 let flags = Losses::of(format, self.world).flags;
                 let command = self.resume.command(path, has_header(format), left, &flags);
                 let when = match stop {
@@ -90,7 +90,7 @@ impl Saving<'_> {
                 };
                 format!("saved it in {name}; {when}resume with: {command}")
             }
-            (Kind::Pattern(_), _) => {
+            (OutputKind::Pattern(_), _) => {
                 format!("wrote it to {name}; to resume, run that with -g {left}")
             }
             _ => format!("drew it in {name}; a picture cannot be resumed, but RLE can"),

@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 use super::cells::{Cells, Point};
 use super::fate::{Fate, fate};
 use super::observer::{Halt, Objects, Observer};
-use super::symmetry::{Rows, SIDE};
+use super::symmetry::{SIDE, SoupRows};
 use crate::error::Error;
 use crate::kernel::isa::Backend;
 use crate::plane::tile::TileId;
@@ -88,7 +88,7 @@ impl<'a> Pool<'a> {
     /// that are over. Returns whether there were any to advance.
     pub fn round(
         &mut self,
-        supply: &mut dyn FnMut() -> Option<(u64, Rows)>,
+        supply: &mut dyn FnMut() -> Option<(u64, SoupRows)>,
         deliver: &mut dyn FnMut(Outcome),
     ) -> Result<bool, Halt> {
         self.observer.poll()?;

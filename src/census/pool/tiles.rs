@@ -9,7 +9,7 @@ use crate::kernel::isa::Backend;
 use crate::kernel::lanes::tile::{self, Directions, HEIGHT, REACH, WIDTH};
 use crate::kernel::vector::MAX_LANES;
 use crate::plane::tile::{DIRECTIONS, NO_TILE, Place, Tile, TileId, opposite};
-use crate::plane::visit::{Kind, Notes, Visit};
+use crate::plane::visit::{Notes, Visit, VisitKind};
 use crate::rule::Rule;
 use crate::word::{low_bits, ones};
 
@@ -231,7 +231,7 @@ impl Tiles {
             self.notes.resize(tiles.end, Notes::default());
         }
         Visit {
-            kind: Kind { generations, counts: false },
+            kind: VisitKind { generations, counts: false },
             slots: &self.slots,
             queue: &self.queue[tiles.clone()],
             staged: &mut self.staged[tiles.clone()],

@@ -7,14 +7,14 @@
 use alloc::vec::Vec;
 
 use super::set::TileSet;
-use super::tiling::{Place, Tiling};
+use super::tiling::{TileIndex, Tiling};
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::lanes::tile::Cells;
 use crate::memory::reserve_exact;
 use crate::word::{low_bits, read_at};
 
-type Entry = (Place, Cells);
+type Entry = (TileIndex, Cells);
 
 pub struct Journal {
     tiling: Tiling,
@@ -63,7 +63,7 @@ impl Journal {
     }
 
     /// Returns whether there was room.
-    fn save_tile(&mut self, board: &Board<&[u64]>, place: Place) -> bool {
+    fn save_tile(&mut self, board: &Board<&[u64]>, place: TileIndex) -> bool {
         if self.saved.insert(place) {
             if self.entries.len() == self.most_entries {
                 return false;
@@ -93,7 +93,7 @@ impl Journal {
 
 /// The rows of a tile.
 #[inline]
-fn read(tiling: &Tiling, board: &Board<&[u64]>, place: Place) -> impl Iterator<Item = u64> {
+fn read(tiling: &Tiling, board: &Board<&[u64]>, place: TileIndex) -> impl Iterator<Item = u64> {
     let columns = tiling.across.cells_of(place.column);
     let (first, mask) = (columns.start, low_bits(columns.len()));
     tiling.down.cells_of(place.row).map(move |y| read_at(board.row_words(y), first) & mask)

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 
 use super::set::TileSet;
 use super::slab::Slab;
-use super::tiling::{Place, Tiling};
-use super::visit::{Change, Kind, Visit};
+use super::tiling::{TileIndex, Tiling};
+use super::visit::{Change, Purpose, Visit};
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::circuit::any::AnyCircuit;
@@ -78,7 +78,7 @@ impl Passes {
         Ok(Passes { tiling, wraps, workers, disturbs, populations: Vec::new() })
     }
 
-    /// Must succeed before a pass of [`Kind::Count`].
+    /// Must succeed before a pass of [`Purpose::Count`].
     pub fn reserve_populations(&mut self) -> Result<(), Error> {
         if self.populations.is_empty() {
             self.populations = zeros(self.tiling.len())?;
@@ -94,7 +94,7 @@ impl Passes {
         })
     }
 
-    pub fn disturbed_by(&self, place: Place) -> Directions {
+    pub fn disturbed_by(&self, place: TileIndex) -> Directions {
         self.disturbs[self.tiling.index(place)]
     }
 
@@ -103,7 +103,7 @@ impl Passes {
         &mut self,
         kernel: &mut Kernel<'_>,
         board: &mut Board<&mut [u64]>,
-        (kind, due): (Kind, &TileSet),
+        (purpose, due): (Purpose, &TileSet),
         threads: usize,
     ) {
         let most = self.workers.len();
@@ -114,7 +114,7 @@ impl Passes {
 
         let Passes { tiling, wraps, workers, disturbs, populations } = self;
         let (backend, circuit, stride) = (kernel.backend, kernel.circuit, board.stride());
-        let pass = Pass { backend, circuit, tiling: *tiling, wraps: *wraps, stride, kind, due };
+        let pass = Pass { backend, circuit, tiling: *tiling, wraps: *wraps, stride, purpose, due };
         let words = board.view_mut().into_words();
         kernel.pool.install(threads, || {
             pass.visit_slabs(&mut workers[..threads], words, disturbs, populations);
@@ -155,7 +155,7 @@ struct Pass<'a> {
     tiling: Tiling,
     wraps: bool,
     stride: usize,
-    kind: Kind,
+    purpose: Purpose,
     due: &'a TileSet,
 }
 
@@ -168,7 +168,7 @@ impl Pass<'_> {
         disturbs: &mut [Directions],
         populations: &mut [Populations],
     ) {
-        let Pass { backend, circuit, tiling, wraps, stride, kind, due } = *self;
+        let Pass { backend, circuit, tiling, wraps, stride, purpose, due } = *self;
         let cells_of =
             |rows: &Range<usize>| tiling.down.start(rows.start)..tiling.down.start(rows.end);
         if let [Worker { rows, halos, held, totals }] = workers {
@@ -176,7 +176,7 @@ impl Pass<'_> {
             let rows = rows.clone();
             return backend.run_in_lanes(
                 circuit,
-                Visit { kind, slab, due, rows, disturbs, populations, totals, held },
+                Visit { purpose, slab, due, rows, disturbs, populations, totals, held },
             );
         }
         let workers = workers.split_at_mut(workers.len() / 2);

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use alloc::vec::Vec;
 
-use super::tiling::{Place, Tiling};
+use super::tiling::{TileIndex, Tiling};
 use crate::error::Error;
 use crate::kernel::lanes::tile::Directions;
 use crate::memory::zeros;
@@ -37,21 +37,21 @@ impl TileSet {
     }
 
     /// In row order.
-    pub fn places(&self) -> impl Iterator<Item = Place> {
+    pub fn places(&self) -> impl Iterator<Item = TileIndex> {
         self.places_in(0..self.tiling.down.tiles)
     }
 
     #[inline]
-    pub fn places_in(&self, rows: Range<usize>) -> impl Iterator<Item = Place> {
+    pub fn places_in(&self, rows: Range<usize>) -> impl Iterator<Item = TileIndex> {
         let (mut at, end) = (rows.start * self.stride, rows.end * self.stride);
-        let (mut first, mut bits) = (Place::default(), ones(0));
+        let (mut first, mut bits) = (TileIndex::default(), ones(0));
         core::iter::from_fn(move || {
             loop {
                 if let Some(bit) = bits.next() {
-                    return Some(Place { column: first.column + bit, ..first });
+                    return Some(TileIndex { column: first.column + bit, ..first });
                 }
                 at += self.words[at..end].iter().position(|&word| word != 0)?;
-                first = Place { row: at / self.stride, column: at % self.stride * WORD };
+                first = TileIndex { row: at / self.stride, column: at % self.stride * WORD };
                 bits = ones(self.words[at]);
                 at += 1;
             }
@@ -69,14 +69,14 @@ impl TileSet {
     }
 
     /// Returns whether the tile is new to the set.
-    pub fn insert(&mut self, Place { row, column }: Place) -> bool {
+    pub fn insert(&mut self, TileIndex { row, column }: TileIndex) -> bool {
         let (word, bit) =
             (&mut self.words[row * self.stride + column / WORD], 1 << (column % WORD));
         core::mem::replace(word, *word | bit) & bit == 0
     }
 
     #[inline]
-    pub fn insert_around(&mut self, place: Place, mut directions: Directions) {
+    pub fn insert_around(&mut self, place: TileIndex, mut directions: Directions) {
         let columns = self.tiling.across.around(place.column);
         for row in self.tiling.down.around(place.row) {
             let words = &mut self.words[row * self.stride..];

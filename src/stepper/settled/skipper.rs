@@ -11,8 +11,8 @@ use super::journal::Journal;
 use super::pass::{Kernel, Passes};
 use super::set::TileSet;
 use super::thresholds::Thresholds;
-use super::tiling::{Place, Tiling};
-use super::visit::Kind;
+use super::tiling::{TileIndex, Tiling};
+use super::visit::Purpose;
 use crate::board::Board;
 use crate::error::Error;
 use crate::geometry::Edges;
@@ -121,7 +121,7 @@ impl Skipper {
         for Pace { due, .. } in self.paces.iter_mut().filter(|pace| pace.is_known) {
             for row in down.tiles_of(&rows) {
                 for column in across.tiles_of(&columns) {
-                    due.insert_around(Place { row, column }, Directions::MAX);
+                    due.insert_around(TileIndex { row, column }, Directions::MAX);
                 }
             }
         }
@@ -144,7 +144,7 @@ impl Skipper {
     pub fn advance(&mut self, kernel: &mut Kernel<'_>, board: &mut View<'_>, left: u64) -> Advance {
         let pace = if left >= REACH as u64 { LONG } else { SHORT };
         if self.is_worth_visiting(kernel, board, pace, left) {
-            self.visit(kernel, board, pace, Kind::Step(GENERATIONS[pace]));
+            self.visit(kernel, board, pace, Purpose::Step(GENERATIONS[pace]));
             return Advance::Visited(GENERATIONS[pace] as u64);
         }
         let wait = &mut self.paces[pace].wait;
@@ -183,7 +183,7 @@ impl Skipper {
         if !(self.is_counted && self.paces[LONG].is_known) {
             self.wake_everything(LONG);
         }
-        self.visit(kernel, board, LONG, Kind::Count);
+        self.visit(kernel, board, LONG, Purpose::Count);
         self.finish(board, REACH as u64);
         Some(self.passes.populations())
     }
@@ -242,12 +242,18 @@ impl Skipper {
             self.spare
                 .insert(self.tiling.place(((u128::from(self.sample) * tiles) >> 64) as usize));
         }
-        self.passes.run(kernel, board, (Kind::Probe(GENERATIONS[pace]), &self.spare), 1);
+        self.passes.run(kernel, board, (Purpose::Probe(GENERATIONS[pace]), &self.spare), 1);
         let changed = self.spare.places().filter(|&place| self.passes.disturbed_by(place) != 0);
         (changed.count() as u128 * tiles / self.spare.len().max(1) as u128) as usize
     }
 
-    fn visit(&mut self, kernel: &mut Kernel<'_>, board: &mut View<'_>, pace: usize, kind: Kind) {
+    fn visit(
+        &mut self,
+        kernel: &mut Kernel<'_>,
+        board: &mut View<'_>,
+        pace: usize,
+        purpose: Purpose,
+    ) {
         let due = &mut self.paces[pace].due;
         if self.period.is_none() {
             self.journal.save(&board.view(), Some(due));
@@ -255,12 +261,12 @@ impl Skipper {
         let count = due.len();
         let threads = count / self.thresholds.tiles_per_thread;
         self.visits = self.visits.wrapping_add(count as u64);
-        self.passes.run(kernel, board, (kind, due), threads);
+        self.passes.run(kernel, board, (purpose, due), threads);
         spread(due, &mut self.spare, |place| self.passes.disturbed_by(place));
         if due.places().next().is_none() {
-            self.period = Some(kind.generations() as u64);
+            self.period = Some(purpose.generations() as u64);
         }
-        self.is_counted = kind == Kind::Count;
+        self.is_counted = purpose == Purpose::Count;
         match (pace, &mut self.paces) {
             (SHORT, _) => self.lag = self.lag.saturating_add(1),
             // A still tile stays still unless it can see a change.
@@ -271,7 +277,7 @@ impl Skipper {
 }
 
 /// Replaces each tile of a set with the tiles in some directions from it.
-fn spread(set: &mut TileSet, spare: &mut TileSet, directions: impl Fn(Place) -> Directions) {
+fn spread(set: &mut TileSet, spare: &mut TileSet, directions: impl Fn(TileIndex) -> Directions) {
     spare.clear();
     set.places().for_each(|place| spare.insert_around(place, directions(place)));
     core::mem::swap(set, spare);

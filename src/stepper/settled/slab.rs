@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::tiling::{Place, Tiling};
+use super::tiling::{TileIndex, Tiling};
 use crate::kernel::lanes::tile::{Cells, HEIGHT, REACH};
 use crate::kernel::vector::MAX_LANES;
 use crate::word::{WORD, low_bits, read_at, words_for};
@@ -26,7 +26,7 @@ pub struct Slab<'a> {
 impl Slab<'_> {
     /// Fills one lane. Returns whether the border reaches beyond a dead edge.
     #[inline]
-    pub fn gather(&self, place: Place, lane: usize, to: &mut Bordered) -> bool {
+    pub fn gather(&self, place: TileIndex, lane: usize, to: &mut Bordered) -> bool {
         let Tiling { across, down } = self.tiling;
         let (x, y) = (across.start(place.column), down.start(place.row));
         let is_inner = x >= REACH
@@ -47,7 +47,7 @@ impl Slab<'_> {
     }
 
     #[inline(never)]
-    fn gather_at_edge(&self, place: Place, lane: usize, to: &mut Bordered) -> bool {
+    fn gather_at_edge(&self, place: TileIndex, lane: usize, to: &mut Bordered) -> bool {
         let Tiling { across, down } = self.tiling;
         let (x, rows) = (across.start(place.column), down.cells_of(place.row));
         let (width, on_board) = (across.cells, self.columns_on_board(x));
@@ -65,7 +65,7 @@ impl Slab<'_> {
     }
 
     /// Fills one lane with ones where [`gather`](Slab::gather) finds the board, between dead edges.
-    pub fn mask(&self, place: Place, lane: usize, to: &mut Bordered) {
+    pub fn mask(&self, place: TileIndex, lane: usize, to: &mut Bordered) {
         let Tiling { across, down } = self.tiling;
         let columns = self.columns_on_board(across.start(place.column));
         for (lanes, y) in to.iter_mut().zip(down.start(place.row)..) {
@@ -91,7 +91,7 @@ impl Slab<'_> {
 
     /// Flips some of a tile's own cells.
     #[inline]
-    pub fn flip(&mut self, place: Place, changes: &Cells) {
+    pub fn flip(&mut self, place: TileIndex, changes: &Cells) {
         let Tiling { across, down } = self.tiling;
         let (columns, rows) = (across.cells_of(place.column), down.cells_of(place.row));
         let mut at = (rows.start - self.rows.start) * self.stride + columns.start / WORD;

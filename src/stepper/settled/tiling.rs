@@ -10,7 +10,7 @@ use crate::kernel::lanes::tile::{HEIGHT, WIDTH};
 
 /// A tile's place, counted in tiles.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct TileIndex {
     pub row: usize,
     pub column: usize,
 }
@@ -76,11 +76,11 @@ impl Tiling {
 
     /// A tile's number, in row order.
     #[inline]
-    pub fn index(&self, place: Place) -> usize {
+    pub fn index(&self, place: TileIndex) -> usize {
         place.row * self.across.tiles + place.column
     }
 
-    pub fn place(&self, index: usize) -> Place {
-        Place { row: index / self.across.tiles, column: index % self.across.tiles }
+    pub fn place(&self, index: usize) -> TileIndex {
+        TileIndex { row: index / self.across.tiles, column: index % self.across.tiles }
     }
 }

@@ -9,7 +9,7 @@ use alloc::collections::VecDeque;
 
 use super::set::TileSet;
 use super::slab::{Bordered, Slab};
-use super::tiling::Place;
+use super::tiling::TileIndex;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
@@ -20,11 +20,11 @@ use crate::kernel::vector::{MAX_LANES, Vector};
 use crate::word::low_bits;
 
 /// A tile, and the cells of it that are to be flipped.
-pub type Change = (Place, Cells);
+pub type Change = (TileIndex, Cells);
 
 /// What a visit does.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum Purpose {
     /// Advances by up to [`REACH`] generations.
     Step(usize),
     /// Only finds out what such a step would disturb.
@@ -33,17 +33,17 @@ pub enum Kind {
     Count,
 }
 
-impl Kind {
+impl Purpose {
     pub fn generations(self) -> usize {
         match self {
-            Kind::Step(generations) | Kind::Probe(generations) => generations.min(REACH),
-            Kind::Count => REACH,
+            Purpose::Step(generations) | Purpose::Probe(generations) => generations.min(REACH),
+            Purpose::Count => REACH,
         }
     }
 }
 
 pub struct Visit<'a> {
-    pub kind: Kind,
+    pub purpose: Purpose,
     pub slab: Slab<'a>,
     pub due: &'a TileSet,
     /// The slab's rows of tiles. The two lists below have an entry for each tile in them.
@@ -61,12 +61,12 @@ pub struct Visit<'a> {
 impl LaneJob for Visit<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, circuit: &AnyCircuit) {
-        let Visit { kind, mut slab, due, rows, disturbs, populations, totals, held } = self;
-        let (tiling, generations) = (slab.tiling, kind.generations());
-        let first_index = tiling.index(Place { row: rows.start, column: 0 });
+        let Visit { purpose, mut slab, due, rows, disturbs, populations, totals, held } = self;
+        let (tiling, generations) = (slab.tiling, purpose.generations());
+        let first_index = tiling.index(TileIndex { row: rows.start, column: 0 });
         let mut due = due.places_in(rows);
 
-        let mut places = [Place::default(); MAX_LANES];
+        let mut places = [TileIndex::default(); MAX_LANES];
         let [mut old, mut on_board]: [Bordered; 2] = [[[0; _]; _]; 2];
         let mut column: Column<V> = [V::splat(0); _];
         let mut changes = [Cells::default(); MAX_LANES];
@@ -95,7 +95,7 @@ impl LaneJob for Visit<'_> {
                 *row = V::load(lanes);
             }
 
-            let shape = Shape::<V>::new(&slab, places);
+            let shape = OwnCells::<V>::new(&slab, places);
             let mut counts = [Populations::default(); MAX_LANES];
             for generation in 0..generations {
                 tile::advance(circuit, &mut column, generations - generation - 1);
@@ -104,7 +104,7 @@ impl LaneJob for Visit<'_> {
                         *row = row.and(V::load(lanes));
                     }
                 }
-                if kind == Kind::Count {
+                if purpose == Purpose::Count {
                     let mut rows = [V::splat(0); HEIGHT];
                     rows.copy_from_slice(own_rows(&column));
                     shape.clear_below(&mut rows);
@@ -130,10 +130,10 @@ impl LaneJob for Visit<'_> {
                 let width = tiling.across.cells_of(place.column).len();
                 disturbs[index] =
                     tiles_within(generations, width, [top[lane], all[lane], bottom[lane]]);
-                if kind == Kind::Count {
+                if purpose == Purpose::Count {
                     recount(totals, &mut populations[index], counts[lane]);
                 }
-                if all[lane] != 0 && !matches!(kind, Kind::Probe(_)) {
+                if all[lane] != 0 && !matches!(purpose, Purpose::Probe(_)) {
                     held.push_back((place, changes[lane]));
                 }
             }
@@ -142,7 +142,7 @@ impl LaneJob for Visit<'_> {
 }
 
 /// The cells that belong to each lane's tile, which may be smaller than the rows have room for.
-struct Shape<V> {
+struct OwnCells<V> {
     /// Its bits of a row.
     own: V,
     /// The rows that every tile has.
@@ -151,16 +151,16 @@ struct Shape<V> {
     is_taller: V,
 }
 
-impl<V: Vector> Shape<V> {
+impl<V: Vector> OwnCells<V> {
     #[inline(always)]
-    fn new(slab: &Slab<'_>, places: &[Place]) -> Self {
+    fn new(slab: &Slab<'_>, places: &[TileIndex]) -> Self {
         let (across, down) = (slab.tiling.across, slab.tiling.down);
         let [mut own, mut is_taller] = [[0; MAX_LANES]; 2];
         for (lane, place) in places.iter().enumerate() {
             own[lane] = low_bits(across.cells_of(place.column).len()) << REACH;
             is_taller[lane] = u64::MAX * u64::from(down.cells_of(place.row).len() > down.least);
         }
-        Shape { own: V::load(&own), height: down.least, is_taller: V::load(&is_taller) }
+        OwnCells { own: V::load(&own), height: down.least, is_taller: V::load(&is_taller) }
     }
 
     #[inline(always)]
