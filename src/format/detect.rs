@@ -1,9 +1,10 @@
 //! Telling a file's format by its content.
 
 use super::common::text::{is_closing_tag, without_markup};
-use super::common::{Error, ErrorKind, Format, Result};
+use super::common::{Error, ErrorKind, Format, Result, signature};
 use super::lists::apgcode;
-use super::read::{Input, marks, size};
+use super::read::marks::{self, row_format};
+use super::read::{Input, size};
 use super::rows::brackets;
 use super::runs::{dblife, rle};
 
@@ -33,7 +34,6 @@ pub fn detect(input: &mut Input) -> Result<(Format, usize)> {
     let text = input.peek_text()?;
     // These signatures are short enough to occur by chance, so they count only at the very start.
     let is_image = match input.ahead(16)? {
-        [b'[', b'M', b'2', b']', ..] => return Ok((Format::Macrocell, 0)),
         [b'P', b'1' | b'4', rest @ ..] if continues_as_pbm(rest) => return Ok((Format::Pbm, 0)),
         [b'P', b'2' | b'3' | b'5' | b'6', rest @ ..] => continues_as_pbm(rest),
         [b'B', b'M', _, _, _, _, 0, 0, ..] => true,
@@ -63,7 +63,8 @@ fn continues_as_pbm(rest: &[u8]) -> bool {
 /// The formats that a signature, a header or their brackets give away.
 fn find_announced(lines: &[&str]) -> Option<(Format, usize)> {
     let announced = |(index, line): (usize, &&str)| {
-        Some((Format::of_signature(line).or(rle::is_header(line).then_some(Format::Rle))?, index))
+        let named = signature(line).map(|(format, _)| format);
+        Some((named.or(rle::is_header(line).then_some(Format::Rle))?, index))
     };
     let bracketed = || Some((Format::Json, brackets::find(lines)?));
     let bare_rle = || rle::is_bare(lines).then_some((Format::Rle, 0));
@@ -116,20 +117,14 @@ fn names_cells_of_boards(line: &str) -> bool {
 
 /// The first row of a picture or of a grid of numbers, below any title and size.
 fn find_grid(lines: &[&str], may_have_title: bool) -> Option<(Format, usize)> {
-    let format_of = |line: &str| match marks::resembles_values(line) {
-        true => Some(Format::Csv),
-        false => marks::resembles_marks(line).then_some(Format::Plaintext),
-    };
     let (mut sizes, mut has_title) = (0, false);
     for (at, line) in lines.iter().enumerate() {
         let below = &lines[at + 1..];
         let next = below.first().filter(|next| !is_closing_tag(next.as_bytes()));
-        let is_followed_by = |format| next.is_none_or(|next| format_of(next) == Some(format));
-        let format = format_of(line);
-        let end =
-            format.and_then(|_| below.iter().position(|line| is_closing_tag(line.as_bytes())));
-        let digit =
-            format.and_then(|_| marks::live_digit(&lines[at..=at + end.unwrap_or(below.len())]));
+        let is_followed_by = |format| next.is_none_or(|next| row_format(next) == Some(format));
+        let format = row_format(line);
+        let rows_below = || below.iter().take_while(|row| !is_closing_tag(row.as_bytes())).count();
+        let digit = format.and_then(|_| marks::live_digit(&lines[at..=at + rows_below()]));
         let is_row_of_ones =
             digit == Some('1') && next.is_some_and(|it| it.len() == line.len() || it.contains('1'));
         match format {

@@ -1,9 +1,8 @@
 //! What a file says besides its cells, and reading as far as the first of them.
 
 use super::common::text::trim;
-use super::common::{Comment, Error, ErrorKind, Format, Result, Warning};
+use super::common::{Comment, Error, ErrorKind, Format, Result, Warning, signature};
 use super::detect::detect;
-use super::read::size::StatedSize;
 use super::read::{Input, Metadata, marks, size};
 use super::rows::{brackets, pbm};
 use super::runs::{mcell, rle};
@@ -63,10 +62,9 @@ impl Header {
 pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Format> {
     if mcell::is_next(input)? {
         return mcell::read_header(input, metadata).map(|()| Format::Mcell);
-    } else if let Some(format) = read_hash_lines(input, metadata, None)? {
+    } else if let Some(format) = read_hash_lines(input, metadata)? {
         return Ok(format);
-    }
-    if input.peek()?.is_none() {
+    } else if input.peek()?.is_none() {
         let rest = if metadata.comments.is_empty() { "" } else { " apart from comments" };
         return Err(Error::new(ErrorKind::Unrecognised, format_args!("the file is empty{rest}")));
     }
@@ -78,31 +76,16 @@ pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
         Format::Plaintext if metadata.next_block.is_some() => return Ok(Format::Life105),
         Format::Plaintext | Format::Dblife => {
             while input.skip_white_space()? == Some(b'!') {
-                metadata.read_comment(input, None, false).and_then(|()| input.skip_line())?;
+                metadata.read_comment(input)?;
             }
         }
         Format::Json => return brackets::read_before(input, metadata),
         Format::Life105 | Format::Life106 | Format::Macrocell => {
-            check_signature(input, metadata).and_then(|()| input.skip_line())?;
-            read_hash_lines(input, metadata, Some(format))?;
+            read_hash_lines(input, metadata)?;
         }
         _ => {}
     }
     Ok(format)
-}
-
-/// After `#Life 1.06` or `[M2]` only the name of a program may follow, in parentheses.
-fn check_signature(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
-    let (at, line) = (input.location(), input.peek_line_start()?);
-    let rest = ["[M2]", "1.05", "1.06"]
-        .iter()
-        .filter_map(|end| line.split_once(end))
-        .min_by_key(|it| it.0.len());
-    let rest = rest.map_or("", |it| trim(it.1));
-    if !(rest.is_empty() || rest.starts_with('(') && rest.ends_with(')')) {
-        metadata.warn(at, "skipped the text after the format's name");
-    }
-    Ok(())
 }
 
 /// Consumes what was pasted above the pattern: a title, a script, a grid's size or the like.
@@ -117,13 +100,13 @@ fn skip_prose(
         let (at, line) = (input.location(), input.peek_line_start()?.into_owned());
         let is_grid = matches!(format, Format::Plaintext | Format::Csv);
         if matches!(first, b'#' | b'!') {
-            metadata.read_comment(input, None, false)?;
+            metadata.read_comment(input)?;
+            continue;
         } else if let Some(numbers) = size::numbers(&line).filter(|_| is_grid) {
-            let empty = StatedSize { numbers: Vec::new(), at };
-            metadata.stated_size.get_or_insert(empty).numbers.extend(numbers);
+            metadata.stated_size.get_or_insert((Vec::new(), at)).0.extend(numbers);
         } else if metadata.is_in_script || line.starts_with("[[ ") || trim(&line) == "[[" {
             metadata.add_comment(&Comment::Text(line), at)?;
-        } else if !metadata.read_named_rule(&line, false, at)? {
+        } else if !metadata.read_named_rule(&line, at)? {
             metadata.watch_script(&line, at);
             metadata.warn(at, "skipped the text above the pattern");
         }
@@ -132,31 +115,32 @@ fn skip_prose(
     Ok(())
 }
 
-/// Consumes blank lines and the `#` lines that are not cells. Returns the format, if it is known
-/// by then.
-fn read_hash_lines(
-    input: &mut Input,
-    metadata: &mut Metadata,
-    mut format: Option<Format>,
-) -> Result<Option<Format>> {
+/// Consumes blank lines, a signature, and the `#` lines that are not cells. Returns the format, if
+/// it is known by then.
+fn read_hash_lines(input: &mut Input, metadata: &mut Metadata) -> Result<Option<Format>> {
     let mut may_be_picture = true;
-    while input.skip_markup()? == Some(b'#') {
-        let line = input.peek_line_start()?;
-        match (format, Format::of_signature(&line)) {
-            (None, Some(named)) => {
-                format = check_signature(input, metadata).map(|()| Some(named))?
+    while let Some(first @ (b'#' | b'[')) = input.skip_markup()? {
+        let (at, line) = (input.location(), input.peek_line_start()?);
+        match (metadata.format, signature(&line)) {
+            (None, Some((format, rest))) => {
+                // Only the name of a program may follow, in parentheses.
+                let program = trim(rest).strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+                if program.is_none() && !trim(rest).is_empty() {
+                    metadata.warn(at, "skipped the text after the format's name");
+                }
+                metadata.format = Some(format);
+                input.skip_line()?;
             }
+            _ if first == b'[' => break,
             (None, _) if marks::starts_with_error(&line) => break,
             (None, _) if may_be_picture && marks::is_hash_row(&line) => {
                 if marks::hash_is_live(input)? {
                     return Ok(Some(Format::Plaintext));
                 }
                 may_be_picture = false;
-                continue;
             }
-            _ => metadata.read_comment(input, format, false)?,
+            _ => metadata.read_comment(input)?,
         }
-        input.skip_line()?;
     }
-    Ok(format)
+    Ok(metadata.format)
 }

@@ -10,10 +10,11 @@ use super::common::{Error, Format, Result};
 use super::header::{self, Header};
 use super::lists::{apgcode, life106};
 use super::macrocell;
-use super::read::sink::{BoardSink, ListSink, PlaneSink, Point, Sink};
+use super::read::sink::{BoardSink, ListSink, PlaneSink, Sink};
 use super::read::{Input, Metadata, Packer};
 use super::rows::{pbm, table};
 use super::runs::{dblife, mcell, rle};
+use crate::block::Point;
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::geometry::Edges;
@@ -61,7 +62,7 @@ impl<'a> Reader<'a> {
     pub fn new(input: impl Read + 'a) -> Result<Self> {
         let (mut input, mut metadata) = (Input::new(input), Metadata::default());
         let format = header::read(&mut input, &mut metadata).map_err(|e| e.at(input.location()))?;
-        metadata.is_past_header = true;
+        (metadata.format, metadata.is_past_header) = (Some(format), true);
         let memory_limit = usize::try_from(8_u64 << 30).unwrap_or(usize::MAX);
         let (rule, edges, working_bytes) = (None, None, Box::new(|_, _, _, _| 0));
         let held_rows = Box::new(|_, height| Ok(HeldRows { own: 0..height, halos: [0, 0] }));
@@ -266,9 +267,9 @@ impl<'a> Reader<'a> {
         let read = match self.format {
             Format::Rle => rle::read(input, metadata, Packer::new(sink, origin)),
             Format::Mcell => mcell::read(input, metadata, Packer::new(sink, origin)),
-            Format::Life105 => table::read(input, metadata, self.format, Packer::new(sink, (0, 0))),
+            Format::Life105 => table::read(input, metadata, Packer::new(sink, (0, 0))),
             Format::Plaintext | Format::Json | Format::Csv => {
-                table::read(input, metadata, self.format, Packer::new(sink, origin))
+                table::read(input, metadata, Packer::new(sink, origin))
             }
             Format::Pbm => pbm::read(input, metadata, sink),
             Format::Life106 => life106::read(input, metadata, sink),

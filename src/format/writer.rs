@@ -2,17 +2,13 @@
 
 use std::io::{Seek, SeekFrom, Write};
 
-use super::common::comment::Comment;
-use super::common::error::{Error, Result};
-use super::common::formats::Format;
-use super::common::grid::Grid;
 use super::common::memory::past_limit;
+use super::common::{Comment, Error, Format, Grid, Result};
 use super::lists::life106;
 use super::macrocell;
 use super::rows::{self, pbm};
 use super::runs::rle;
-use super::write::output::Output;
-use super::write::pattern::{Content, Pattern, TreeContent};
+use super::write::{Content, Output, Pattern, TreeContent};
 use crate::board::Board;
 use crate::geometry::Edges;
 use crate::hashlife::tree::Tree;
@@ -155,8 +151,7 @@ impl Writer {
             return Err(past_limit("the widest row of the pattern", self.memory_limit));
         }
         let content = TreeContent { tree, words: Some(tree.live_words()?.into()) };
-        self.check_size(&content)?;
-        self.write(&content, rule, None, output)
+        self.write_unbounded(&content, rule, output)
     }
 
     /// Writes `rows` to their place in a PBM of a board of this height, in which they start at row

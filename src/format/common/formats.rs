@@ -41,15 +41,12 @@ pub enum Format {
     Mcell,
 }
 
-impl Format {
-    /// The format that a line such as `#Life 1.05` names.
-    pub(crate) fn of_signature(line: &str) -> Option<Self> {
-        match trim(strip_prefix(line, "#Life")?) {
-            version if version.starts_with("1.05") => Some(Self::Life105),
-            version if version.starts_with("1.06") => Some(Self::Life106),
-            _ => None,
-        }
-    }
+/// The format that a line such as `#Life 1.05` or `[M2]` names, and the rest of that line.
+pub(crate) fn signature(line: &str) -> Option<(Format, &str)> {
+    let life = |version| trim(strip_prefix(line, "#Life")?).strip_prefix(version);
+    (line.strip_prefix("[M2]").map(|rest| (Format::Macrocell, rest)))
+        .or(life("1.05").map(|rest| (Format::Life105, rest)))
+        .or(life("1.06").map(|rest| (Format::Life106, rest)))
 }
 
 impl fmt::Display for Format {

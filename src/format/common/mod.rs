@@ -13,4 +13,5 @@ pub use comment::Comment;
 pub use error::{Error, ErrorKind, Warning};
 pub(crate) use error::{Location, Result};
 pub use formats::Format;
+pub(crate) use formats::signature;
 pub use grid::Grid;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::format::common::{Error, ErrorKind, Format};
+use crate::format::common::{Error, Format};
 
 /// The names and extensions of the formats that can be written.
 const NAMES: &[(&str, Format)] = &[
@@ -21,15 +21,12 @@ impl Format {
     /// The format that is written under this name or extension, such as `rle`, in any case.
     ///
     /// # Errors
-    /// [`ErrorKind::Unsupported`], with a list of the names.
+    /// [`Unsupported`](crate::format::ErrorKind::Unsupported), with a list of the names.
     pub fn for_writing(name: &str) -> Result<Format, Error> {
         let found = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|&(_, format)| format).ok_or_else(|| {
             let names = Vec::from_iter(NAMES.iter().map(|&(name, _)| name)).join(", ");
-            Error::new(
-                ErrorKind::Unsupported,
-                format_args!("the format {name:?} is none of {names}"),
-            )
+            Error::unsupported(format_args!("the format {name:?} is none of {names}"))
         })
     }
 }

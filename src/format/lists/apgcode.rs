@@ -5,7 +5,7 @@
 //! four more than that digit. `z` starts the next strip.
 
 use crate::format::common::text::trim;
-use crate::format::common::{Error, Format, Result};
+use crate::format::common::{Error, Result};
 use crate::format::read::{Input, Metadata, Sink};
 use crate::word::ones;
 
@@ -29,7 +29,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
     let (prefix, rest) = split(trim(&line)).unwrap_or_default();
     // In Catagolue's addresses the rule follows.
     let (columns, rule) = rest.split_once('/').unwrap_or((rest, ""));
-    metadata.set_late_rule(rule, at)?;
+    metadata.replace_rule(rule, at)?;
     let cells = decode(columns)?;
     if prefix.strip_prefix("xs").is_some_and(|count| count.parse() != Ok(cells.len())) {
         let cause = format!("the code starts with `{prefix}`, but has {} cells", cells.len());
@@ -39,7 +39,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
         cells.iter().fold((i128::MAX, i128::MAX), |(left, top), &(x, y)| (left.min(x), top.min(y)));
     cells.iter().try_for_each(|&(x, y)| sink.word((x - left, y - top), 1))?;
     input.skip_line()?;
-    match metadata.skip_hash_lines(input, Format::Apgcode)? {
+    match metadata.skip_hash_lines(input)? {
         None => Ok(()),
         Some(_) => Err(input.unexpected("nothing after the apgcode")),
     }

@@ -8,14 +8,14 @@
 
 use std::io::{self, Write};
 
+use crate::format::common::Result;
 use crate::format::common::fields::point;
-use crate::format::common::{Format, Result};
 use crate::format::read::{Input, Metadata, Sink};
 use crate::format::write::{Output, Pattern};
 use crate::word::ones;
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {
-    while metadata.skip_hash_lines(input, Format::Life106)?.is_some() {
+    while metadata.skip_hash_lines(input)?.is_some() {
         sink.word(point(&input.peek_line()?)?, 1)?;
         input.skip_line()?;
     }

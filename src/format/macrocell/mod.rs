@@ -13,3 +13,6 @@
 
 pub mod read;
 pub mod write;
+
+/// The level of the file's leaves, each of which is a quarter of one of a tree's.
+const QUARTER_LEVEL: u32 = crate::hashlife::node::LEAF_LEVEL - 1;

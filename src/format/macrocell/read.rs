@@ -1,20 +1,15 @@
 //! Reading a macrocell file into a tree.
 
+use super::QUARTER_LEVEL;
 use crate::block::{Block, Region};
 use crate::board::stamp::Blend;
-use crate::format::common::error::{Error, Result};
 use crate::format::common::fields::number;
-use crate::format::common::formats::Format;
-use crate::format::common::memory::{past_limit, push};
-use crate::format::common::text;
-use crate::format::read::input::Input;
-use crate::format::read::metadata::Metadata;
-use crate::format::read::sink::Sink;
+use crate::format::common::memory::{about, past_limit, push};
+use crate::format::common::{Error, Result, text};
+use crate::format::read::{Input, Metadata, Sink};
 use crate::hashlife::node::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::hashlife::tree::{CENTRE, Part, Tree};
 
-/// The level of the file's leaves, each of which is a quarter of one of the tree's.
-const QUARTER_LEVEL: u32 = LEAF_LEVEL - 1;
 /// A node of this level is 32x32 cells, the unit in which the tree is counted.
 const SQUARE_LEVEL: u32 = 5;
 /// Any higher, and a node's corners would not fit an `i128`.
@@ -56,21 +51,14 @@ pub fn read(
 ) -> Result<()> {
     let parser = Parser::read(input, metadata, memory_limit)?;
     sink.expect_squares(parser.root().squares)?;
-    parser.into_tree()?.for_each_block(
-        &Region::EVERYWHERE,
-        |Block { corner: (left, top), cells }| {
-            cells
-                .occupied_rows()
-                .try_for_each(|y| sink.words((left, top + y as i128), cells.row_words(y)))
-        },
-    )
+    parser.into_tree()?.for_each_block(&Region::EVERYWHERE, |Block { corner, cells }| {
+        let mut rows = cells.occupied_rows();
+        rows.try_for_each(|y| sink.words((corner.0, corner.1 + y as i128), cells.row_words(y)))
+    })
 }
 
 fn explain(error: crate::error::Error) -> Error {
-    match error {
-        crate::error::Error::MemoryLimit { bytes } => past_limit("the macrocell tree", bytes),
-        _ => error.into(),
-    }
+    about("the macrocell tree", error)
 }
 
 impl Parser {
@@ -78,7 +66,7 @@ impl Parser {
         let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0, is_used: true }];
         let tree = Tree::new(memory_limit).map_err(explain)?;
         let mut parser = Parser { tree, nodes };
-        while let Some(first) = metadata.skip_hash_lines(input, Format::Macrocell)? {
+        while let Some(first) = metadata.skip_hash_lines(input)? {
             let line = input.peek_line()?;
             let node = if first.is_ascii_digit() {
                 parser.parse_branch(&line, metadata)

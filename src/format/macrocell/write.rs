@@ -9,19 +9,15 @@ use std::io::Write;
 
 use hashbrown::HashMap;
 
+use super::QUARTER_LEVEL;
 use crate::block::{Block, Point, Region};
 use crate::board::Board;
-use crate::format::common::error::{Error, Result};
-use crate::format::common::grid::Grid;
-use crate::format::write::output::Output;
-use crate::format::write::pattern::{Content, Pattern};
+use crate::format::common::{Error, Grid, Result};
+use crate::format::write::{Content, Output, Pattern};
 use crate::hashlife::node::{EMPTY, LEAF_LEVEL, Square};
 use crate::hashlife::tree::{LOWEST_ROOT, Part, centred};
 use crate::memory::{reserve_exact, reserve_in_map_within};
 use crate::word::WORD;
-
-/// The level of the file's leaves, each of which is a quarter of one of a tree's.
-const QUARTER_LEVEL: u32 = LEAF_LEVEL - 1;
 
 /// A node's line among the nodes of the file, from 1. An empty one is 0.
 type Number = u32;
@@ -121,9 +117,8 @@ impl Lines<'_, '_> {
     }
 
     fn shared_node(&mut self, level: u32, quadrants: [Number; 4]) -> Result<Number> {
-        if let Some(&number) =
-            if quadrants == [0; 4] { Some(&0) } else { self.nodes.get(&quadrants) }
-        {
+        let known = if quadrants == [0; 4] { Some(&0) } else { self.nodes.get(&quadrants) };
+        if let Some(&number) = known {
             return Ok(number);
         }
         let number = self.node(level, quadrants)?;

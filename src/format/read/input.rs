@@ -4,12 +4,12 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::error::Error::OutOfMemory;
 use crate::format::common::{Error, Location, Result, text};
+use crate::memory::reserve_exact;
 
 /// How far a reader can look ahead, in bytes.
 pub const LOOKAHEAD: usize = 64 * 1024;
@@ -26,9 +26,8 @@ pub struct Input<'a> {
     pub file: Option<&'a File>,
     has_ended: bool,
     buffer: Vec<u8>,
-    /// `buffer[cursor..end]` is read but not consumed.
+    /// `buffer[cursor..]` is read but not consumed.
     cursor: usize,
-    end: usize,
     /// Where in the input the buffer starts.
     buffer_offset: u64,
     /// Where in the input the cursor's line starts.
@@ -49,9 +48,8 @@ impl<'a> Input<'a> {
             },
             file: None,
             has_ended: false,
-            buffer: vec![0; LOOKAHEAD],
+            buffer: Vec::new(),
             cursor: 0,
-            end: 0,
             buffer_offset: 0,
             line_offset: 0,
             line: 1,
@@ -71,34 +69,19 @@ impl<'a> Input<'a> {
     /// The bytes from the cursor on: at least `wanted` of them, unless the input ends first.
     #[inline]
     pub fn ahead(&mut self, wanted: usize) -> Result<&[u8]> {
-        if self.end - self.cursor < wanted && !self.has_ended {
-            self.refill(wanted)?;
+        if self.buffer.len() - self.cursor < wanted && !self.has_ended {
+            self.refill(wanted.max(LOOKAHEAD))?;
         }
-        Ok(&self.buffer[self.cursor..self.end])
-    }
-
-    /// [`ahead`](Self::ahead), for more than the usual [`LOOKAHEAD`].
-    pub fn far_ahead(&mut self, wanted: usize) -> Result<&[u8]> {
-        let more = if self.has_ended { 0 } else { wanted.saturating_sub(self.buffer.len()) };
-        self.buffer.try_reserve_exact(more).map_err(|_| OutOfMemory { bytes: wanted })?;
-        self.buffer.resize(self.buffer.len() + more, 0);
-        self.ahead(wanted)
+        Ok(&self.buffer[self.cursor..])
     }
 
     #[cold]
-    fn refill(&mut self, wanted: usize) -> Result<()> {
-        self.buffer.copy_within(self.cursor..self.end, 0);
-        self.buffer_offset += self.cursor as u64;
-        self.end -= self.cursor;
-        self.cursor = 0;
-        while self.end < wanted && !self.has_ended {
-            match self.stream.read(&mut self.buffer[self.end..]) {
-                Ok(0) => self.has_ended = true,
-                Ok(count) => self.end += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
+    fn refill(&mut self, length: usize) -> Result<()> {
+        self.buffer.drain(..self.cursor);
+        self.buffer_offset += std::mem::take(&mut self.cursor) as u64;
+        reserve_exact(&mut self.buffer, length)?;
+        let more = length - self.buffer.len();
+        self.has_ended = (&mut self.stream).take(more as u64).read_to_end(&mut self.buffer)? < more;
         Ok(())
     }
 
@@ -112,7 +95,8 @@ impl<'a> Input<'a> {
     pub fn seek_past(&mut self, count: u64) -> Result<()> {
         if let Some(mut file) = self.file.filter(|_| count > 0) {
             self.buffer_offset = file.seek(SeekFrom::Start(self.offset().saturating_add(count)))?;
-            (self.cursor, self.end, self.has_ended) = (0, 0, false);
+            self.buffer.clear();
+            (self.cursor, self.has_ended) = (0, false);
         }
         Ok(())
     }
@@ -208,29 +192,21 @@ impl<'a> Input<'a> {
     /// Consumes the copies of `byte` that are in sight, which may be gigabytes in all, and counts them.
     #[inline]
     fn skip_repeats(&mut self, byte: u8) -> u64 {
-        let count = self.buffer[self.cursor..self.end].iter().take_while(|&&b| b == byte).count();
+        let count = self.buffer[self.cursor..].iter().take_while(|&&b| b == byte).count();
         self.advance(count);
         count as u64
     }
 
     /// Consumes the rest of the line and its end: LF, CRLF or CR.
     pub fn skip_line(&mut self) -> Result<()> {
-        loop {
-            let length = match self.ahead(2)? {
-                [] => return Ok(()),
-                [b'\r', b'\n', ..] => 2,
-                [b'\r' | b'\n', ..] => 1,
-                bytes => {
-                    let length = line_length(bytes);
-                    self.advance(length);
-                    continue;
-                }
-            };
+        while let length @ 1.. = line_length(self.ahead(1)?) {
             self.advance(length);
-            self.line += 1;
-            (self.line_offset, self.unseen_bytes) = (self.offset(), 0);
-            return Ok(());
         }
+        if let [first, rest @ ..] = self.ahead(2)? {
+            self.cursor += 1 + usize::from(*first == b'\r' && rest.starts_with(b"\n"));
+            (self.line, self.line_offset, self.unseen_bytes) = (self.line + 1, self.offset(), 0);
+        }
+        Ok(())
     }
 
     /// The rest of the line, or as much of it as can be seen.
@@ -268,7 +244,7 @@ impl<'a> Input<'a> {
             Err(error) => return error,
             Ok(Some(c)) if c.is_ascii_graphic() => format!("`{c}`"),
             Ok(Some(c)) => format!("`{}`", c.escape_debug()),
-            Ok(None) if self.cursor < self.end => "the end of the line".to_owned(),
+            Ok(None) if self.cursor < self.buffer.len() => "the end of the line".to_owned(),
             Ok(None) => "the end of the file, which may be cut short".to_owned(),
         };
         Error::malformed(format_args!("expected {expected}, found {found}"))

@@ -2,7 +2,7 @@
 
 use super::input::{Input, LOOKAHEAD};
 use crate::format::common::text::{is_blank, trim};
-use crate::format::common::{Format, Result};
+use crate::format::common::{Format, Result, signature};
 
 /// How far ahead a live mark is sought to tell what a line of `#` is, in bytes.
 const SEARCH_LIMIT: usize = 16 << 20;
@@ -94,8 +94,13 @@ pub fn live_digit(rows: &[&str]) -> Option<char> {
     .then_some(digit)
 }
 
-/// Tells a row of values, even one with a slip in it, from a title or the names of the columns.
-pub fn resembles_values(line: &str) -> bool {
+/// The kind of row that `line` is, even with a slip in it. A title or the columns' names are none.
+pub fn row_format(line: &str) -> Option<Format> {
+    let marks = || resembles_marks(line).then_some(Format::Plaintext);
+    resembles_values(line).then_some(Format::Csv).or_else(marks)
+}
+
+fn resembles_values(line: &str) -> bool {
     let words = Vec::from_iter(words(line).take(64));
     let is_number = |word: &&str| {
         word.strip_prefix('-').unwrap_or(word).bytes().all(|b| b.is_ascii_digit() || b == b'.')
@@ -105,7 +110,6 @@ pub fn resembles_values(line: &str) -> bool {
         || line.contains(|c: char| c.is_ascii_digit()) && words.iter().all(is_number)
 }
 
-/// The same for a row of marks.
 pub fn resembles_marks(line: &str) -> bool {
     let (marks, others): (String, String) =
         words(line).flat_map(str::chars).partition(|&c| cell(c).is_some());
@@ -120,14 +124,14 @@ pub fn resembles_marks(line: &str) -> bool {
 pub fn hash_is_live(input: &mut Input) -> Result<bool> {
     let mut reach = LOOKAHEAD;
     loop {
-        let bytes = input.far_ahead(reach)?;
+        let bytes = input.ahead(reach)?;
         let is_last_look = bytes.len() < reach || reach >= SEARCH_LIMIT;
         let (mut has_dead_row, mut has_comment) = (false, false);
         for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
             let line =
                 trim(line.utf8_chunks().find(|c| !c.valid().is_empty()).map_or("", |c| c.valid()));
             match line.chars().next() {
-                Some('#') if Format::of_signature(line).is_some() => return Ok(false),
+                Some('#') if signature(line).is_some() => return Ok(false),
                 Some('#') => has_comment |= !is_hash_row(line),
                 Some('!') | None => {}
                 Some(_) if line.starts_with("```") || line.starts_with("[/") => return Ok(true),

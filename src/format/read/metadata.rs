@@ -1,13 +1,12 @@
 //! Everything that a file says besides its cells.
 
-use super::sink::Point;
-use super::size::StatedSize;
-use crate::format::common::comment::{Comment, LONGEST_COMMENT};
+use crate::block::Point;
+use crate::format::common::comment::LONGEST_COMMENT;
 use crate::format::common::fields::{fields, number, point};
 use crate::format::common::memory::push;
 use crate::format::common::rule::{RuleParts, named_rule};
 use crate::format::common::text::{is_blank, quote, trim};
-use crate::format::common::{Error, Format, Grid, Location, Result, Warning};
+use crate::format::common::{Comment, Error, Format, Grid, Location, Result, Warning};
 use crate::rule::Rule;
 
 /// The most memory that a file's comments may take, in bytes.
@@ -18,6 +17,8 @@ const COMMENT_LIMIT: usize = 256 << 20;
 
 #[derive(Default)]
 pub struct Metadata {
+    /// The format, once a line has shown it. What a `#` line means depends on it.
+    pub format: Option<Format>,
     /// The rule as it is spelled, and where.
     rule: Option<(String, Location)>,
     /// How many states its cells may have beyond 0 and 1.
@@ -35,8 +36,8 @@ pub struct Metadata {
     pub is_binary: bool,
     /// Whether a bracket is still open before the rows' own, as in a call or an object.
     pub is_enclosed: bool,
-    /// The size that a line above a grid gives.
-    pub stated_size: Option<StatedSize>,
+    /// The size that the lines above a grid give, and where.
+    pub stated_size: Option<(Vec<u64>, Location)>,
     /// The first comment that could be a row of `#` with a slip in it.
     pub doubtful_comment: Option<Location>,
     /// The first comment that names a rule other than Conway's.
@@ -79,8 +80,8 @@ impl Metadata {
         }
     }
 
-    /// As in Golly, a rule below the header wins. Once cells are placed, their grid cannot change.
-    pub fn set_late_rule(&mut self, spelling: &str, at: Location) -> Result<()> {
+    /// As in Golly, a later rule wins. Once cells are placed, their grid cannot change.
+    pub fn replace_rule(&mut self, spelling: &str, at: Location) -> Result<()> {
         let (stated, grid) = (self.rule.is_some().then(|| self.rule().ok()), self.grid().ok());
         self.set_rule(spelling, at);
         if stated.is_some_and(|rule| rule != self.rule().ok()) {
@@ -122,20 +123,6 @@ impl Metadata {
         }
     }
 
-    /// Compares a grid with the size above it. A picture may leave out dead cells, but in a grid
-    /// of numbers a line that is not its size would be a lost row.
-    pub fn check_stated_size(&mut self, format: Format) -> Result<()> {
-        let Some(stated) = self.stated_size.take() else { return Ok(()) };
-        match stated.remark(self.size) {
-            Some(cause) if format == Format::Csv && !stated.fits(self.size) => {
-                return Err(Error::malformed(cause).at(stated.at));
-            }
-            Some(cause) => self.warn(stated.at, cause),
-            None => {}
-        }
-        Ok(())
-    }
-
     pub fn add_comment(&mut self, comment: &Comment, at: Location) -> Result<()> {
         self.comment_bytes += size_of::<Comment>() + comment.text().len();
         if self.comment_bytes > COMMENT_LIMIT {
@@ -151,12 +138,9 @@ impl Metadata {
         if rule.is_some_and(|rule| rule != Rule::CONWAY) {
             self.commented_rule.get_or_insert(at);
         }
-        let is_cut = !has_room || comment.text().chars().count() > LONGEST_COMMENT;
-        if is_cut {
-            self.warn(
-                at,
-                "comments are cut at the limit of 4000 characters a line and 4 MiB in all",
-            );
+        if !has_room || comment.text().chars().count() > LONGEST_COMMENT {
+            let cause = "comments are cut at the limit of 4000 characters a line and 4 MiB in all";
+            self.warn(at, cause);
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Gathers the cells of a row into words, so that the sink is called once for 64 cells.
 
-use super::sink::{Point, Sink};
-use crate::format::common::error::Result;
+use super::sink::Sink;
+use crate::block::Point;
+use crate::format::common::Result;
 
 /// Takes rows from left to right. Call [`Packer::flush`] at the end, or the last cells are lost.
 pub struct Packer<'a> {
@@ -19,19 +20,12 @@ impl<'a> Packer<'a> {
         Self { sink, margin: origin.0, at: origin, pending: (0, 0) }
     }
 
-    /// Adds a short run for each of `bytes`, and returns how many bytes that took.
-    ///
-    /// `decode` gives a run's length, which is under 64 and may be 0, and whether it is alive; or
-    /// `None` to stop. This loop does not branch on either, since soups make both unpredictable.
+    /// Adds runs, each with a length under 64 and whether it is alive, and counts them. This loop
+    /// does not branch on either, since soups make both unpredictable.
     #[inline]
-    pub fn short_runs(
-        &mut self,
-        bytes: &[u8],
-        mut decode: impl FnMut(u8) -> Option<(u32, bool)>,
-    ) -> Result<usize> {
-        let (mut bits, mut length) = self.pending;
-        let mut taken = 0;
-        while let Some((run, alive)) = bytes.get(taken).and_then(|&byte| decode(byte)) {
+    pub fn short_runs(&mut self, runs: impl IntoIterator<Item = (u32, bool)>) -> Result<usize> {
+        let ((mut bits, mut length), mut taken) = (self.pending, 0);
+        for (run, alive) in runs {
             let cells = (u64::from(alive) << run) - u64::from(alive);
             bits |= cells << length;
             length += run;
@@ -49,7 +43,7 @@ impl<'a> Packer<'a> {
     /// Adds a run of any length.
     pub fn run(&mut self, length: u64, alive: bool) -> Result<()> {
         if length < 64 {
-            return self.short_runs(&[0], |_| Some((length as u32, alive))).map(drop);
+            return self.short_runs([(length as u32, alive)]).map(drop);
         }
         self.flush()?;
         if alive {

@@ -5,14 +5,15 @@
 
 use std::ops::Range;
 
+use crate::block::Point;
 use crate::board::Board;
 use crate::board::held::HeldRows;
-use crate::format::common::memory::{past_limit, push};
+use crate::format::common::memory::{about, past_limit, push};
 use crate::format::common::{Error, ErrorKind, Result};
 use crate::plane::Plane;
 use crate::word::or_at;
 
-pub type Point = (i128, i128);
+const PATTERN: &str = "the pattern";
 
 /// About what a plane or a [`ListSink`] takes for the live cells of a 32x32 square.
 const BYTES_PER_SQUARE: u128 = 512;
@@ -48,7 +49,7 @@ pub trait Sink {
 }
 
 fn check_memory(bytes: u128, limit: usize) -> Result<()> {
-    if bytes <= limit as u128 { Ok(()) } else { Err(past_limit("the pattern", limit)) }
+    if bytes <= limit as u128 { Ok(()) } else { Err(past_limit(PATTERN, limit)) }
 }
 
 /// Drops a word's leading dead cells, which may hang over the edge of the world.
@@ -146,23 +147,16 @@ pub struct PlaneSink {
     pub limit: usize,
 }
 
-fn explain(error: crate::error::Error) -> Error {
-    match error {
-        crate::error::Error::MemoryLimit { bytes } => past_limit("the pattern", bytes),
-        _ => error.into(),
-    }
-}
-
 impl Sink for PlaneSink {
     fn word(&mut self, (x, y): Point, bits: u64) -> Result<()> {
         let (x, bits) = align_to_first_cell(x, bits);
         let (x, y) = on_plane((x, y), span(bits))?;
-        self.plane.add_word(x, y, bits).map_err(explain)
+        self.plane.add_word(x, y, bits).map_err(|error| about(PATTERN, error))
     }
 
     fn run(&mut self, at: Point, length: u64) -> Result<()> {
         let (x, y) = on_plane(at, length)?;
-        self.plane.set_run(x, y, length).map_err(explain)
+        self.plane.set_run(x, y, length).map_err(|error| about(PATTERN, error))
     }
 
     fn expect_squares(&self, squares: u64) -> Result<()> {

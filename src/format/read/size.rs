@@ -1,7 +1,8 @@
 //! The one or two lines above a grid that give its size, as exercises have them.
 
-use crate::format::common::error::Location;
+use super::metadata::Metadata;
 use crate::format::common::text::{is_blank, quote};
+use crate::format::common::{Error, Format, Result};
 
 /// The numbers of a line such as `7 5`, `7x5` or `7`. A third is often a count of generations.
 pub fn numbers(line: &str) -> Option<Vec<u64>> {
@@ -10,31 +11,26 @@ pub fn numbers(line: &str) -> Option<Vec<u64>> {
     words.take(4).map(parse).collect::<Option<Vec<_>>>().filter(|all| (1..=3).contains(&all.len()))
 }
 
-pub struct StatedSize {
-    pub numbers: Vec<u64>,
-    pub at: Location,
-}
-
-impl StatedSize {
-    /// Whether it gives these sides, in either order, or one of them alone.
-    pub fn fits(&self, (width, height): (u64, u64)) -> bool {
-        match self.numbers[..] {
-            // A lone 1 is more likely a short row.
-            [1] => (width, height) == (1, 1),
-            [side] => side == width || side == height,
-            _ => {
-                self.numbers.windows(2).any(|two| two == [width, height] || two == [height, width])
-            }
+/// Compares a grid with the size above it, which gives its sides in either order, or one alone.
+pub fn check(metadata: &mut Metadata) -> Result<()> {
+    let Some((numbers, at)) = metadata.stated_size.take() else { return Ok(()) };
+    let (width, height) = metadata.size;
+    let fits = match numbers[..] {
+        // A lone 1 is more likely a short row.
+        [1] => (width, height) == (1, 1),
+        [side] => side == width || side == height,
+        _ => numbers.windows(2).any(|two| two == [width, height] || two == [height, width]),
+    };
+    let stated = quote(&Vec::from_iter(numbers.iter().map(u64::to_string)).join(" "));
+    if !fits {
+        let cause = format!("{stated} is neither a row of the {width}x{height} grid nor its size");
+        // A picture may leave out dead cells, but among numbers the line would be a lost row.
+        if metadata.format == Some(Format::Csv) {
+            return Err(Error::malformed(cause).at(at));
         }
+        metadata.warn(at, cause);
+    } else if numbers.len() > 2 {
+        metadata.warn(at, format!("skipped {stated}, which is more than a size"));
     }
-
-    /// What is wrong or odd about it above a grid of these sides, if anything.
-    pub fn remark(&self, (width, height): (u64, u64)) -> Option<String> {
-        let stated = quote(&Vec::from_iter(self.numbers.iter().map(u64::to_string)).join(" "));
-        if self.fits((width, height)) {
-            (self.numbers.len() > 2).then(|| format!("skipped {stated}, which is more than a size"))
-        } else {
-            Some(format!("{stated} is neither a row of the {width}x{height} grid nor its size"))
-        }
-    }
+    Ok(())
 }

@@ -7,37 +7,32 @@ use std::borrow::Cow;
 use super::input::Input;
 use super::marks;
 use super::metadata::Metadata;
-use crate::format::common::comment::{Comment, split_tag};
+use crate::format::common::comment::split_tag;
 use crate::format::common::fields::{block_position, number, point};
 use crate::format::common::rule::{is_rule, named_rule};
 use crate::format::common::text::{is_blank, trim, without_closing_tag};
-use crate::format::common::{Error, Format, Location, Result};
+use crate::format::common::{Comment, Error, Format, Location, Result, signature};
 
 const NOT_A_RULE: &str = "skipped a line that may name a rule, but none that lifebits knows";
 
 impl Metadata {
-    /// Takes in the `#` or `!` line at the cursor, whose meaning depends on the format if known.
-    pub fn read_comment(
-        &mut self,
-        input: &mut Input,
-        format: Option<Format>,
-        is_late: bool,
-    ) -> Result<()> {
+    /// Consumes the `#` or `!` line at the cursor.
+    pub fn read_comment(&mut self, input: &mut Input) -> Result<()> {
         let (at, line) = (input.location(), input.peek_line_start()?);
         match line.strip_prefix('!') {
-            Some(text) => self.add_comment(&Comment::from_plaintext(text), at),
-            None => self.read_tag(&line, format, is_late, at),
+            Some(text) => self.add_comment(&Comment::from_plaintext(text), at)?,
+            None => self.read_tag(&line, at)?,
         }
+        input.skip_line()
     }
 
-    /// Consumes white space and late `#` lines, and peeks at what follows.
-    pub fn skip_hash_lines(&mut self, input: &mut Input, format: Format) -> Result<Option<u8>> {
+    /// Consumes white space and `#` lines, and peeks at what follows.
+    pub fn skip_hash_lines(&mut self, input: &mut Input) -> Result<Option<u8>> {
         loop {
             match input.start_of_line()? {
-                Some(b'#') => self.read_comment(input, Some(format), true)?,
+                Some(b'#') => self.read_comment(input)?,
                 other => return Ok(other),
             }
-            input.skip_line()?;
         }
     }
 
@@ -50,16 +45,11 @@ impl Metadata {
     }
 
     /// Takes in what a `#` line says.
-    pub fn read_tag(
-        &mut self,
-        line: &str,
-        format: Option<Format>,
-        is_late: bool,
-        at: Location,
-    ) -> Result<()> {
-        use Format::{Life105, Life106, Macrocell};
+    pub fn read_tag(&mut self, line: &str, at: Location) -> Result<()> {
+        use Format::{Life105, Life106, Macrocell, Rle};
 
-        let line = &*self.with_spaced_tag(line, format, at);
+        let (line, format) = (&*self.with_spaced_tag(line, at), self.format);
+        let is_late = self.is_past_header || format == Some(Rle);
         let has_signature = matches!(format, Some(Life105 | Life106 | Macrocell));
         let (tag, rest) = split_tag(&line[1..]);
         let is_one_word = !trim(rest).contains(is_blank);
@@ -70,19 +60,18 @@ impl Metadata {
             ("R" | "r", _) => {
                 let is_meant = (tag == "r" || has_signature) && (!is_late || is_one_word);
                 if is_meant || is_rule(rest) || rest.contains('/') && !is_late {
-                    self.take_rule(rest, is_late, at)?;
+                    self.replace_rule(rest, at)?;
                 } else {
                     self.warn(at, NOT_A_RULE);
                 }
             }
             ("N", Some(Life105 | Life106)) if trim(rest).is_empty() => {
-                self.take_rule("B3/S23", is_late, at)?;
+                self.replace_rule("B3/S23", at)?;
             }
             ("P", Some(Life105)) => self.next_block = Some(block_position(rest)?),
-            ("P", None) if block_position(rest).is_ok() => {
+            ("P", None | Some(Rle)) if block_position(rest).is_ok() => {
                 self.next_block = block_position(rest).ok()
             }
-            ("P", Some(Format::Rle)) if block_position(rest).is_ok() => {}
             ("G", Some(Macrocell)) if !is_late || trim(rest).parse::<u64>().is_ok() => {
                 self.generation = number(rest, "the generation")?;
             }
@@ -95,14 +84,14 @@ impl Metadata {
             (_, None) if tag.starts_with("MCell") => {
                 return Err(Error::malformed("an MCell file must start with its `#MCell` line"));
             }
-            _ if is_late && Format::of_signature(line).is_some() => {
+            _ if is_late && signature(line).is_some() => {
                 self.warn(at, "another pattern starts here, and its cells are added to the first");
             }
             _ => {
                 if self.doubtful_comment.is_none() && marks::resembles_marks(line) {
                     self.doubtful_comment = Some(at);
                 }
-                self.read_named_rule(&line[1..], is_late, at)?;
+                self.read_named_rule(&line[1..], at)?;
                 self.add_comment(&Comment::from_hash_line(&line[1..]), at)?;
             }
         }
@@ -110,12 +99,7 @@ impl Metadata {
     }
 
     /// Puts a space after the tag of `#P-1 -1`, `#RB36S23` or `#G100`, but not of `#Pentomino`.
-    fn with_spaced_tag<'a>(
-        &mut self,
-        line: &'a str,
-        format: Option<Format>,
-        at: Location,
-    ) -> Cow<'a, str> {
+    fn with_spaced_tag<'a>(&mut self, line: &'a str, at: Location) -> Cow<'a, str> {
         let (tag, rest) = line.split_at_checked(2).unwrap_or_default();
         let is_tight = match tag {
             _ if rest.is_empty() || rest.starts_with(is_blank) => false,
@@ -123,7 +107,7 @@ impl Metadata {
                 rest.chars().all(|c| c.is_ascii_digit() || is_blank(c) || "+-,".contains(c))
                     && rest.contains(|c: char| c.is_ascii_digit())
             }
-            "#G" => format == Some(Format::Macrocell) && trim(rest).parse::<u128>().is_ok(),
+            "#G" => self.format == Some(Format::Macrocell) && trim(rest).parse::<u128>().is_ok(),
             "#R" | "#r" if is_rule(rest) || point(rest).is_ok() && tag == "#R" => true,
             "#R" | "#r"
                 if rest.starts_with(char::is_uppercase) && !trim(rest).contains(is_blank) =>
@@ -137,10 +121,10 @@ impl Metadata {
     }
 
     /// Takes in a line such as `rule = B36/S23` or `Rule: HighLife`, and returns whether it is one.
-    pub fn read_named_rule(&mut self, line: &str, is_late: bool, at: Location) -> Result<bool> {
+    pub fn read_named_rule(&mut self, line: &str, at: Location) -> Result<bool> {
         match named_rule(line) {
             Some(spelling) if is_rule(spelling) => {
-                return self.take_rule(spelling, is_late, at).map(|()| true);
+                return self.replace_rule(spelling, at).map(|()| true);
             }
             Some(word) if line.contains([':', '=']) && !word.contains(is_blank) => {
                 self.warn(at, NOT_A_RULE);
@@ -148,13 +132,5 @@ impl Metadata {
             _ => {}
         }
         Ok(false)
-    }
-
-    fn take_rule(&mut self, spelling: &str, is_late: bool, at: Location) -> Result<()> {
-        if is_late {
-            return self.set_late_rule(spelling, at);
-        }
-        self.set_rule(spelling, at);
-        Ok(())
     }
 }

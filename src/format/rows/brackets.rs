@@ -21,7 +21,7 @@ fn find_rows(text: &str) -> Option<(usize, bool)> {
             return None;
         }
         let (outer, first) = (outer.take(), trim(inside).chars().next());
-        let is_row = marks::resembles_values(inside) || marks::resembles_marks(inside);
+        let is_row = marks::row_format(inside).is_some();
         let is_empty = first.is_none() && opener == "[" && !after.starts_with(OPENERS);
         if let Some(outer) = outer.filter(|_| opener != "(") {
             let is_grid = is_row || is_empty || first.is_some_and(|c| c.is_ascii_digit());
@@ -83,9 +83,7 @@ pub fn read_after(input: &mut Input, metadata: &mut Metadata, is_picture: bool) 
         input.advance(1);
     }
     // LeetCode's examples go on to give the answer.
-    if metadata.skip_hash_lines(input, Format::Json)?.is_none()
-        || input.ahead(8)?.starts_with(b"Output:")
-    {
+    if metadata.skip_hash_lines(input)?.is_none() || input.ahead(8)?.starts_with(b"Output:") {
         return Ok(());
     }
     Err(input.unexpected("nothing after the grid"))
@@ -96,5 +94,5 @@ fn read_rule_member(text: &str, input: &Input, metadata: &mut Metadata) -> Resul
     let pieces = Vec::from_iter(text.split(QUOTES));
     let is_key = |key: &str| key.eq_ignore_ascii_case("rule");
     let member = pieces.windows(3).find(|three| is_key(three[0]) && three[1].trim() == ":");
-    member.map_or(Ok(()), |it| metadata.set_late_rule(&it[2].replace("\\/", "/"), input.location()))
+    member.map_or(Ok(()), |it| metadata.replace_rule(&it[2].replace("\\/", "/"), input.location()))
 }

@@ -36,8 +36,8 @@ impl Layout {
     pub fn of_brackets(text: &str) -> Result<Self> {
         let code = without_comments(text);
         let code = code.split([':', '=']).next().unwrap_or_default();
-        let is_row = |row: &&str| marks::resembles_values(row) || marks::resembles_marks(row);
-        let rows = Vec::from_iter(code.split(BRACKETS).filter(is_row));
+        let rows =
+            Vec::from_iter(code.split(BRACKETS).filter(|row| marks::row_format(row).is_some()));
         let (first, digit) = (rows.first().copied().unwrap_or_default(), marks::live_digit(&rows));
         let is_picture = digit.is_some() || marks::resembles_marks(first);
         let is_joined = match is_picture {

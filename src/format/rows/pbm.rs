@@ -12,10 +12,9 @@
 use std::io::{self, Write};
 
 use crate::format::common::fields::{fields, number};
-use crate::format::common::{Comment, Error, Format, Result, text};
+use crate::format::common::{Comment, Error, Result, text};
 use crate::format::read::{Input, Metadata, Packer, Sink};
-use crate::format::write::output::Output;
-use crate::format::write::pattern::{Content, Pattern, SEGMENT_WORDS, Segment};
+use crate::format::write::{Content, Output, Pattern, SEGMENT_WORDS, Segment};
 use crate::word::cell_mask;
 
 /// How many words are read at once.
@@ -91,7 +90,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
         }
     }
     input.seek_past(bytes_of(height - rows.end))?;
-    if metadata.skip_hash_lines(input, Format::Pbm)?.is_some() {
+    if metadata.skip_hash_lines(input)?.is_some() {
         metadata.warn(input.location(), "skipped the data after the image's last row");
     }
     Ok(())
@@ -125,7 +124,7 @@ fn read_packed_row(input: &mut Input, sink: &mut dyn Sink, y: i128, width: u64) 
 /// Reads a row of P1, and returns whether all of it was there.
 fn read_digit_row(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> Result<bool> {
     for _ in 0..metadata.size.0 {
-        match metadata.skip_hash_lines(input, Format::Pbm)? {
+        match metadata.skip_hash_lines(input)? {
             None => return Ok(false),
             Some(digit @ (b'0' | b'1')) => packer.run(1, digit == b'1')?,
             Some(_) => return Err(input.unexpected("0 or 1")),

@@ -4,38 +4,37 @@ use super::brackets;
 use super::layout::{BRACKETS, Layout};
 use super::picture::Picture;
 use super::token::{self, Token};
+use crate::format::common::Format::{Life105, Plaintext};
 use crate::format::common::text::{quote, trim};
-use crate::format::common::{Comment, Error, Format, Location, Result};
-use crate::format::read::{Input, Metadata, Packer, marks};
+use crate::format::common::{Comment, Error, Location, Result};
+use crate::format::read::{Input, Metadata, Packer, marks, size};
 
-pub fn read(
-    input: &mut Input,
-    metadata: &mut Metadata,
-    format: Format,
-    packer: Packer,
-) -> Result<()> {
+pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Result<()> {
     let (start, text, mut picture) = (input.location(), input.peek_text()?, Picture::default());
-    let is_picture = format == Format::Plaintext;
+    let [is_picture, has_blocks] = [Plaintext, Life105].map(|it| metadata.format == Some(it));
     let is_hash_row = |line: &str| is_picture && marks::is_hash_row(trim(line));
     let has_hash_rows = text.lines().any(is_hash_row) && picture.has_hash_rows(input)?;
-    let layout = match format {
-        Format::Life105 => Layout { is_picture: true, is_joined: true, ..Layout::default() },
-        _ if text.starts_with(BRACKETS) => Layout::of_brackets(&text)?,
-        _ => Layout::of_lines(input, is_picture, has_hash_rows)?,
+    let layout = match has_blocks {
+        true => Layout { is_picture: true, is_joined: true, ..Layout::default() },
+        false if text.starts_with(BRACKETS) => Layout::of_brackets(&text)?,
+        false => Layout::of_lines(input, is_picture, has_hash_rows)?,
     };
     if layout.has_header {
         input.skip_line()?;
     }
     let mut table = Table { layout, packer, picture, state: State::default() };
     while let Some(first) = input.skip_blanks()? {
-        if let Some(origin) = metadata.next_block.take().filter(|_| format == Format::Life105) {
+        if let Some(origin) = metadata.next_block.take().filter(|_| has_blocks) {
             table.packer.move_to(origin)?;
         }
         let line = if first == b'#' { &input.peek_line_start()?.into_owned() } else { "" };
         let is_row = is_hash_row(line) && table.picture.has_hash_rows(input)?
             || marks::starts_with_error(line);
         match first {
-            b'!' | b'#' if !is_row => metadata.read_comment(input, Some(format), true)?,
+            b'!' | b'#' if !is_row => {
+                metadata.read_comment(input)?;
+                continue;
+            }
             b'\n' => table.state.blank_lines += u64::from(layout.margins.is_some()),
             _ if input.is_at_closing_tag()? || table.read_line(input, metadata)? => break,
             _ => {}
@@ -43,7 +42,7 @@ pub fn read(
         input.skip_line()?;
     }
     table.finish(input, metadata, start)?;
-    metadata.check_stated_size(format)
+    size::check(metadata)
 }
 
 struct Table<'a> {
@@ -157,9 +156,9 @@ impl Table<'_> {
         Ok(false)
     }
 
-    /// The fast path: takes cells that are a known byte each, joined or after the usual separator.
+    /// The fast path: takes cells that differ in only one byte, joined or after the usual separator.
     fn read_plain_cells(&mut self, input: &mut Input) -> Result<()> {
-        let Self { layout, picture, state, .. } = self;
+        let Self { layout, packer, picture, state } = self;
         let code = |mark: Option<char>| mark.filter(char::is_ascii).map_or(256, u32::from);
         let (dead, live) = match layout.is_picture {
             true => (code(picture.dead), code(picture.live.first().map(|mark| mark.0))),
@@ -169,24 +168,24 @@ impl Table<'_> {
         if !state.is_after_cell(layout) || layout.gap > 1 {
             return Ok(());
         }
-        let (mut bytes, mut stride) = (input.ahead(1)?, 1);
-        if !layout.is_joined {
+        let (bytes, run) = (input.ahead(1)?, |&byte: &u8| (1, u32::from(byte) == live));
+        let (cells, stride) = if layout.is_joined {
+            (packer.short_runs(bytes.iter().take_while(|&&byte| is_cell(byte)).map(run))?, 1)
+        } else {
             let separator = layout.separator.unwrap_or(' ') as u8;
-            let is_spaced = layout.separator.is_some() && bytes.get(1) == Some(&b' ');
-            stride += 1 + usize::from(is_spaced);
+            let at = 1 + usize::from(layout.separator.is_some() && bytes.get(1) == Some(&b' '));
+            let fraction = token::fraction(bytes.get(at..).unwrap_or_default(), layout);
             let is_plain = |it: &&[u8]| {
-                it[0] == separator && (!is_spaced || it[1] == b' ') && is_cell(it[stride - 1])
+                (it[0] == separator && (at == 1 || it[1] == b' ') && is_cell(it[at]))
+                    && (fraction.is_empty() || it.ends_with(fraction))
             };
+            let cells = bytes.chunks_exact(at + 1 + fraction.len());
             // The last may be the start of a longer value.
-            let cells = bytes.chunks_exact(stride).take_while(is_plain).count().saturating_sub(1);
-            bytes = &bytes[..stride * cells];
-        }
-        let taken = self.packer.short_runs(bytes, |byte| {
-            let run = (is_cell(byte).into(), u32::from(byte) == live);
-            (stride > 1 || is_cell(byte)).then_some(run)
-        })?;
-        input.advance(taken);
-        state.length += (taken / stride) as u64;
+            let count = cells.clone().take_while(is_plain).count().saturating_sub(1);
+            (packer.short_runs(cells.take(count).map(|it| run(&it[at])))?, at + 1 + fraction.len())
+        };
+        input.advance(cells * stride);
+        state.length += cells as u64;
         Ok(())
     }
 

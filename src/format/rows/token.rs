@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use crate::format::common::text::{decode, quote};
 use crate::format::common::{Error, Result};
-use crate::format::read::input::Input;
+use crate::format::read::Input;
 use crate::format::read::marks::{self, QUOTES};
 
 /// How much of a value is looked at, in bytes.
@@ -64,6 +64,19 @@ pub fn peek(input: &mut Input, layout: &Layout, is_in_row: bool) -> Result<(u64,
 /// Whether `word` may stand right before a row's bracket.
 pub fn is_name(word: &str) -> bool {
     word.chars().all(|c| c.is_ascii_alphabetic() || "_.!".contains(c))
+}
+
+/// What follows the digit of the value that `bytes` start with, if it is such as `.0` or `.00e+00`
+/// and so may follow either digit.
+pub fn fraction<'a>(bytes: &'a [u8], layout: &Layout) -> &'a [u8] {
+    let word = first_word(bytes, layout);
+    let is_zeros = |rest: &[u8]| rest.iter().all(|byte| b"0eE+".contains(byte));
+    match word {
+        [_, b'.' | b',', rest @ ..] if is_zeros(rest) && marks::value(&decode(word)).is_some() => {
+            &word[1..]
+        }
+        _ => &[],
+    }
 }
 
 fn first_word<'a>(bytes: &'a [u8], layout: &Layout) -> &'a [u8] {

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::format::common::comment::Comment;
-use crate::format::write::{Output, Pattern};
+use crate::format::common::Comment;
+use crate::format::write::{Output, Pattern, Segment};
+use crate::word::WORD;
 
 pub fn plaintext(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
     for comment in pattern.comments {
@@ -17,23 +18,15 @@ pub fn plaintext(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
             Comment::Text(text) => writeln!(out, "! {text}")?,
         }
     }
-    let frame = pattern.content.frame();
-    if frame.width == 0 || frame.height == 0 {
-        // An empty file would not open again.
-        return if pattern.comments.is_empty() { writeln!(out, "!") } else { Ok(()) };
-    }
-    pattern.write_marks([*b".", *b"O"], b"\n", out)?;
-    writeln!(out)
+    let has_cells = cells(pattern, [*b".", *b"O"], b"\n", out)?;
+    // An empty file would not open again.
+    let empty: &[u8] = if pattern.comments.is_empty() { b"!\n" } else { b"" };
+    out.write_all(if has_cells { b"\n" } else { empty })
 }
 
 pub fn csv(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
-    let frame = pattern.content.frame();
-    if frame.width == 0 || frame.height == 0 {
-        // An empty file would not open again.
-        return writeln!(out, "0");
-    }
-    pattern.write_marks([*b",0", *b",1"], b"\n", out)?;
-    writeln!(out)
+    let has_cells = cells(pattern, [*b",0", *b",1"], b"\n", out)?;
+    out.write_all(if has_cells { b"\n" } else { b"0\n" })
 }
 
 pub fn json(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
@@ -45,6 +38,28 @@ pub fn json(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
     if frame.width == 0 {
         (1..frame.height).try_for_each(|_| out.write_all(b"],["))?;
     }
-    pattern.write_marks([*b",0", *b",1"], b"],[", out)?;
+    cells(pattern, [*b",0", *b",1"], b"],[", out)?;
     out.write_all(b"]]\n")
+}
+
+/// Writes every cell as its `marks`, dead or live. The first `N - 1` bytes of a mark separate it
+/// from the one before. `between` goes between rows. Returns whether there was any cell.
+fn cells<const N: usize>(
+    pattern: &Pattern,
+    marks: [[u8; N]; 2],
+    between: &[u8],
+    out: &mut Output,
+) -> io::Result<bool> {
+    let (mut skipped, mut before) = (N - 1, &[][..]);
+    pattern.content.for_each_segment(&mut |Segment { words, length, ends_row }| {
+        out.write_all(before)?;
+        for (bits, x) in words.iter().zip((0..length).step_by(WORD)) {
+            let text: [_; WORD] = std::array::from_fn(|i| marks[(bits >> i & 1) as usize]);
+            out.write_all(&text[..WORD.min(length - x)].as_flattened()[skipped..])?;
+            skipped = 0;
+        }
+        (skipped, before) = if ends_row { (N - 1, between) } else { (0, &[][..]) };
+        Ok(())
+    })?;
+    Ok(!before.is_empty())
 }

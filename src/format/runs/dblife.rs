@@ -8,7 +8,7 @@
 
 use crate::format::common::fields::append_digit;
 use crate::format::common::text::trim;
-use crate::format::common::{Error, Format, Result};
+use crate::format::common::{Error, Result};
 use crate::format::read::{Input, Metadata, Packer};
 
 fn is_command(line: &str) -> bool {
@@ -30,11 +30,13 @@ pub fn is_dblife<'a>(mut lines: impl Iterator<Item = &'a str>, has_comments: boo
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> Result<()> {
     while let Some(first) = input.skip_blanks()? {
-        match first {
-            b'!' | b'#' => metadata.read_comment(input, Some(Format::Dblife), true)?,
-            _ if input.is_at_closing_tag()? => break,
-            _ if is_command(trim(&input.peek_line_start()?)) => {}
-            _ => read_row(input, &mut packer)?,
+        if matches!(first, b'!' | b'#') {
+            metadata.read_comment(input)?;
+            continue;
+        } else if input.is_at_closing_tag()? {
+            break;
+        } else if !is_command(trim(&input.peek_line_start()?)) {
+            read_row(input, &mut packer)?;
         }
         input.skip_line()?;
     }

@@ -9,7 +9,7 @@
 use std::io::{self, Write};
 
 use crate::format::common::fields::{append_digit, fields};
-use crate::format::common::{Comment, Error, Format, Grid, Location, Result, text};
+use crate::format::common::{Comment, Error, Format, Grid, Location, Result, signature, text};
 use crate::format::read::{Input, LOOKAHEAD, Metadata, Packer};
 use crate::format::write::{Output, Pattern};
 use crate::word::ones;
@@ -38,6 +38,7 @@ pub fn is_bare(lines: &[&str]) -> bool {
 pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     const KEYS: [&str; 4] = ["x", "y", "rule", "rules"];
     let at = input.location();
+    metadata.format = Some(Format::Rle);
     if is_header(&input.peek_line_start()?) {
         let bytes = input.peek_line_bytes()?;
         if let Some(start) = start_of_runs(bytes) {
@@ -51,7 +52,7 @@ pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     loop {
         skip_to_runs(input, metadata)?;
         let at = input.location();
-        if !metadata.read_named_rule(&input.peek_line_start()?, true, at)? {
+        if !metadata.read_named_rule(&input.peek_line_start()?, at)? {
             return Ok(());
         }
         input.skip_line()?;
@@ -88,9 +89,7 @@ fn skip_to_runs(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     loop {
         match input.skip_white_space()? {
             Some(b'>') => input.advance(1),
-            Some(b'#') => metadata
-                .read_comment(input, Some(Format::Rle), true)
-                .and_then(|()| input.skip_line())?,
+            Some(b'#') => metadata.read_comment(input)?,
             Some(b'[') if input.ahead(2)?.starts_with(b"[[") => {
                 let at = input.location();
                 metadata.add_comment(&Comment::Text(input.peek_line_start()?.into()), at)?;
@@ -108,10 +107,7 @@ fn read_footer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     let at = |index: usize| Location { line: first + index as u64, column: 1 };
     let other = lines.iter().position(|&line| {
         let is_runs = line.contains(['b', 'o']) && is_bare(&[line]);
-        is_runs
-            || is_header(line)
-            || line.starts_with("[M2]")
-            || Format::of_signature(line).is_some()
+        is_runs || is_header(line) || signature(line).is_some()
     });
     if let Some(index) = other {
         metadata.warn(at(index), "the file holds another pattern, and only the first is opened");
@@ -121,9 +117,7 @@ fn read_footer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     for (index, line) in lines.iter().enumerate().take(other.unwrap_or(lines.len())) {
         match text::without_closing_tag(line) {
             line if other.is_some() || line.is_empty() => metadata.watch_script(line, at(index)),
-            line if line.starts_with('#') => {
-                metadata.read_tag(line, Some(Format::Rle), true, at(index))?
-            }
+            line if line.starts_with('#') => metadata.read_tag(line, at(index))?,
             line => metadata.add_comment(&Comment::Text(line.into()), at(index))?,
         }
     }
@@ -194,14 +188,14 @@ fn read_short_runs(
     };
 
     let mut count = count.unwrap_or(0) as u32;
-    let taken = packer.short_runs(input.ahead(1)?, |byte| {
+    let taken = packer.short_runs(input.ahead(1)?.iter().map_while(|&byte| {
         let effect = &EFFECTS[usize::from(byte)];
         (count.wrapping_sub(effect.least_count.into()) < effect.counts.into()).then(|| {
             let length = count.max(1) & u32::from(effect.length_mask);
             count = count * u32::from(effect.base) + u32::from(effect.digit);
             (length, effect.alive)
         })
-    })?;
+    }))?;
     input.advance(taken);
     Ok((count != 0).then_some(count.into()))
 }

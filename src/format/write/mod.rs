@@ -1,7 +1,7 @@
 //! What the formats share when writing.
 
-pub mod output;
-pub mod pattern;
+mod output;
+mod pattern;
 
 pub use output::Output;
-pub use pattern::Pattern;
+pub use pattern::{Content, Pattern, SEGMENT_WORDS, Segment, TreeContent};

@@ -1,13 +1,11 @@
 //! What a format's writer is given: a board, a plane or a tree, seen the same way.
 
 use std::cell::RefCell;
-use std::io::{self, Write};
+use std::io;
 
-use super::output::Output;
 use crate::block::Block;
 use crate::board::Board;
-use crate::format::common::comment::Comment;
-use crate::format::common::grid::Grid;
+use crate::format::common::{Comment, Grid};
 use crate::geometry::Rect;
 use crate::hashlife::rows::LiveWords;
 use crate::hashlife::tree::Tree;
@@ -30,27 +28,6 @@ impl Pattern<'_> {
     /// The rule with its grid suffix.
     pub fn full_rule(&self) -> String {
         self.grid.map_or_else(|| self.rule.to_string(), |grid| format!("{}{grid}", self.rule))
-    }
-
-    /// Writes every cell as its `marks`, dead or live. The first `N - 1` bytes of a mark separate it
-    /// from the one before. `between` goes between rows.
-    pub fn write_marks<const N: usize>(
-        &self,
-        marks: [[u8; N]; 2],
-        between: &[u8],
-        out: &mut Output,
-    ) -> io::Result<()> {
-        let (mut skipped, mut before) = (N - 1, &[][..]);
-        self.content.for_each_segment(&mut |Segment { words, length, ends_row }| {
-            out.write_all(before)?;
-            for (bits, x) in words.iter().zip((0..length).step_by(WORD)) {
-                let text: [_; WORD] = std::array::from_fn(|i| marks[(bits >> i & 1) as usize]);
-                out.write_all(&text[..WORD.min(length - x)].as_flattened()[skipped..])?;
-                skipped = 0;
-            }
-            (skipped, before) = if ends_row { (N - 1, between) } else { (0, &[][..]) };
-            Ok(())
-        })
     }
 }
 
@@ -81,7 +58,26 @@ pub trait Content {
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_>;
 
     /// Calls `visit` with each segment of each row of the frame.
-    fn for_each_segment(&self, visit: &mut dyn FnMut(Segment) -> io::Result<()>) -> io::Result<()>;
+    fn for_each_segment(&self, visit: &mut dyn FnMut(Segment) -> io::Result<()>) -> io::Result<()> {
+        let frame = self.frame();
+        // A word may start left of the frame, but its first live cell does not.
+        let aligned = self.live_words().map(|(x, y, bits)| {
+            let dead = bits.trailing_zeros();
+            ((x + i64::from(dead)).abs_diff(frame.x), y.abs_diff(frame.y), bits >> dead)
+        });
+        let mut live = aligned.peekable();
+        // The extra word takes the cells that reach into the next segment.
+        let mut words = [0; SEGMENT_WORDS + 1];
+        segments(frame).try_for_each(|(column, row, length, ends_row)| {
+            words[0] = std::mem::take(&mut words[SEGMENT_WORDS]);
+            words[1..words_for(length)].fill(0);
+            let end = column + length as u64;
+            while let Some((x, _, bits)) = live.next_if(|&(x, y, _)| y == row && x < end) {
+                or_at(&mut words, (x - column) as usize, bits);
+            }
+            visit(Segment { words: &words[..words_for(length)], length, ends_row })
+        })
+    }
 }
 
 /// A part of a row, which is short so that writing takes no more memory for a wider pattern.
@@ -121,10 +117,6 @@ impl Content for Plane {
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_> {
         Box::new(Plane::live_words(self))
     }
-
-    fn for_each_segment(&self, visit: &mut dyn FnMut(Segment) -> io::Result<()>) -> io::Result<()> {
-        segments_from_words(self.frame(), Plane::live_words(self), visit)
-    }
 }
 
 pub struct TreeContent<'a> {
@@ -145,34 +137,6 @@ impl Content for TreeContent<'_> {
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_> {
         Box::new(std::iter::from_fn(|| self.words.as_ref()?.borrow_mut().next()))
     }
-
-    fn for_each_segment(&self, visit: &mut dyn FnMut(Segment) -> io::Result<()>) -> io::Result<()> {
-        segments_from_words(self.frame(), self.live_words(), visit)
-    }
-}
-
-fn segments_from_words(
-    frame: Rect<i64, u64>,
-    live_words: impl Iterator<Item = (i64, i64, u64)>,
-    visit: &mut dyn FnMut(Segment) -> io::Result<()>,
-) -> io::Result<()> {
-    // A word may start left of the frame, but its first live cell does not.
-    let aligned = live_words.map(|(x, y, bits)| {
-        let dead = bits.trailing_zeros();
-        ((x + i64::from(dead)).abs_diff(frame.x), y.abs_diff(frame.y), bits >> dead)
-    });
-    let mut live = aligned.peekable();
-    // The extra word takes the cells that reach into the next segment.
-    let mut words = [0; SEGMENT_WORDS + 1];
-    segments(frame).try_for_each(|(column, row, length, ends_row)| {
-        words[0] = std::mem::take(&mut words[SEGMENT_WORDS]);
-        words[1..words_for(length)].fill(0);
-        let end = column + length as u64;
-        while let Some((x, _, bits)) = live.next_if(|&(x, y, _)| y == row && x < end) {
-            or_at(&mut words, (x - column) as usize, bits);
-        }
-        visit(Segment { words: &words[..words_for(length)], length, ends_row })
-    })
 }
 
 impl<S: AsRef<[u64]>> Content for Board<S> {
