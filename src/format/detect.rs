@@ -64,6 +64,8 @@ fn continues_as_pbm(rest: &[u8]) -> bool {
 fn find_announced(lines: &[&str]) -> Option<(Format, usize)> {
     let announced = |(index, line): (usize, &&str)| {
         let named = signature(line).map(|(format, _)| format);
+        // Runs above a macrocell are a pattern of their own, and the first.
+        let named = named.filter(|&format| format != Format::Macrocell || !rle::is_bare(lines));
         Some((named.or(rle::is_header(line).then_some(Format::Rle))?, index))
     };
     let bracketed = || Some((Format::Json, brackets::find(lines)?));

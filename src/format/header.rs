@@ -109,6 +109,7 @@ fn skip_prose(
         } else if !metadata.read_named_rule(&line, at)? {
             metadata.watch_script(&line, at);
             metadata.warn(at, "skipped the text above the pattern");
+            metadata.title = line;
         }
         input.skip_line()?;
     }
@@ -128,7 +129,7 @@ fn read_hash_lines(input: &mut Input, metadata: &mut Metadata) -> Result<Option<
                 if program.is_none() && !trim(rest).is_empty() {
                     metadata.warn(at, "skipped the text after the format's name");
                 }
-                metadata.format = Some(format);
+                (metadata.format, metadata.program) = (Some(format), program.map(String::from));
                 input.skip_line()?;
             }
             _ if first == b'[' => break,

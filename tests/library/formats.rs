@@ -144,6 +144,8 @@ fn oddities_are_read_with_a_warning() {
         ("#Life 1.05\n#RWireWorld\n.*\n..*\n***", "may name a rule"),
         ("x = 3, y = 3, rule = Life\nbo$2bo$\n#r 23/36\n3o!", "line 3: this rule replaces"),
         ("!Rule: B36/S23\n.O\n..O\nOOO", "line 1: the rule in this comment is not used"),
+        ("A glider\n[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2", "line 1: skipped"),
+        ("#r 23/36\n#r Life\nbo$2bo$3o!", "line 2: this rule replaces"),
         ("xs4_456", "has 5 cells"),
         ("x = 3, y = 3, note = so nice!\nbo$2bo$3o!", "the unknown key `note`"),
         ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "the unknown key `rul`"),
@@ -152,6 +154,7 @@ fn oddities_are_read_with_a_warning() {
         ("#Life 1.06\n1 0\n2 1\n#Life 1.06\n0 2\n1 2\n2 2", "line 4: another pattern"),
         ("x = 3, y = 3\nbo$2bo$3o!\n#r 23/36\nx = 1, y = 1\no!", "line 4: the file holds another"),
         ("bo$2bo$3o!\n\n2o$2o!", "only the first is opened"),
+        ("bo$2bo$3o!\n[M2]\n*$\n4 1 0 0 0", "only the first is opened"),
         (&format!("bo$2bo$3o!{}", "\nprose".repeat(20_000)), "more than 64 KiB after"),
         ("[code].O.\n..O\nOOO\n[/code]\nOO\nOO", "line 4: skipped the text below"),
         (".O.\n\n..O\n\nOOO\n\n", "is double-spaced"),
@@ -693,4 +696,61 @@ fn an_mcell_board_is_centred_by_its_live_cells() {
     assert_eq!((header.rule().to_string().as_str(), header.edges()), ("B36/S23", Edges::Torus));
     assert_eq!(board(file, None), "...../..OO.");
     assert_eq!(read(file.replace("WRAP 1", "WRAP 0").as_bytes()).unwrap().edges(), Edges::Dead);
+}
+
+#[test]
+fn an_index_of_two_rows_is_dropped_or_pointed_out_if_anything_shows_it() {
+    let has_doubt = |file| {
+        let warnings = plane(file).1.warnings().to_vec();
+        warnings.iter().any(|warning| warning.to_string().contains("first column"))
+    };
+    for file in [",a,b\n0,1,0\n1,1,1", "\"\";\"a\";\"b\"\n0;1;0\n1;1;1", ",0,1\n0,1,0\n1,1,1"] {
+        assert_eq!((board(file, None).as_str(), has_doubt(file)), ("O./OO", false), "{file}");
+    }
+    for (file, is_doubtful) in [
+        ("0,1.0,0.0\n1,1.0,1.0", true),
+        ("0,True,False\n1,True,True", true),
+        ("\"0\",1,0\n\"1\",1,1", true),
+        ("id,a,b\n0,1,0\n1,1,1", true),
+        ("\ta\tb\n0\t1\t0\n1\t1\t1", true),
+        ("0,1,0\n1,1,1", false),
+        ("0.0,1.0,0.0\n1.0,1.0,1.0", false),
+        ("\"0,1,0\"\n\"1,1,1\"", false),
+    ] {
+        let found = (board(file, None), has_doubt(file));
+        assert_eq!(found, (".O./OOO".into(), is_doubtful), "{file}");
+    }
+}
+
+#[test]
+fn a_macrocell_file_cut_after_its_first_subtree_is_caught_by_any_sign() {
+    let file = String::from_utf8(write_plane(Format::Macrocell, &GLIDER).unwrap()).unwrap();
+    let nodes = file.find('*').unwrap();
+    for end in nodes + 1..file.len() - 1 {
+        assert_refused(&file[..end], Malformed, "cut short");
+    }
+    for (file, sign) in [
+        ("[M2]\n.*$\n", "line 2: the root is only a leaf"),
+        ("[M2]\n1 0 1 0 0\n", "line 2: the root is only a leaf"),
+        ("[M2] (a program)\n.*$\n4 1 0 0 0", "line 3: the last line has no end"),
+    ] {
+        assert!(plane(file).1.warnings()[0].to_string().starts_with(sign), "{file}");
+    }
+    for file in [&file, "[M2] (a program)\n.*$\n4 1 0 0 0\n", "[M2]\n.*$\n4 1 0 0 0"] {
+        assert_eq!(plane(file).1.warnings(), [], "{file}");
+    }
+}
+
+#[test]
+fn each_value_of_a_long_row_of_floats_is_checked() {
+    for (separator, dead, live) in
+        [(",", "0.0", "1.0"), (" ", "0.0e+00", "1.0e+00"), ("; ", "0,0", "1,0")]
+    {
+        let row = |odd| [dead, live, live, dead, odd, dead, live, dead].join(separator);
+        assert_eq!(board(row("1"), None), ".OO.O.O.");
+        for odd in [live.replacen('0', "5", 1), live.replace('1', "2"), format!("{live}1")] {
+            let file = format!("{}\n{}", row(live), [live, live, dead, &odd, dead].join(separator));
+            assert_refused(&file, Malformed, &format!("not `{odd}`"));
+        }
+    }
 }

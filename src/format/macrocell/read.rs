@@ -8,7 +8,7 @@ use crate::format::common::memory::{about, past_limit, push};
 use crate::format::common::{Error, Result, text};
 use crate::format::read::{Input, Metadata, Sink};
 use crate::hashlife::node::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
-use crate::hashlife::tree::{CENTRE, Part, Tree};
+use crate::hashlife::tree::{CENTRE, LOWEST_ROOT, Part, Tree};
 
 /// A node of this level is 32x32 cells, the unit in which the tree is counted.
 const SQUARE_LEVEL: u32 = 5;
@@ -66,8 +66,9 @@ impl Parser {
         let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0, is_used: true }];
         let tree = Tree::new(memory_limit).map_err(explain)?;
         let mut parser = Parser { tree, nodes };
+        let mut doubt = None;
         while let Some(first) = metadata.skip_hash_lines(input)? {
-            let line = input.peek_line()?;
+            let (at, line) = (input.location(), input.peek_line()?);
             let node = if first.is_ascii_digit() {
                 parser.parse_branch(&line, metadata)
             } else {
@@ -78,13 +79,25 @@ impl Parser {
             }
             push(&mut parser.nodes, node?)?;
             input.skip_line()?;
+            // A cut just after the first subtree leaves a whole tree, but no program ends one so.
+            doubt = if !first.is_ascii_digit() || parser.root().level == 1 {
+                Some((at, "the root is only a leaf"))
+            } else {
+                let is_unended = metadata.program.is_some() && input.location().line == at.line;
+                is_unended.then_some((at, "the last line has no end"))
+            };
         }
-        match parser.nodes.iter().rev().skip(1).filter(|node| !node.is_used).count() {
-            0 => Ok(parser),
-            count => Err(Error::malformed(format_args!(
-                "the file is cut short: its last node is no root, since it misses {count} of the others"
-            ))),
+        if let Some((at, sign)) = doubt {
+            metadata.warn(at, format!("{sign}, so the file may be cut short"));
         }
+        let is_ours = metadata.program.as_deref() == Some("lifebits") && parser.nodes.len() > 1;
+        let sign = match parser.nodes.iter().rev().skip(1).filter(|node| !node.is_used).count() {
+            0 if is_ours && parser.root().level < LOWEST_ROOT => "lifebits writes none so small",
+            0 => return Ok(parser),
+            count => &format!("it misses {count} of the others"),
+        };
+        let cause = format!("the file is cut short: its last node is no root, since {sign}");
+        Err(Error::malformed(cause))
     }
 
     fn parse_branch(&mut self, line: &str, metadata: &Metadata) -> Result<Node> {

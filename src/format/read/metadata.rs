@@ -38,6 +38,10 @@ pub struct Metadata {
     pub is_enclosed: bool,
     /// The size that the lines above a grid give, and where.
     pub stated_size: Option<(Vec<u64>, Location)>,
+    /// The last line of prose above the pattern, which may name a grid's columns.
+    pub title: String,
+    /// The program that a signature names as the file's writer.
+    pub program: Option<String>,
     /// The first comment that could be a row of `#` with a slip in it.
     pub doubtful_comment: Option<Location>,
     /// The first comment that names a rule other than Conway's.

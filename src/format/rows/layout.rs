@@ -55,8 +55,13 @@ impl Layout {
         Ok(Self { is_picture, digit, is_bracketed, is_joined, separator, gap, ..Self::default() })
     }
 
-    /// The layout of a file that has a row on each line.
-    pub fn of_lines(input: &mut Input, is_picture: bool, hash_is_live: bool) -> Result<Self> {
+    /// The layout of a file that has a row on each line, below any `title`.
+    pub fn of_lines(
+        input: &mut Input,
+        title: &str,
+        is_picture: bool,
+        hash_is_live: bool,
+    ) -> Result<Self> {
         let indentation = " ".repeat(input.indentation().min(LOOKAHEAD as u64) as usize);
         let text = indentation + &input.peek_text()?;
         let lines = text.lines().take_while(|line| !is_closing_tag(trim(line).as_bytes()));
@@ -71,7 +76,7 @@ impl Layout {
         if !is_picture {
             refuse_pairs(&rows, false)?;
             let is_joined = words(first).count() == 1 && is_digits(inner);
-            return Ok(Self { is_joined, separator, ..Self::default() }.with_labels(&rows));
+            return Ok(Self { is_joined, separator, ..Self::default() }.with_labels(title, &rows));
         }
         let (digit, is_joined) = (marks::live_digit(&rows), has_joined_marks(&rows));
         let (separator, gap) =
@@ -89,23 +94,31 @@ impl Layout {
     }
 
     /// Finds the header and the index that pandas writes.
-    fn with_labels(self, rows: &[&str]) -> Self {
+    fn with_labels(self, title: &str, rows: &[&str]) -> Self {
         let Some(&first) = rows.first() else { return self };
-        let width = words(first).count();
-        let has_corner = trim(first).trim_start_matches(QUOTES).starts_with([',', ';']);
-        let has_header = rows.len() > 1 && (width > 2 || has_corner) && counts_up(words(first));
+        let (width, names) = (words(first).count(), words(title).count());
+        let has_corner = |line| trim(line).trim_start_matches(QUOTES).starts_with([',', ';']);
+        let has_header =
+            rows.len() > 1 && (width > 2 || has_corner(first)) && counts_up(words(first));
         let body = &rows[usize::from(has_header)..];
-        let has_index = counts_up(body.iter().take(3).filter_map(|row| words(row).next()))
+        let labels = Vec::from_iter(body.iter().filter_map(|row| words(row).next()).take(4));
+        let may_be_index = counts_up(labels.iter().copied().take(3));
+        let has_index = may_be_index
             && match has_header {
-                true => has_corner || words(body[0]).count() == width + 1,
-                false => width > 2 && body.iter().filter_map(|row| words(row).next()).count() > 2,
+                true => has_corner(first) || words(body[0]).count() == width + 1,
+                false => width > 2 && labels.len() > 2 || has_corner(title) && names + 1 == width,
             };
-        let labels = if has_header { width } else { body.len() };
+        // So few rows count only 0 and 1, which are cells too.
+        let is_unclear = may_be_index && !has_index && labels.len() < 3 && width > 1;
+        let has_names = width > 2 && (names == width || names + 1 == width);
         let doubt = if has_header && words(body[0]).count() < width + usize::from(has_index) {
             Some("the header counts more columns than the rows have")
+        } else if is_unclear && (has_names || body.iter().all(|row| sets_first_apart(row))) {
+            Some("took the first column for cells; remove it if it only numbers the rows")
         } else {
             // A single 2 may be a slip.
-            (has_header != has_index && labels == 3).then_some("took 0, 1 and 2 for labels")
+            let count = if has_header { width } else { labels.len() };
+            (has_header != has_index && count == 3).then_some("took 0, 1 and 2 for labels")
         };
         Self { has_header, has_index, doubt, ..self }
     }
@@ -156,6 +169,12 @@ pub fn without_comments(text: &str) -> String {
 
 fn counts_up<'a>(labels: impl Iterator<Item = &'a str>) -> bool {
     labels.zip(0_u64..).all(|(label, count)| label == count.to_string())
+}
+
+/// Whether a row spells its first value unlike the others, as in `1,0.0,1.0` or `"1",0,1`.
+fn sets_first_apart(row: &str) -> bool {
+    let mut lengths = row.split([',', ';', '\t', ' ']).map(str::len).filter(|&length| length > 0);
+    lengths.next().is_some_and(|first| lengths.all(|length| length != first))
 }
 
 fn has_joined_marks(rows: &[&str]) -> bool {

@@ -17,7 +17,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Resul
     let layout = match has_blocks {
         true => Layout { is_picture: true, is_joined: true, ..Layout::default() },
         false if text.starts_with(BRACKETS) => Layout::of_brackets(&text)?,
-        false => Layout::of_lines(input, is_picture, has_hash_rows)?,
+        false => Layout::of_lines(input, &metadata.title, is_picture, has_hash_rows)?,
     };
     if layout.has_header {
         input.skip_line()?;
