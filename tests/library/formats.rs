@@ -529,6 +529,8 @@ fn a_plane_wider_than_any_buffer_is_spelled_out_exactly() {
 fn an_empty_plane_is_one_dead_cell_where_a_format_needs_one() {
     assert_eq!(write_plane(Format::Pbm, &[]).unwrap(), b"P4\n# rule=B3/S23 gen=0\n1 1\n\0");
     assert_eq!(write_plane(Format::Csv, &[]).unwrap(), b"0\n");
+    let tree = lifebits::World::parse("[M2]\n").unwrap();
+    assert_eq!(tree.to_bytes(Format::Pbm).unwrap(), write_plane(Format::Pbm, &[]).unwrap());
 }
 
 #[test]

@@ -40,6 +40,13 @@ impl<'a> Packer<'a> {
         Ok(taken)
     }
 
+    /// Adds 64 cells.
+    pub fn word(&mut self, cells: u64) -> Result<()> {
+        let (bits, length) = self.pending;
+        self.pending.0 = cells.unbounded_shr(64 - length);
+        self.put(bits | cells << length, 64)
+    }
+
     /// Adds a run of any length.
     pub fn run(&mut self, length: u64, alive: bool) -> Result<()> {
         if length < 64 {

@@ -8,6 +8,7 @@ use crate::format::common::Format::{Life105, Plaintext};
 use crate::format::common::text::{quote, trim};
 use crate::format::common::{Comment, Error, Location, Result};
 use crate::format::read::{Input, Metadata, Packer, marks, size};
+use crate::word::{WORD, pack};
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Result<()> {
     let (start, text, mut picture) = (input.location(), input.peek_text()?, Picture::default());
@@ -159,18 +160,26 @@ impl Table<'_> {
     /// The fast path: takes cells that differ in only one byte, joined or after the usual separator.
     fn read_plain_cells(&mut self, input: &mut Input) -> Result<()> {
         let Self { layout, packer, picture, state } = self;
-        let code = |mark: Option<char>| mark.filter(char::is_ascii).map_or(256, u32::from);
+        let code = |mark: Option<char>| mark.filter(char::is_ascii).map(|mark| mark as u8);
         let (dead, live) = match layout.is_picture {
             true => (code(picture.dead), code(picture.live.first().map(|mark| mark.0))),
             false => (code(Some('0')), code(Some('1'))),
         };
-        let is_cell = |byte: u8| (u32::from(byte) ^ dead) * (u32::from(byte) ^ live) == 0;
-        if !state.is_after_cell(layout) || layout.gap > 1 {
-            return Ok(());
-        }
-        let (bytes, run) = (input.ahead(1)?, |&byte: &u8| (1, u32::from(byte) == live));
+        let is_ready = state.is_after_cell(layout) && layout.gap <= 1;
+        let Some(one) = dead.or(live).filter(|_| is_ready) else { return Ok(()) };
+        // Unlike a pair of tests, this does not branch on which of the two it is.
+        let is_cell = |byte: u8| (byte ^ one).min(byte ^ live.unwrap_or(one)) == 0;
+        let (bytes, run) = (input.ahead(1)?, |&byte: &u8| (1, live == Some(byte)));
         let (cells, stride) = if layout.is_joined {
-            (packer.short_runs(bytes.iter().take_while(|&&byte| is_cell(byte)).map(run))?, 1)
+            // A test without an early exit takes whole vectors.
+            let is_plain = |it: &&[u8; WORD]| it.iter().fold(true, |all, &b| all & is_cell(b));
+            let mut count = 0;
+            for marks in bytes.as_chunks().0.iter().take_while(is_plain) {
+                packer.word(pack(&marks.map(|byte| run(&byte).1.into())))?;
+                count += WORD;
+            }
+            let rest = bytes[count..].iter().take_while(|&&byte| is_cell(byte));
+            (count + packer.short_runs(rest.map(run))?, 1)
         } else {
             let separator = layout.separator.unwrap_or(' ') as u8;
             let at = 1 + usize::from(layout.separator.is_some() && bytes.get(1) == Some(&b' '));

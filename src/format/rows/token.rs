@@ -69,7 +69,7 @@ pub fn is_name(word: &str) -> bool {
 /// What follows the digit of the value that `bytes` start with, if it is such as `.0` or `.00e+00`
 /// and so may follow either digit.
 pub fn fraction<'a>(bytes: &'a [u8], layout: &Layout) -> &'a [u8] {
-    let word = first_word(bytes, layout);
+    let word = if layout.is_picture { &[] } else { first_word(bytes, layout) };
     let is_zeros = |rest: &[u8]| rest.iter().all(|byte| b"0eE+".contains(byte));
     match word {
         [_, b'.' | b',', rest @ ..] if is_zeros(rest) && marks::value(&decode(word)).is_some() => {
