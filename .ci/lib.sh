@@ -66,10 +66,11 @@ extract_examples() {
 
 # Runs the tests whose outcome depends on the CPU, with this percentage of their random cases, and
 # without the one that would keep an emulator busy in the reference for a minute.
+# Further arguments go to the tests.
 test_emulated() {
     cargo test --lib kernel::
     LIFEBITS_CASES_PERCENT=$1 cargo test --test library -- kernel:: stepper:: plane:: \
-        --skip heights_around_a_stacked_stretch
+        --skip heights_around_a_stacked_stretch "${@:2}"
 }
 
 # Gives crates outside the workspace its locked versions, and so its builds of the dependencies.

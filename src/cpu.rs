@@ -13,6 +13,10 @@ pub enum Isa {
     Model,
 }
 
+const HAS_NEON: bool =
+    cfg!(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"));
+const HAS_SIMD128: bool = cfg!(all(target_arch = "wasm32", target_feature = "simd128"));
+
 /// Whether the CPU has all of these x86-64 features, and the target allows vector registers.
 macro_rules! x86_has {
     ($($feature:tt),+) => {{
@@ -38,6 +42,22 @@ impl Isa {
         Isa::Portable,
     ];
 
+    /// What `portable` runs: the vectors that every CPU of the target has, if there are any. That spares
+    /// a user's build one copy of the kernel in four. Tests keep the plain words of other targets.
+    pub const BASELINE: Isa = match () {
+        _ if cfg!(any(test, feature = "_testing")) => Isa::Portable,
+        _ if cfg!(all(target_arch = "x86_64", target_feature = "sse2")) => Isa::Sse2,
+        _ if HAS_SIMD128 => Isa::Simd128,
+        _ if HAS_NEON => Isa::Neon,
+        _ => Isa::Portable,
+    };
+
+    /// The one whose code it runs.
+    #[inline(always)]
+    pub fn code(self) -> Isa {
+        if self == Isa::Portable { Isa::BASELINE } else { self }
+    }
+
     /// Those that this CPU runs, fastest first.
     pub fn detected() -> impl Iterator<Item = Isa> {
         Isa::FASTEST_FIRST.into_iter().filter(|isa| isa.is_detected())
@@ -55,14 +75,8 @@ impl Isa {
             Isa::Avx512 => x86_has!("avx512f", "avx512bw"),
             Isa::Avx2 => x86_has!("avx2"),
             Isa::Sse2 => x86_has!("sse2"),
-            Isa::Neon => {
-                cfg!(all(
-                    target_arch = "aarch64",
-                    target_feature = "neon",
-                    target_endian = "little"
-                ))
-            }
-            Isa::Simd128 => cfg!(all(target_arch = "wasm32", target_feature = "simd128")),
+            Isa::Neon => HAS_NEON,
+            Isa::Simd128 => HAS_SIMD128,
             _ => true,
         }
     }
@@ -82,7 +96,7 @@ impl Isa {
 
     /// The words in a vector.
     pub fn lanes(self) -> usize {
-        match self {
+        match self.code() {
             Isa::Avx512Vbmi2 | Isa::Avx512 => 8,
             Isa::Avx2 => 4,
             Isa::Sse2 | Isa::Neon | Isa::Simd128 => 2,

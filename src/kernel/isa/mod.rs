@@ -39,7 +39,8 @@ use crate::error::Error;
 /// An instruction set that this CPU can run. Results never depend on it.
 ///
 /// The names are `avx512`, `avx2`, `sse2`, `neon`, `simd128` and `portable`. A value comes only
-/// from detection: at run time on x86-64, and otherwise from the build's target features.
+/// from detection: at run time on x86-64, and otherwise from the build's target features. `portable`
+/// uses only what every CPU of the target has, so on x86-64 it runs the same code as `sse2`.
 ///
 /// ```
 /// use lifebits::{Backend, Edges, Rule, Stepper};
@@ -122,7 +123,7 @@ impl Backend {
 
     #[inline(always)]
     fn run_circuit<C: Circuit, J: Job>(self, circuit: &C, job: J) {
-        match self.0 {
+        match self.0.code() {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Avx512Vbmi2 if const { avx512::gains_from_vbmi2::<C, J>() } => {
                 // SAFETY: detection found AVX-512F, BW and VBMI2.
@@ -140,8 +141,7 @@ impl Backend {
             Isa::Neon => neon::run(circuit, job),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Isa::Simd128 => simd128::run(circuit, job),
-            // The npm package always runs `simd128`, so it need not carry this one.
-            Isa::Portable if !cfg!(all(feature = "_npm", target_feature = "simd128")) => {
+            Isa::Portable if const { matches!(Isa::BASELINE, Isa::Portable) } => {
                 portable::run(circuit, job)
             }
             #[cfg(any(test, feature = "_testing"))]
