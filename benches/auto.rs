@@ -12,6 +12,7 @@ use std::time::Instant;
 use lifebits::{Engine, World};
 
 const ALLOWANCE: f64 = 0.05;
+const MOST_CELLS_MOVED_A_SECOND: f64 = 1e8;
 
 #[derive(Default)]
 struct Totals {
@@ -37,6 +38,11 @@ fn run(
     (count, calls): (u64, u64),
     most: f64,
 ) -> Option<(f64, World)> {
+    // A move between engines cannot be stopped, so one that is plainly too long is not begun.
+    let moves = ![Engine::Auto, first.engine()].contains(&engine) && first.size().is_none();
+    if moves && first.population() as f64 > MOST_CELLS_MOVED_A_SECOND * most {
+        return None;
+    }
     let mut world = first.try_clone().unwrap();
     world.set_generation(0);
     let start = Instant::now();
