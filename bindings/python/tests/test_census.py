@@ -1,7 +1,5 @@
 """`World.analyse` and `census`."""
 
-import _thread
-import threading
 from collections import Counter
 
 import pytest
@@ -45,13 +43,3 @@ def test_a_census_is_the_sum_of_its_soups():
 def test_bad_arguments_are_named(keywords, error, words):
     with pytest.raises(error, match=words):
         lifebits.census(2, **keywords)
-
-
-@pytest.mark.parametrize(
-    "endless",
-    [lambda: lifebits.census(2**60), lambda: World.soup(500, 500, rule="B2/S").analyse(2**50)],
-)
-def test_ctrl_c_ends_a_long_call(endless):
-    threading.Timer(0.2, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
-        endless()

@@ -64,6 +64,13 @@ def test_ctrl_c_stops_a_paste_and_an_animation_and_leaves_nothing(tmp_path):
     assert world.population == 0 and not list(tmp_path.iterdir())
 
 
+def test_ctrl_c_stops_a_census_and_an_analysis():
+    with interrupted():
+        lifebits.census(2**60)
+    with interrupted():
+        World.soup(500, 500, rule="B2/S").analyse(2**50)
+
+
 def test_ctrl_c_stops_a_load_that_waits():
     reader, writer = os.pipe()
     with interrupted():
