@@ -1,7 +1,7 @@
 //! When [`Engine::Auto`] changes between tiles and HashLife on the plane.
 //!
 //! Nothing but a trial tells whether HashLife suits a pattern, so the two take *turns*. Tiles give
-//! HashLife a turn that is worth a small share of the work that they have done or have ahead of
+//! HashLife a turn that is worth a share of the work that they have done or have ahead of
 //! them, and twice as long as its last. When that is over, tiles step the cells for a moment, and
 //! give them back if HashLife needed less work for a generation than they do.
 //!
@@ -20,13 +20,16 @@ const MOVES_PER_TURN: u64 = 2;
 /// HashLife's turn is worth a share of the work that tiles have done since its last one. The share
 /// is the least if that went badly, or if the pattern is dying down, as a soup does.
 const LEAST_SHARE_OF_PAST: f64 = 1.0 / 16.0;
-const MOST_SHARE_OF_PAST: f64 = 1.0 / 4.0;
-/// A pattern is dying down once its rate is this share of its peak.
+const FIRST_SHARE_OF_PAST: f64 = 1.0 / 4.0;
+/// If HashLife came this near to the speed of tiles, it gets as much work as they do. It loses little
+/// by that, and is often about to learn a long period.
+const NEAR_MISS: f64 = 0.4;
+/// A pattern is dying down once its rate is this share of what it was at a fraction of its age.
 const DYING_DOWN: f64 = 0.8;
 /// A turn may instead be worth a share of the work that tiles have ahead at their present rate.
 const SHARE_OF_FUTURE: f64 = 1.0 / 32.0;
 /// A pattern that grows gets ever slower on tiles, and seldom on HashLife. So its share of the
-/// future is that of the past, and HashLife keeps it even at this many times the rate of tiles.
+/// future is up to the first of the past, and HashLife keeps it even at this many times the rate of tiles.
 const GROWING_HANDICAP: f64 = 1.5;
 /// The area of a pattern that fills space grows as fast as the work of tiles, so no share of that
 /// ever pays for the move. A growing pattern is therefore tried while it has so few blocks.
@@ -60,12 +63,10 @@ pub struct Auto {
     /// Each engine's latest rate.
     hash_rate: Option<f64>,
     tile_rate: Option<f64>,
-    /// The highest rate of tiles in their turn.
-    peak_rate: f64,
     /// The rate of tiles over that of HashLife, when HashLife last lost.
     closeness: Option<f64>,
-    /// How many blocks there were when the age last gained a binary digit, and the time before.
-    earlier_blocks: [u64; 2],
+    /// The blocks and the rate of tiles when the age last gained a binary digit, and the time before.
+    earlier: [(u64, f64); 2],
 }
 
 impl Auto {
@@ -84,7 +85,7 @@ impl Auto {
     pub fn review(&mut self, cells: &dyn Cells, done: Progress, left: u64, counts: bool) -> bool {
         let age = self.age.saturating_add(done.generations);
         if age.leading_zeros() < core::mem::replace(&mut self.age, age).leading_zeros() {
-            self.earlier_blocks = [cells.block_count(), self.earlier_blocks[0]];
+            self.earlier = [(cells.block_count(), self.tile_rate.unwrap_or(0.0)), self.earlier[0]];
         }
         self.turn += done;
         self.lap += done;
@@ -99,7 +100,7 @@ impl Auto {
 
     /// Must be told once the cells have moved, and also if they could not.
     pub fn begin_turn(&mut self) {
-        (self.turn, self.lap, self.peak_rate) = Default::default();
+        (self.turn, self.lap) = Default::default();
     }
 
     /// HashLife has lost its results or its room, so its rate no longer holds.
@@ -123,9 +124,9 @@ impl Auto {
             return false;
         }
         let (rate, moving) = (lap.rate(), blocks * WORK_PER_BLOCK);
-        (self.tile_rate, self.peak_rate) = (Some(rate), self.peak_rate.max(rate));
-        let earlier = self.earlier_blocks[1];
-        let is_growing = earlier != 0 && blocks > earlier + earlier / 2;
+        self.tile_rate = Some(rate);
+        let (earlier_blocks, earlier_rate) = self.earlier[1];
+        let is_growing = earlier_blocks != 0 && blocks > earlier_blocks + earlier_blocks / 2;
         let least = (MOVES_PER_TURN * moving).max(2 * self.hash_turn).max(SHORTEST_TURN);
         if let Some(hash_rate) = self.hash_rate.take() {
             let handicap = if is_growing { GROWING_HANDICAP } else { 1.0 };
@@ -135,13 +136,13 @@ impl Auto {
             }
             self.closeness = Some(rate / hash_rate);
         }
-        let share_of_past = match rate < DYING_DOWN * self.peak_rate && !is_growing {
-            true => LEAST_SHARE_OF_PAST,
-            false => {
-                (self.closeness.unwrap_or(1.0) / 2.0).clamp(LEAST_SHARE_OF_PAST, MOST_SHARE_OF_PAST)
-            }
+        let share_of_past = match self.closeness.map(|closeness| closeness / NEAR_MISS) {
+            _ if rate < DYING_DOWN * earlier_rate && !is_growing => LEAST_SHARE_OF_PAST,
+            Some(nearness) => (nearness * nearness).clamp(LEAST_SHARE_OF_PAST, 1.0),
+            None => FIRST_SHARE_OF_PAST,
         };
-        let share_of_future = if is_growing { share_of_past } else { SHARE_OF_FUTURE };
+        let share_of_future =
+            if is_growing { share_of_past.min(FIRST_SHARE_OF_PAST) } else { SHARE_OF_FUTURE };
         let past = (share_of_past * self.turn.work as f64) as u64;
         let future = (share_of_future * rate * ahead) as u64;
         let turn = past.max(future.min(USUAL_TURN.max(least)));
@@ -169,7 +170,7 @@ impl Auto {
         (self.hash_turn, self.hash_rate) = (self.turn.work, Some(rate));
         if is_clear || rate * ahead < 2.0 * moving as f64 {
             self.hash_turn = self.hash_turn.min(USUAL_TURN);
-            (self.turn, self.lap) = Default::default();
+            self.begin_turn();
             return false;
         }
         true
