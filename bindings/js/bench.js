@@ -32,7 +32,9 @@ for (let round = 0; round < rounds; round++) {
   wasm = Math.max(wasm, timePackage());
   native = Math.max(native, report(`bench --size ${size} --backend sse2`).gcups);
 }
-const module = gzipSync(readFileSync(new URL("wasm/lifebits_bg.wasm", import.meta.url)));
+const kilobytes = (name) =>
+  Math.ceil(gzipSync(readFileSync(new URL(name, import.meta.url))).length / 1000);
 console.log(`package      ${wasm.toFixed(1)} Gcups, ${(wasm / native).toFixed(2)} of native`);
 console.log(`native sse2  ${native.toFixed(1)} Gcups`);
-console.log(`module       ${Math.ceil(module.length / 1000)} KB gzipped`);
+console.log(`module       ${kilobytes("wasm/lifebits_bg.wasm")} KB gzipped`);
+console.log(`as a script  ${kilobytes("wasm/base64.js")} KB gzipped`);

@@ -60,6 +60,10 @@ export class Camera {
     return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
   }
 
+  get middleCell(): Cell {
+    return this.cellAt(this.middle);
+  }
+
   /** The part that a fitted pattern fills. */
   get inner(): Box {
     const { x, y, width, height } = this.clear;

@@ -16,10 +16,14 @@ export function connectControls(player: Player): void {
     faster: () => player.changeSpeed(1),
     undo: () => player.travel("undo"),
     redo: () => player.travel("redo"),
-    "zoom-out": () => player.zoom(1 / 2),
-    "zoom-in": () => player.zoomIn(),
-    fit: () => player.fit("all"),
-    "fit-core": () => player.fit("core"),
+    "zoom-out": () => player.framing.zoom(1 / 2),
+    "zoom-in": () => {
+      // Whoever draws may well want an empty place.
+      const isDrawing = player.tool !== "move" && player.screen.camera.scale >= 1;
+      return isDrawing ? player.framing.zoom(2) : player.framing.zoomToCells();
+    },
+    fit: () => player.framing.fit("all"),
+    "fit-core": () => player.framing.fit("core"),
   };
   for (const [id, action] of Object.entries(actions)) {
     button(id).addEventListener("click", () => isEnabled(id) && attempt(action));
@@ -49,8 +53,8 @@ function update(player: Player): void {
   show("chosen-speed", `${powerOfTwo(exponent)}/s`);
 
   button("play").ariaLabel = isPlaying ? "Pause" : "Play";
-  button("fit").ariaPressed = String(player.following === "all");
-  button("fit-core").ariaPressed = String(player.following === "core");
+  button("fit").ariaPressed = String(player.framing.following === "all");
+  button("fit-core").ariaPressed = String(player.framing.following === "core");
   enable("slower", exponent > 0);
   enable("faster", exponent < MOST_EXPONENT);
   enable("undo", status.canUndo);

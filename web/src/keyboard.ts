@@ -54,7 +54,7 @@ export function connectKeyboard(player: Player): void {
     const isDrawing = player.tool !== "move" && target === canvas;
     if (arrow) {
       const pixels = isDrawing && !shiftKey ? Math.max(camera.scale, 1) : PAN * devicePixelRatio;
-      return () => player.pan({ x: arrow[0] * pixels, y: arrow[1] * pixels });
+      return () => player.framing.pan({ x: arrow[0] * pixels, y: arrow[1] * pixels });
     }
     if (key !== "Enter" || !isDrawing) return;
     const { middle } = camera;
@@ -86,8 +86,8 @@ function connectCursor(player: Player): void {
   const update = (): void => {
     const hasCursor =
       isAiming && player.tool !== "move" && document.activeElement === screen.canvas;
-    const cell = screen.camera.cellAt(screen.camera.middle).join(", ");
-    const hint = `Enter ${player.tool}s the cell at ${cell}. The arrows move.`;
+    const cell = screen.camera.middleCell.join(", ");
+    const hint = `Enter ${player.tool}s the cell at ${cell}. Arrows move.`;
     show("hint", hasCursor ? hint : "");
     if (hasCursor === screen.hasCursor) return;
     screen.hasCursor = hasCursor;

@@ -25,7 +25,8 @@ function report(what: string): (error: unknown) => undefined {
 function followDisplay(player: Player): void {
   const resize = (): void => {
     player.screen.resize();
-    if (player.following) void player.fit(player.following);
+    const { framing } = player;
+    if (framing.following) void framing.fit(framing.following);
     else player.refresh();
     player.screen.paint();
   };
@@ -76,7 +77,7 @@ async function main(): Promise<void> {
   await player.arrive(true);
   if (!isRestored) {
     // A calm start. Following the gliders would soon shrink the gun to a speck.
-    player.following = null;
+    player.framing.following = null;
     player.changeSpeed(-1);
   }
   followDisplay(player);

@@ -99,7 +99,9 @@ function connectSoup(player: Player): void {
       await open(player, { name: isBlank ? "Drawing" : `Soup ${soup.seed}`, soup });
       if (!isBlank) return;
       player.choose("draw");
-      player.zoom(Math.max((DRAWING_ZOOM * devicePixelRatio) / player.screen.camera.scale, 1));
+      player.framing.zoom(
+        Math.max((DRAWING_ZOOM * devicePixelRatio) / player.screen.camera.scale, 1),
+      );
     });
   });
 }

@@ -1,12 +1,11 @@
 import type { Remote } from "comlink";
-import type { Rect } from "lifebits";
-import type { Point } from "./camera.ts";
+import { Framing } from "./framing.ts";
 import { notify } from "./notice.ts";
 import type { Screen } from "./screen.ts";
 import { Speedometer } from "./speedometer.ts";
 import { keepView, lastView } from "./views.ts";
 import { messageOf } from "./words.ts";
-import type { Frame, Place, Session, Status, Subject } from "./worker/session.ts";
+import type { Frame, Place, Session, Status } from "./worker/session.ts";
 import type { Cell } from "./worker/source.ts";
 
 /** Each pattern starts at this speed, whatever the last one had reached. */
@@ -14,23 +13,18 @@ const FIRST_EXPONENT = 5;
 /** A second at this speed would use up every generation that 64 bits can count. */
 export const MOST_EXPONENT = 64;
 
-function contains({ x, y, width, height }: Rect, [column, row]: Cell): boolean {
-  return column >= x && column < x + width && row >= y && row < y + height;
-}
-
 export type Tool = "move" | "draw" | "erase";
 
 /**
  * What the controls act on. It asks the worker for one frame at a time, so no request waits behind
  * more than one. It dispatches `change` when there is something new to show, and `place` when
- * that may have changed.
+ * the pattern's place in the storage may have changed.
  */
 export class Player extends EventTarget {
   isPlaying = false;
   /** The chosen speed is 2^`exponent` generations a second. */
   exponent = FIRST_EXPONENT;
-  /** What the camera keeps in sight. */
-  following: Subject | null = null;
+  readonly framing: Framing;
   tool: Tool = "move";
   #speedometer = new Speedometer();
   #needsFrame = false;
@@ -38,10 +32,8 @@ export class Player extends EventTarget {
   #isFetching = false;
   /** Counts the times that the pattern was replaced, to tell a frame of an earlier one. */
   #pattern = 0;
-  /** The changes that are not yet stored, and the moves of the camera that wait for the worker. */
+  /** How many changes are on their way to the storage. */
   #unstored = 0;
-  #moves = 0;
-  #lastMove: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly session: Remote<Session>,
@@ -50,11 +42,12 @@ export class Player extends EventTarget {
     public place: Place,
   ) {
     super();
+    this.framing = new Framing(screen.camera, session, this);
   }
 
   /** Whether what is shown is about to change. */
   get isBusy(): boolean {
-    return this.#isFetching || this.#moves > 0 || this.isStoring;
+    return this.#isFetching || this.framing.isMoving || this.isStoring;
   }
 
   get isStoring(): boolean {
@@ -88,9 +81,10 @@ export class Player extends EventTarget {
 
   async rewind(): Promise<void> {
     await this.#pauseFor(this.session.rewind());
-    if (!this.following) return;
+    const { following } = this.framing;
+    if (!following) return;
     await this.#turn();
-    await this.fit(this.following);
+    await this.framing.fit(following);
   }
 
   async travel(direction: "undo" | "redo"): Promise<void> {
@@ -99,7 +93,7 @@ export class Player extends EventTarget {
   }
 
   async paint(stroke: number, cells: Cell[], alive: boolean): Promise<void> {
-    this.following = null;
+    this.framing.following = null;
     this.play(false);
     await this.#edit(this.session.paint(stroke, cells, alive));
   }
@@ -109,9 +103,12 @@ export class Player extends EventTarget {
   }
 
   keepView(): void {
-    const { following, isPlaying } = this;
-    const [{ position }, generation] = [this.screen.camera, String(this.status.generation)];
-    keepView(this.place.id, { position, following, generation, isPlaying });
+    keepView(this.place.id, {
+      position: this.screen.camera.position,
+      following: this.framing.following,
+      generation: String(this.status.generation),
+      isPlaying: this.isPlaying,
+    });
   }
 
   /** Makes ready for another pattern. It pauses, so that no frame steps that before it is shown. */
@@ -124,51 +121,10 @@ export class Player extends EventTarget {
   async arrive(plays: boolean): Promise<void> {
     await Promise.all([this.#turn(), this.#locate()]);
     void this.#awaitStorage();
-    const { area, generation, population, isEdited } = this.status;
-    const [view, { camera }] = [lastView(this.place.id), this.screen];
+    const [view, { population, isEdited }] = [lastView(this.place.id), this.status];
     this.exponent = FIRST_EXPONENT;
-    this.following = null;
-    if (view) camera.position = view.position;
-    // A view of a later generation may be far from where the pattern starts.
-    const isStale = view?.generation !== String(generation) && !camera.shows(area);
-    if (!view || view.following || isStale) {
-      await this.fit(view?.following ?? (isEdited ? "core" : "all"));
-    }
+    await this.framing.restore(view);
     this.play(plays && population > 0n && (view?.isPlaying ?? !isEdited));
-  }
-
-  async fit(subject: Subject): Promise<void> {
-    this.following = subject;
-    const { camera } = this.screen;
-    if (subject === "core") return this.#move(async () => camera.fit(await this.session.core()));
-    camera.fit(this.status.area);
-    this.refresh();
-  }
-
-  pan(distance: Point): void {
-    this.following = null;
-    this.screen.camera.pan(distance);
-    this.refresh();
-  }
-
-  zoom(factor: number, anchor: Point = this.screen.camera.middle): void {
-    this.following = null;
-    this.screen.camera.zoom(factor, anchor);
-    this.refresh();
-  }
-
-  /** Zooms in, and turns to live cells if the middle has none. From a fit, those are the core's. */
-  async zoomIn(): Promise<void> {
-    const [{ camera }, wasFitted] = [this.screen, this.following !== null];
-    const isAiming = this.tool !== "move" && camera.scale >= 1;
-    this.zoom(2);
-    // Whoever draws may well want an empty place.
-    if (isAiming) return;
-    await this.#move(async () => {
-      const cell = await this.session.liveCellNear(wasFitted ? "core" : camera.central);
-      const isLost = cell && (!contains(camera.central, cell) || (wasFitted && camera.scale < 1));
-      if (isLost) camera.centreOn(cell);
-    });
   }
 
   /** Shows what is known now, and asks the worker for a new frame. */
@@ -215,18 +171,6 @@ export class Player extends EventTarget {
     this.#speedometer = new Speedometer();
   }
 
-  /** Each move starts from where the last one left the camera. */
-  #move(move: () => Promise<void>): Promise<void> {
-    this.#moves++;
-    const moved = this.#lastMove.then(move, move).finally(() => {
-      this.#moves--;
-      this.refresh();
-    });
-    this.#lastMove = moved;
-    this.dispatchEvent(new Event("change"));
-    return moved;
-  }
-
   #paint(): void {
     this.#needsPaint = false;
     this.screen.paint();
@@ -255,17 +199,16 @@ export class Player extends EventTarget {
     if (!this.#needsFrame && !this.isPlaying) return;
     this.#needsFrame = false;
     const [pattern, exponent] = [this.#pattern, this.isPlaying ? this.exponent : null];
-    const frame = this.session.frame(this.screen.view, exponent, this.following);
+    const frame = this.session.frame(this.screen.view, exponent, this.framing.following);
     return frame.then((frame) => ({ frame, pattern }));
   }
 
   #take(frame: Frame): void {
-    const { status, subject, problem } = frame;
+    const { status, problem } = frame;
     this.status = status;
     this.screen.take(frame);
     this.#speedometer.note(status.generation);
-    const isFollowed = this.following && this.following === frame.following;
-    if (isFollowed && this.screen.camera.follow(subject)) this.#needsFrame = true;
+    if (this.framing.follow(frame)) this.#needsFrame = true;
     if (problem) this.#stop(problem);
     this.dispatchEvent(new Event("change"));
   }

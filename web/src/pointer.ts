@@ -46,11 +46,11 @@ export function connectPointer(player: Player): void {
         stroke.hasBegun || distance(stroke.start, to) > TOUCH_SLACK * devicePixelRatio;
       if (isDrawing) void attempt(() => stroke?.extend(to));
     } else if (other) {
-      player.pan({ x: (to.x - from.x) / 2, y: (to.y - from.y) / 2 });
+      player.framing.pan({ x: (to.x - from.x) / 2, y: (to.y - from.y) / 2 });
       const between = { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 };
-      player.zoom((distance(to, other) + 1) / (distance(from, other) + 1), between);
+      player.framing.zoom((distance(to, other) + 1) / (distance(from, other) + 1), between);
     } else {
-      player.pan({ x: to.x - from.x, y: to.y - from.y });
+      player.framing.pan({ x: to.x - from.x, y: to.y - from.y });
     }
   });
 
@@ -72,7 +72,7 @@ export function connectPointer(player: Player): void {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE);
     const doublings = -pixels / (event.ctrlKey ? PINCH_PER_DOUBLING : WHEEL_PER_DOUBLING);
-    player.zoom(2 ** Math.min(Math.max(doublings, -1), 1), pointOf(event));
+    player.framing.zoom(2 ** Math.min(Math.max(doublings, -1), 1), pointOf(event));
   };
   addEventListener("wheel", onWheel, { passive: false });
 }

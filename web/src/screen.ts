@@ -73,16 +73,12 @@ export class Screen {
     const world = this.#onScreen(this.#board ?? camera.visible);
     if (this.#board) this.#fill(theme().beyond, { x: 0, y: 0, ...this.#size });
     this.#fill(theme().dead, world);
-    const cursor = this.hasCursor ? camera.boxOf(this.#middleCell) : null;
+    const [x, y] = camera.middleCell;
+    const cursor = this.hasCursor && camera.boxOf({ x, y, width: 1n, height: 1n });
     if (cursor) this.#paintGuides(cursor);
     if (this.#picture) this.#paintPicture(this.#picture);
     if (camera.scale >= LEAST_GRID_ZOOM * devicePixelRatio) this.#paintGrid(world);
     if (cursor) this.#paintCursor(cursor);
-  }
-
-  get #middleCell(): Rect {
-    const [x, y] = this.camera.cellAt(this.camera.middle);
-    return { x, y, width: 1n, height: 1n };
   }
 
   get #size(): { width: number; height: number } {

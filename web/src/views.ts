@@ -7,14 +7,14 @@ import type { Subject } from "./worker/session.ts";
 const KEY = "lifebits-views";
 const MOST_VIEWS = 100;
 
-export interface View {
+export interface SavedView {
   position: Position;
   following: Subject | null;
   generation: string;
   isPlaying: boolean;
 }
 
-function views(): [id: string, view: View][] {
+function views(): [id: string, view: SavedView][] {
   try {
     return JSON.parse(localStorage.getItem(KEY) ?? "[]");
   } catch {
@@ -22,11 +22,11 @@ function views(): [id: string, view: View][] {
   }
 }
 
-export function lastView(id: string): View | undefined {
+export function lastView(id: string): SavedView | undefined {
   return new Map(views()).get(id);
 }
 
-export function keepView(id: string, view: View): void {
+export function keepView(id: string, view: SavedView): void {
   const others = views().filter(([other]) => other !== id);
   try {
     localStorage.setItem(KEY, JSON.stringify([[id, view], ...others].slice(0, MOST_VIEWS)));

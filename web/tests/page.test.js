@@ -192,11 +192,12 @@ inBoth("the longest jump and the largest soup can be paused", async (visit) => {
   await visit.until("save", "too large for a link");
 });
 
-inBoth("a slow save shows its progress, and Cancel frees the page", async (visit) => {
-  // Squares of four like quarters: 2^26 cells, which are 134 MB as RLE.
-  const squares = Array.from({ length: 11 }, (_, n) => `${n + 4}${` ${n + 1}`.repeat(4)}`);
+/** Cancels a slow save once it shows progress, and then makes a quick one. */
+async function cancelSave(visit) {
+  // Squares of four like quarters: 2^28 cells, which are over 500 MB as RLE.
+  const squares = Array.from({ length: 12 }, (_, n) => `${n + 4}${` ${n + 1}`.repeat(4)}`);
   await visit.give(["[M2]", "*.*.*.*$$*.*.*.*$$*.*.*.*$$*.*.*.*$", ...squares, ""].join("\n"));
-  await visit.until("population", "67,108,864");
+  await visit.until("population", "268,435,456");
   await visit.still();
   await visit.press("Save", "RLE");
   await visit.until("progress", /^[\d.]+ MB, \d+ s$/);
@@ -204,4 +205,25 @@ inBoth("a slow save shows its progress, and Cancel frees the page", async (visit
   await visit.until("save", "The save was cancelled.");
   await visit.press("Macrocell");
   await visit.until("save", "Saved Pasted pattern.mc.");
+}
+
+inBoth("a slow save shows its progress, and can be cancelled", cancelSave);
+
+inChromium("the worker never finishes a file that was cancelled", async (visit, page) => {
+  const [worker] = page.workers();
+  await worker.evaluate(() => {
+    self.sizes = [];
+    self.Blob = class extends Blob {
+      constructor(parts) {
+        super(parts);
+        self.sizes.push(this.size);
+      }
+    };
+  });
+  await cancelSave(visit);
+  const sizes = await worker.evaluate(() => self.sizes);
+  assert.deepEqual(
+    sizes.map((size) => size < 1000),
+    [true],
+  );
 });

@@ -85,32 +85,55 @@ inChromium("deleting a drawing needs a yes", async (visit, page) => {
 });
 
 for (const edges of ["torus", "unbounded"]) {
-  inChromium(`a stroke in a large soup survives a reload at once: ${edges}`, async (visit) => {
-    await visit.soup(700, 450, edges, 3);
-    await visit.until("generation", /\d\d/);
-    await visit.press("Pause", "Erase", "Zoom in", "Zoom in");
-    await visit.still();
-    const before = await visit.count("population");
-    assert.ok(before > 20_000n);
-    await visit.tab.drag([100, 300], [800, 320]);
-    await visit.still();
-    const state = async () => [await visit.count("generation"), await visit.count("population")];
-    const edited = await state();
-    assert.ok(edited[1] < before);
-    await visit.reload();
-    assert.deepEqual(await state(), edited);
+  inChromium(
+    `a stroke in a large soup survives a reload at once: ${edges}`,
+    async (visit, page) => {
+      await visit.soup(700, 450, edges, 3);
+      await visit.until("generation", /\d\d/);
+      await visit.press("Pause", "Erase", "Zoom in", "Zoom in");
+      await visit.still();
+      const before = await visit.count("population");
+      assert.ok(before > 20_000n);
+      await visit.tab.drag([100, 300], [800, 320]);
+      await visit.still();
+      const state = async () => [await visit.count("generation"), await visit.count("population")];
+      const edited = await state();
+      assert.ok(edited[1] < before);
+      await visit.reload();
+      assert.deepEqual(await state(), edited);
 
-    // By now the edits have been replaced with the cells.
-    await visit.wait(async () => {
-      const opening = indexedDB.open("keyval-store");
-      await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
-      const all = opening.result.transaction("keyval").objectStore("keyval").getAll();
-      await new Promise((onsuccess) => Object.assign(all, { onsuccess }));
-      return all.result.some(({ name, file, edits }) => name === "Soup 3" && file && !edits);
-    });
-    await visit.reload();
-    assert.deepEqual(await state(), edited);
-  });
+      // By now the edits have been replaced with the cells.
+      await visit.wait(async () => {
+        const opening = indexedDB.open("keyval-store");
+        await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
+        const all = opening.result.transaction("keyval").objectStore("keyval").getAll();
+        await new Promise((onsuccess) => Object.assign(all, { onsuccess }));
+        return all.result.every((record) => !record?.edits);
+      });
+      await visit.reload();
+      assert.deepEqual(await state(), edited);
+
+      // The next stroke does not wait for those to be written again.
+      await visit.press("Erase");
+      await visit.still();
+      const [worker] = page.workers();
+      await worker.evaluate(() => {
+        const { put } = IDBObjectStore.prototype;
+        self.parts = [];
+        IDBObjectStore.prototype.put = function (value, key) {
+          self.parts.push(key[0]);
+          return put.call(this, value, key);
+        };
+      });
+      await visit.tab.drag([100, 200], [800, 220]);
+      await visit.still();
+      assert.deepEqual(await worker.evaluate(() => self.parts.slice(0, 2)), ["source", "entry"]);
+      const again = await state();
+      assert.ok(again[1] < edited[1]);
+      await visit.reload();
+      assert.deepEqual(await state(), again);
+    },
+  );
 }
 
 inChromium("leaving is held up only while an edit is on its way", async (visit) => {

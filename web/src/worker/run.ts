@@ -22,7 +22,14 @@ export class Run {
   static of(source: Source, slot: Slot = { id: unique() }, isEdited = false): Run {
     const world = worldFrom(source);
     const title = world.comments.find(({ kind }) => kind === "name")?.text;
-    return new Run(title || source.name, slot, world, source, isEdited, slot.version ?? unique());
+    return new Run(
+      title || source.name,
+      slot,
+      world,
+      source,
+      isEdited,
+      slot.seen?.version ?? unique(),
+    );
   }
 
   get world(): World {

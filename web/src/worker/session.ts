@@ -82,8 +82,7 @@ export class Session {
     await this.#keeper.done.catch(() => {});
     const found = await read(id);
     if (!found) throw new Error("it is no longer stored");
-    const [{ version, isEdited }, source] = found;
-    this.#begin(Run.of(source, { id, version }, isEdited));
+    this.#begin(Run.of(found.source, found.slot, found.isEdited));
     return this.#run.start.warnings;
   }
 
@@ -119,9 +118,9 @@ export class Session {
     return this.#run.world.core();
   }
 
-  /** The live cell that is nearest to the middle of `cells`, or else to that of the core. */
-  liveCellNear(cells: Rect | "core"): Cell | undefined {
-    return liveCellNear(this.#run.world, centreOf(cells === "core" ? this.core() : cells));
+  liveCellNear(place: Cell | "core"): Cell | undefined {
+    const { world } = this.#run;
+    return liveCellNear(world, place === "core" ? centreOf(world.core()) : place);
   }
 
   /** Steps at 2^`exponent` generations a second, unless that is `null`, and draws. */

@@ -1,5 +1,5 @@
-// The recent patterns in the browser's storage, which every tab shares. Each has an entry for the
-// list, and apart from that its source, which may be large.
+// The recent patterns in the browser's storage, which every tab shares. Each is in three parts: an
+// entry for the list, its source, and apart from that the source's file, which may be large.
 
 import { createStore, promisifyRequest as result } from "idb-keyval";
 import type { Source } from "./source.ts";
@@ -8,11 +8,13 @@ import type { Source } from "./source.ts";
 const MOST_UNEDITED = 6;
 /** The first release stored one pattern, under this key. */
 const OLD_KEY = "lifebits";
+const PARTS = ["entry", "source", "file"];
 
 export interface Entry {
   id: string;
-  /** It differs after every edit. */
+  /** The version differs after every edit, and the stamp after every write. */
   version: string;
+  stamp: string;
   name: string;
   population?: bigint;
   isEdited: boolean;
@@ -21,10 +23,10 @@ export interface Entry {
   time: number;
 }
 
-/** Where a pattern is stored, and which version this tab last saw there. */
+/** Where a pattern is stored, and what this tab last saw there. */
 export interface Slot {
   id: string;
-  version?: string;
+  seen?: { version: string; stamp: string; file: unknown };
 }
 
 const transaction = createStore("keyval-store", "keyval");
@@ -38,28 +40,39 @@ export function entries(): Promise<Entry[]> {
   return transaction("readonly", entriesIn);
 }
 
-export function read(id: string): Promise<[Entry, Source] | undefined> {
+export function read(
+  id: string,
+): Promise<{ source: Source; slot: Slot; isEdited: boolean } | undefined> {
   return transaction("readonly", async (store) => {
-    const entry: Entry | undefined = await result(store.get(["entry", id]));
-    return entry && [entry, await result(store.get(["source", id]))];
+    const [entry, rest, file] = await Promise.all(
+      PARTS.map((part) => result(store.get([part, id]))),
+    );
+    if (!entry) return;
+    const source = file === undefined ? rest : { ...rest, file };
+    const { version, stamp, isEdited } = entry;
+    return { source, slot: { id, seen: { version, stamp, file } }, isEdited };
   });
 }
 
 /** Stores a pattern in its slot, or moves to a new one if another tab has changed what is there. */
 export function write(
   slot: Slot,
-  facts: Omit<Entry, "id" | "time">,
+  facts: Omit<Entry, "id" | "stamp" | "time">,
   source: Source,
 ): Promise<void> {
   return transaction("readwrite", async (store) => {
     const others = await entriesIn(store);
-    const isTaken = others.some(({ id, version }) => id === slot.id && version !== slot.version);
-    const id = isTaken ? unique() : slot.id;
-    put(store, { ...facts, id, time: Date.now() }, source);
+    const there = others.find(({ id }) => id === slot.id);
+    const id = there && there.version !== slot.seen?.version ? unique() : slot.id;
+    const [stamp, { file, ...rest }] = [unique(), { file: undefined, ...source }];
+    const hasFile = there && there.stamp === slot.seen?.stamp && file === slot.seen.file;
+    if (!hasFile) store.put(file, ["file", id]);
+    store.put(rest, ["source", id]);
+    store.put({ ...facts, id, stamp, time: Date.now() } satisfies Entry, ["entry", id]);
     const unedited = others.filter((other) => !other.isEdited && other.id !== id);
     for (const old of unedited.slice(MOST_UNEDITED - 1)) drop(store, old.id);
     await result(store.transaction);
-    Object.assign(slot, { id, version: facts.version });
+    Object.assign(slot, { id, seen: { version: facts.version, stamp, file } });
   });
 }
 
@@ -75,8 +88,10 @@ export function adoptOld(): Promise<string | undefined> {
   return transaction("readwrite", async (store) => {
     const old: { source: Source; isEdited: boolean } | undefined = await result(store.get(OLD_KEY));
     if (!old) return;
-    const [{ source, isEdited }, id, time] = [old, unique(), Date.now()];
-    put(store, { id, version: id, name: source.name, isEdited, isLinked: false, time }, source);
+    const [{ source, isEdited }, id] = [old, unique()];
+    const facts = { name: source.name, isEdited, isLinked: false, time: Date.now() };
+    store.put(source, ["source", id]);
+    store.put({ ...facts, id, version: id, stamp: id } satisfies Entry, ["entry", id]);
     store.delete(OLD_KEY);
     return id;
   });
@@ -88,11 +103,6 @@ async function entriesIn(store: IDBObjectStore): Promise<Entry[]> {
   return found.sort((a, b) => b.time - a.time);
 }
 
-function put(store: IDBObjectStore, entry: Entry, source: Source): void {
-  store.put(source, ["source", entry.id]);
-  store.put(entry, ["entry", entry.id]);
-}
-
 function drop(store: IDBObjectStore, id: string): void {
-  for (const part of ["entry", "source"]) store.delete([part, id]);
+  for (const part of PARTS) store.delete([part, id]);
 }
