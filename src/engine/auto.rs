@@ -12,6 +12,7 @@ use core::ops::Range;
 use super::cells::{Cells, PIECE, Progress};
 use super::name::Engine;
 use crate::kernel::lanes::tile::REACH;
+use crate::rule::Rule;
 
 /// The work of moving one block of cells to the other engine.
 pub const WORK_PER_BLOCK: u64 = 32;
@@ -42,6 +43,15 @@ const USUAL_TURN: u64 = 1 << 19;
 const CLEAR_LEAD: f64 = 4.0;
 /// Tiles are at their best in multiples of this many generations.
 const VISIT: u64 = REACH as u64;
+
+/// What a unit of this engine's work counts for. A longer circuit slows tiles far more than HashLife.
+fn weight(cells: &dyn Cells) -> f64 {
+    match cells.rule() {
+        rule if rule == Rule::CONWAY || cells.engine() == Engine::Hash => 1.0,
+        rule if rule.masks().is_some() => 1.5,
+        _ => 4.0,
+    }
+}
 
 impl Progress {
     /// The work for each generation.
@@ -87,6 +97,7 @@ impl Auto {
         if age.leading_zeros() < core::mem::replace(&mut self.age, age).leading_zeros() {
             self.earlier = [(cells.block_count(), self.tile_rate.unwrap_or(0.0)), self.earlier[0]];
         }
+        let done = Progress { work: (done.work as f64 * weight(cells)) as u64, ..done };
         self.turn += done;
         self.lap += done;
         // A run of short calls is expected to go on for as long as it has lasted.
