@@ -6,7 +6,7 @@ answers of NumPy and lifebits, and needs neither SciPy nor Numba.
 
 import sys
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
@@ -79,6 +79,31 @@ def with_lifebits(cells: Cells, generations: int) -> Cells:
     return lifebits.step(cells, generations, edges="torus")
 
 
+def race(title: str, calls: Mapping[str, Callable[[], object]], number: int = 1) -> None:
+    """Prints each call's best time, and how many times as fast as the first it is."""
+    rounds = [[timeit.timeit(it, number=number) for it in calls.values()] for _ in range(ROUNDS)]
+    best = np.min(rounds, axis=0) / number
+    print(title)
+    for name, seconds in zip(calls, best, strict=True):
+        print(f"  {name:<12}{seconds * 1e3:10.4f} ms {best[0] / seconds:8.2f}x")
+
+
+def race_frames() -> None:
+    tori = lifebits.soup(32, 32, count=20_000)
+    counting = partial(lifebits.populations, tori, 300, edges="torus")
+    race(
+        f"{tori.shape}, 300 generations",
+        {"populations": counting, "step": partial(with_lifebits, tori, 300)},
+    )
+    for cells, generations in [(tori[:2000], 100), (lifebits.soup(640, 480), 500)]:
+        recording = partial(lifebits.trajectory, cells, generations, edges="torus")
+        filling = partial(np.ones, (generations + 1, *cells.shape), np.uint8)
+        race(
+            f"{cells.shape}, {generations} generations",
+            {"trajectory": recording, "numpy.ones": filling},
+        )
+
+
 def main() -> None:
     is_timed = sys.argv[1:] != ["--check"]
     steppers: dict[str, Stepper] = {"numpy.roll": with_roll, "lifebits": with_lifebits}
@@ -93,14 +118,9 @@ def main() -> None:
                 sys.exit(f"{name} differs on {shape}")
         if not is_timed:
             continue
-        number = max(1, 10_000_000 // cells.size)
-        rounds = [
-            [timeit.timeit(it, number=number) for it in calls.values()] for _ in range(ROUNDS)
-        ]
-        best = np.min(rounds, axis=0) / number
-        print(f"{shape}, {generations} generations")
-        for name, seconds in zip(calls, best, strict=True):
-            print(f"  {name:<12}{seconds * 1e3:10.4f} ms {best[0] / seconds:8.2f}x")
+        race(f"{shape}, {generations} generations", calls, max(1, 10_000_000 // cells.size))
+    if is_timed:
+        race_frames()
 
 
 if __name__ == "__main__":
