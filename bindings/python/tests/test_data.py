@@ -43,7 +43,7 @@ def test_each_soup_of_a_batch_has_its_own_seed_and_density():
     assert lifebits.soup(70, 9, count=0).shape == (0, 9, 70)
     with pytest.raises(ValueError, match="count is 6"):
         lifebits.soup(70, 9, 5, densities, count=6)
-    with pytest.raises(ValueError, match=r"1\.5"):
+    with pytest.raises(ValueError, match="between 0 and 1"):
         lifebits.soup(70, 9, density=[0.5, 1.5])
 
 
