@@ -7,7 +7,7 @@ use crate::batch::Batch;
 use crate::batch::layout::Layout;
 use crate::error::Error;
 use crate::geometry::Edges;
-use crate::kernel::lanes::sliced::step::{Step, scratch_words};
+use crate::kernel::lanes::sliced::step::{Frames, Step, scratch_words};
 
 /// The cell updates that a thread does between two questions to the caller: a few milliseconds at
 /// full speed, and under a second for the slowest rule and back end.
@@ -113,7 +113,7 @@ impl Stepper {
         matches!(self.edges, Edges::Dead | Edges::Torus)
     }
 
-    fn steps_sliced(&self, layout: &Layout) -> bool {
+    pub(super) fn steps_sliced(&self, layout: &Layout) -> bool {
         layout.is_sliced && self.can_slice()
     }
 
@@ -161,6 +161,20 @@ impl Stepper {
         self.prepare(width, height)
     }
 
+    pub(super) fn step_sliced(
+        &mut self,
+        layout: &Layout,
+        block: &mut [u64],
+        boards: usize,
+        generations: u64,
+        frames: Option<Frames<'_>>,
+    ) {
+        let (block, scratch) = (block.as_chunks_mut().0, self.scratch.as_mut());
+        let (width, height, wraps) = (layout.width, layout.height, self.edges == Edges::Torus);
+        let step = Step { block, boards, width, height, wraps, generations, frames, scratch };
+        self.backend.run(&self.circuit, step);
+    }
+
     /// Advances a block that holds this many boards.
     pub(super) fn step_block(
         &mut self,
@@ -169,12 +183,8 @@ impl Stepper {
         boards: usize,
         generations: u64,
     ) {
-        let Layout { width, height, .. } = *layout;
         if self.steps_sliced(layout) {
-            let (block, scratch) = (block.as_chunks_mut().0, self.scratch.as_mut());
-            let wraps = self.edges == Edges::Torus;
-            let step = Step { block, boards, width, height, wraps, generations, scratch };
-            self.backend.run(&self.circuit, step);
+            self.step_sliced(layout, block, boards, generations, None);
         } else if layout.is_sliced {
             let mut spare = core::mem::take(&mut self.block);
             let mut board = layout.view(spare.as_mut());

@@ -3,7 +3,6 @@
 //! Each block is copied, and taken through all its frames while it is in the cache.
 
 use core::num::NonZeroU64;
-use core::ops::Range;
 
 use alloc::vec::Vec;
 
@@ -13,13 +12,18 @@ use crate::batch::Batch;
 use crate::board::cells::{ByteCell, as_bytes_mut};
 use crate::board::owned::Owned;
 use crate::error::Error;
+use crate::kernel::bytes::Byte;
+use crate::kernel::lanes::sliced::step::Frames;
 use crate::memory::zeros;
 
 /// Unpacking a frame into fresh memory takes about as long as this many generations.
 const GENERATIONS_PER_FRAME: u64 = 64;
 
-/// Is given a block, and the places of its boards among those of all frames.
-type Visitor<'a> = &'a mut dyn FnMut(&[u64], Range<usize>);
+/// What is kept of each board in each frame.
+enum Output<'a> {
+    Cells(&'a mut [Byte]),
+    Populations(&'a mut [u64]),
+}
 
 impl Stepper {
     /// The cells of a batch, now and at each multiple of `every` up to `generations`. They come frame
@@ -76,11 +80,8 @@ impl Stepper {
         cells: &mut [C],
         mut go_on: impl FnMut() -> bool,
     ) -> Result<bool, Error> {
-        let (layout, backend, cells) = (batch.layout(), self.backend, as_bytes_mut(cells));
-        let (area, frames) = (layout.area(), whole_frames(cells.len(), layout.area(), batch)?);
-        self.visit_frames(batch, frames, every.get(), &mut go_on, &mut |block, boards| {
-            layout.unpack(backend, block, &mut cells[boards.start * area..boards.end * area]);
-        })
+        let frames = whole_frames(cells.len(), batch.layout().area(), batch)?;
+        self.record(batch, frames, every.get(), Output::Cells(as_bytes_mut(cells)), &mut go_on)
     }
 
     /// The same for [`populations`](Stepper::populations).
@@ -94,24 +95,21 @@ impl Stepper {
         counts: &mut [u64],
         mut go_on: impl FnMut() -> bool,
     ) -> Result<bool, Error> {
-        let (layout, backend, frames) =
-            (batch.layout(), self.backend, whole_frames(counts.len(), 1, batch)?);
+        let frames = whole_frames(counts.len(), 1, batch)?;
         // Boards without cells have no blocks.
-        if layout.area() == 0 {
+        if batch.layout().area() == 0 {
             counts.fill(0);
         }
-        self.visit_frames(batch, frames, every.get(), &mut go_on, &mut |block, boards| {
-            layout.count(backend, block, &mut counts[boards]);
-        })
+        self.record(batch, frames, every.get(), Output::Populations(counts), &mut go_on)
     }
 
-    fn visit_frames(
+    fn record(
         &mut self,
         batch: &Batch,
         frames: usize,
         every: u64,
+        mut output: Output<'_>,
         go_on: &mut dyn FnMut() -> bool,
-        visit: Visitor<'_>,
     ) -> Result<bool, Error> {
         self.edges.check(batch.width(), batch.height())?;
         let layout = batch.layout();
@@ -132,7 +130,24 @@ impl Stepper {
         for (index, start) in batch.blocks().enumerate() {
             let (block, boards) = (block.as_mut(), layout.boards_in(index));
             block.copy_from_slice(start);
-            for frame in 0..frames {
+            let mut frame = 0;
+            while frame < frames {
+                let first = frame * layout.count + index * layout.block_boards();
+                // The sliced kernel counts where it steps, which spares two copies for each frame.
+                let count = (frames - frame).min((at_a_time / every) as usize);
+                if let Output::Populations(all) = &mut output
+                    && self.steps_sliced(&layout)
+                    && frame.min(count) > 0
+                {
+                    let frames =
+                        Frames { count, populations: &mut all[first..], stride: layout.count };
+                    self.step_sliced(&layout, block, boards, every, Some(frames));
+                    frame += count;
+                    if !goes_on_after(every * count as u64) {
+                        return Ok(false);
+                    }
+                    continue;
+                }
                 let mut left = if frame == 0 { 0 } else { every };
                 while left > 0 {
                     let now = left.min(at_a_time);
@@ -142,8 +157,16 @@ impl Stepper {
                         return Ok(false);
                     }
                 }
-                let first = frame * layout.count + index * layout.block_boards();
-                visit(block, first..first + boards);
+                match &mut output {
+                    Output::Cells(all) => {
+                        let cells = &mut all[first * layout.area()..][..boards * layout.area()];
+                        layout.unpack(self.backend, block, cells);
+                    }
+                    Output::Populations(all) => {
+                        layout.count(self.backend, block, &mut all[first..][..boards])
+                    }
+                }
+                frame += 1;
             }
         }
         Ok(true)

@@ -119,3 +119,13 @@ fn a_call_that_is_stopped_leaves_whole_generations() {
     let done = stepper.clone().step_batch_while(&mut batch, u64::MAX, || false).unwrap();
     assert!(done > 0 && batch == after(done));
 }
+
+#[test]
+fn the_fullest_sliced_boards_are_counted_at_each_frame() {
+    let mut stepper = Stepper::new("B/S012345678".parse().unwrap(), Edges::Torus);
+    for (width, height) in [(8192, 1), (1, 8192), (90, 91)] {
+        let batch = Batch::soups(512, width, height, 0, 1.0).unwrap();
+        let counts = stepper.populations(&batch, 2, std::num::NonZeroU64::MIN).unwrap();
+        assert_eq!(counts, [(width * height) as u64; 3 * 512]);
+    }
+}

@@ -9,10 +9,81 @@ use crate::kernel::circuit::sum::{Sum, add};
 use crate::kernel::vector::{MAX_LANES, Vector, VectorJob};
 use crate::word::WORD;
 
-const DIGITS: usize = MAX_CELLS.ilog2() as usize + 1;
 /// The lowest digits stay in registers, and take a group of slices at a time.
 const LOW_DIGITS: usize = 3;
-const GROUP: usize = 1 << LOW_DIGITS;
+pub const GROUP: usize = 1 << LOW_DIGITS;
+/// Enough for a group for each cell.
+const HIGH_DIGITS: usize = MAX_CELLS.ilog2() as usize + 1;
+
+/// A count for each bit of a vector.
+pub struct Counter<V> {
+    low: [V; LOW_DIGITS],
+    high: [V; HIGH_DIGITS],
+    /// For each digit that is set in `groups`, a carry that waits for another.
+    unpaired: [V; HIGH_DIGITS],
+    groups: usize,
+}
+
+impl<V: Vector> Counter<V> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let zero = V::splat(0);
+        Counter { low: [zero; _], high: [zero; _], unpaired: [zero; _], groups: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, mut carries: [V; GROUP]) {
+        unroll!(adder in [(0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 1), (2, 0)] {
+            let (digit, pair) = adder;
+            Sum { ones: self.low[digit], twos: carries[pair] } =
+                add(self.low[digit], carries[2 * pair], carries[2 * pair + 1]);
+        });
+        let (mut carry, pairs) = (carries[0], self.groups.trailing_ones() as usize);
+        for digit in 0..pairs {
+            Sum { ones: self.high[digit], twos: carry } =
+                add(self.high[digit], self.unpaired[digit], carry);
+        }
+        self.unpaired[pairs] = carry;
+        self.groups += 1;
+    }
+
+    /// Gives the first boards their counts.
+    #[inline(always)]
+    pub fn finish(self, counts: &mut [u64]) {
+        let (mut carry, high_digits) = (V::splat(0), (2 * self.groups + 1).ilog2() as usize);
+        let mut digits = [[0; MAX_LANES]; LOW_DIGITS + HIGH_DIGITS];
+        for (low, lanes) in self.low.iter().zip(&mut digits) {
+            low.store(lanes);
+        }
+        for digit in 0..high_digits {
+            let waits = V::splat((self.groups as u64 >> digit & 1).wrapping_neg());
+            let Sum { ones, twos } = add(self.high[digit], self.unpaired[digit].and(waits), carry);
+            ones.store(&mut digits[LOW_DIGITS + digit]);
+            carry = twos;
+        }
+        spell_out(&digits[..LOW_DIGITS + high_digits], counts);
+    }
+}
+
+/// Turns sliced digits into a number for each board. Each fits 16 bits, so a word takes four at once.
+#[inline(always)]
+fn spell_out(digits: &[Slice], counts: &mut [u64]) {
+    const QUARTERS: u64 = 0x0001_0001_0001_0001;
+    for (lane, counts) in counts.chunks_mut(WORD).enumerate() {
+        // Word `i` has the boards `i`, `i + 16`, `i + 32` and `i + 48`.
+        let mut words = [0; 16];
+        for digit in digits.iter().take(16).rev() {
+            for (board, word) in words.iter_mut().enumerate() {
+                *word = *word << 1 | digit[lane] >> board & QUARTERS;
+            }
+        }
+        for (quarter, counts) in counts.chunks_mut(16).enumerate() {
+            for (count, word) in counts.iter_mut().zip(words) {
+                *count = word >> (16 * quarter) & 0xffff;
+            }
+        }
+    }
+}
 
 /// What each board is compared with.
 #[derive(Clone, Copy)]
@@ -47,54 +118,16 @@ pub struct Count<'a> {
 impl VectorJob for Count<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let groups = self.block.len().div_ceil(GROUP).next_power_of_two();
-        let top = (groups * GROUP).ilog2() as usize;
         for (part, counts) in self.counts.chunks_mut(V::LANES * WORD).enumerate() {
-            let word = part * V::LANES;
-            let (mut digits, mut unpaired) = ([V::splat(0); DIGITS], [V::splat(0); DIGITS]);
-            let mut low = [V::splat(0); LOW_DIGITS];
-            // With zeros up to a power of two, only the top digit is left unpaired.
-            for group in 0..groups {
-                let mut carries = [V::splat(0); GROUP];
-                let first = group * GROUP;
-                match (self.block.get(first..first + GROUP), self.target) {
-                    (Some(slices), Target::Dead) => {
-                        unroll!(at in [0, 1, 2, 3, 4, 5, 6, 7] {
-                            carries[at] = V::load(&slices[at][word..]);
-                        });
-                    }
-                    _ => {
-                        for (cell, carry) in (first..self.block.len()).zip(&mut carries) {
-                            *carry = V::load(&self.block[cell][word..])
-                                .xor(self.target.cell(cell, word));
-                        }
-                    }
+            let (word, mut counter) = (part * V::LANES, Counter::<V>::new());
+            for (first, slices) in (0..).step_by(GROUP).zip(self.block.chunks(GROUP)) {
+                let mut group = [V::splat(0); GROUP];
+                for (at, slice) in slices.iter().enumerate() {
+                    group[at] = V::load(&slice[word..]).xor(self.target.cell(first + at, word));
                 }
-                unroll!(adder in [0, 1, 2, 3, 4, 5, 6] {
-                    let (digit, pair) = [(0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 1), (2, 0)][adder];
-                    Sum { ones: low[digit], twos: carries[pair] } =
-                        add(low[digit], carries[2 * pair], carries[2 * pair + 1]);
-                });
-                let (mut carry, paired) = (carries[0], LOW_DIGITS + group.trailing_ones() as usize);
-                for digit in LOW_DIGITS..paired {
-                    Sum { ones: digits[digit], twos: carry } =
-                        add(digits[digit], unpaired[digit], carry);
-                }
-                unpaired[paired] = carry;
+                counter.add(group);
             }
-            digits[..LOW_DIGITS].copy_from_slice(&low);
-            digits[top] = unpaired[top];
-
-            counts.fill(0);
-            for (digit, bits) in digits[..=top].iter().enumerate() {
-                let mut lanes = [0; MAX_LANES];
-                bits.store(&mut lanes);
-                for (counts, lane) in counts.chunks_mut(WORD).zip(lanes) {
-                    for (board, count) in counts.iter_mut().enumerate() {
-                        *count |= (lane >> board & 1) << digit;
-                    }
-                }
-            }
+            counter.finish(counts);
         }
     }
 }

@@ -14,10 +14,11 @@
 use core::cell::Cell;
 
 use super::Slice;
+use super::count::{Counter, GROUP};
 use crate::kernel::circuit::{Circuit, Job, Neighbours};
 use crate::kernel::lanes::column;
 use crate::kernel::vector::{MAX_LANES, Vector};
-use crate::word::{cell_mask, words_for};
+use crate::word::{WORD, cell_mask, words_for};
 
 /// The scratch for boards of this size, with any number of lanes.
 pub fn scratch_words(width: usize, height: usize) -> usize {
@@ -39,21 +40,36 @@ pub struct Step<'a> {
     /// Whether opposite edges meet.
     pub wraps: bool,
     pub generations: u64,
+    /// With these, it does that many generations for each frame.
+    pub frames: Option<Frames<'a>>,
     /// [`scratch_words`], starting on a cache line.
     pub scratch: &'a mut [u64],
+}
+
+/// Where the populations of several frames go.
+pub struct Frames<'a> {
+    pub count: usize,
+    /// Each frame has a place for each board, and starts `stride` after the last.
+    pub populations: &'a mut [u64],
+    pub stride: usize,
 }
 
 impl Job for Step<'_> {
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let Step { block, boards, width, height, wraps, generations, scratch } = self;
+        let Step { block, boards, width, height, wraps, generations, mut frames, scratch } = self;
         let vectors = Cell::from_mut(V::cast(scratch)).as_slice_of_cells();
         let columns = Columns { vectors, width, height, wraps };
         for word in (0..words_for(boards)).step_by(V::LANES) {
             columns.read(block, word);
             let mut first = 2;
-            for _ in 0..generations {
-                first = columns.advance(circuit, first);
+            for frame in 0..frames.as_ref().map_or(1, |frames| frames.count) {
+                for _ in 0..generations {
+                    first = columns.advance(circuit, first);
+                }
+                if let Some(Frames { populations, stride, .. }) = &mut frames {
+                    columns.count(first, &mut populations[frame * *stride..][word * WORD..boards]);
+                }
             }
             columns.write(first, block, word, boards);
         }
@@ -118,6 +134,41 @@ impl<V: Vector> Columns<'_, V> {
                         self.at(first + x)[1 + y].get().and(in_use).store(&mut slice[word..]);
                     }
                 }
+            },
+        );
+    }
+
+    /// Gives as many of `counts` as a vector has boards their populations, from place `first`.
+    #[inline(always)]
+    fn count(self, first: usize, counts: &mut [u64]) {
+        V::in_own_function(
+            #[inline(always)]
+            move || {
+                let mut counter = Counter::<V>::new();
+                for place in first..first + self.width {
+                    let (groups, rest) = self.at(place)[1..=self.height].as_chunks::<GROUP>();
+                    for [a, b, c, d, e, f, g, h] in groups {
+                        counter.add([
+                            a.get(),
+                            b.get(),
+                            c.get(),
+                            d.get(),
+                            e.get(),
+                            f.get(),
+                            g.get(),
+                            h.get(),
+                        ]);
+                    }
+                    if !rest.is_empty() {
+                        let mut group = [V::splat(0); GROUP];
+                        for (to, cell) in group.iter_mut().zip(rest) {
+                            *to = cell.get();
+                        }
+                        counter.add(group);
+                    }
+                }
+                let boards = counts.len().min(V::LANES * WORD);
+                counter.finish(&mut counts[..boards]);
             },
         );
     }
