@@ -8,9 +8,12 @@ use crate::word::{WORD, words_for};
 /// A generation of one vector: in the stack, and in a sweep.
 const STACKED_VECTOR: u64 = 420;
 const SWEPT_VECTOR: u64 = 510;
-/// Copying a word into the stack and back, and setting the stack up.
-const COPIED_WORD: u64 = 400;
-const STACKING: u64 = 70_000;
+/// Copying a word into the stack and back, and setting the stack up. A Zen 3 does these in relatively
+/// less time, so they lie between the two CPUs.
+const COPIED_WORD: u64 = 300;
+const STACKING: u64 = 45_000;
+/// A Zen 3 has repaid them by so many generations, whatever the size.
+const LATEST_STACKING: u64 = 24;
 
 pub struct Costs {
     words: u64,
@@ -52,6 +55,7 @@ impl Costs {
         // Each lane has a row of halo at either end.
         let stacked = STACKED_VECTOR / self.lanes * self.words * (self.height + 2 * self.lanes);
         let copying = COPIED_WORD * self.words * self.height + STACKING;
-        copying.checked_div(generation.saturating_sub(stacked)).map_or(u64::MAX, |even| even + 1)
+        let even = copying.checked_div(generation.saturating_sub(stacked));
+        even.map_or(u64::MAX, |even| (even + 1).min(LATEST_STACKING))
     }
 }

@@ -48,6 +48,20 @@ impl<C: Counting> Circuit for C {
         add(cells.left, cells.centre, cells.right)
     }
 
+    /// The second row is summed only after the first result, which leaves more registers free.
+    #[inline(always)]
+    fn advance<V: Vector>(
+        &self,
+        sums: &mut [Sum<V>; 2],
+        cells: V,
+        incoming: [Neighbours<V>; 2],
+    ) -> [V; 2] {
+        let ([above, upper], lower) = (*sums, C::row(incoming[0]));
+        let next_upper = self.next([upper, lower], above, cells);
+        *sums = [lower, C::row(incoming[1])];
+        [next_upper, self.next([upper, lower], sums[1], incoming[0].centre)]
+    }
+
     #[inline(always)]
     fn next_of<V: Vector>(&self, [a, b]: [Window<V, Sum<V>>; 2]) -> [V; 2] {
         [

@@ -25,8 +25,23 @@ fn call_apart<T>(work: impl FnOnce() -> T) -> T {
 
 /// Lanes 0, 2, 1, 3.
 const SWAP_MIDDLE: i32 = 0b11_01_10_00;
-/// The first operand's upper half, then the second's lower half.
-const INNER_HALVES: i32 = 0x21;
+
+/// The upper half of `a`, then the lower half of `b`. Neighbouring rows share this result. If the
+/// compiler saw through it, it would make slower shuffles for each, so it is written as assembly.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn inner_halves(a: __m256i, b: __m256i) -> __m256i {
+    let halves;
+    // SAFETY: the instruction only moves registers, and this function has its feature.
+    unsafe {
+        core::arch::asm!(
+            "vperm2i128 {}, {}, {}, 0x21",
+            lateout(ymm_reg) halves, in(ymm_reg) a, in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    halves
+}
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -60,7 +75,7 @@ unsafe impl Vector for Avx2 {
     #[inline(always)]
     fn lanes_up(self, before: Self) -> Self {
         unsafe {
-            let middle = _mm256_permute2x128_si256::<INNER_HALVES>(before.0, self.0);
+            let middle = inner_halves(before.0, self.0);
             Self(_mm256_alignr_epi8::<8>(self.0, middle))
         }
     }
@@ -68,7 +83,7 @@ unsafe impl Vector for Avx2 {
     #[inline(always)]
     fn lanes_down(self, after: Self) -> Self {
         unsafe {
-            let middle = _mm256_permute2x128_si256::<INNER_HALVES>(self.0, after.0);
+            let middle = inner_halves(self.0, after.0);
             Self(_mm256_alignr_epi8::<8>(middle, self.0))
         }
     }
