@@ -40,7 +40,7 @@ pub fn check(bytes: &[u8]) {
 }
 
 /// All that a file says, unless it is refused or gets a warning.
-fn read_in_silence(bytes: &[u8]) -> Option<(Format, impl PartialEq + use<>)> {
+fn read_in_silence(bytes: &[u8]) -> Option<(Format, (Board, impl PartialEq + use<>))> {
     let reader = Reader::new(bytes).ok()?.with_memory_limit(MEMORY_LIMIT);
     let format = reader.format();
     let (board, header) = reader.read_board().ok()?;
@@ -73,9 +73,11 @@ fn check_nothing_is_dropped(bytes: &[u8]) {
         let is_dropped = is_unchanged(&[&bytes[..at], b"~", &bytes[at..]]);
         assert!(is_about_program || !is_dropped, "`~` at {at} is dropped");
     }
-    // Blocks of Life 1.05 may overlap.
+    // Blocks of Life 1.05 may overlap, and a file of dblife's commands alone has no rows to add.
+    let may_be_same =
+        format == Format::Life105 || format == Format::Dblife && facts.0.height() == 0;
     let is_dropped = is_unchanged(&[bytes, b"\n", bytes]);
-    assert!(format == Format::Life105 || !is_dropped, "a second pattern is dropped");
+    assert!(may_be_same || !is_dropped, "a second pattern is dropped");
 }
 
 /// Checks that whatever would be shown to a person is one printable line.

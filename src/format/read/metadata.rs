@@ -71,7 +71,7 @@ impl Metadata {
                 "y" => self.size.1 = number(value, "the header's height")?,
                 "pos" => self.position = Some(point(value)?),
                 "gen" => self.generation = number(value, "the generation")?,
-                _ => self.set_rule(value, at),
+                _ => self.replace_rule(value, at)?,
             }
         }
         Ok(())
@@ -86,9 +86,9 @@ impl Metadata {
 
     /// As in Golly, a later rule wins. Once cells are placed, their grid cannot change.
     pub fn replace_rule(&mut self, spelling: &str, at: Location) -> Result<()> {
-        let (stated, grid) = (self.rule.is_some().then(|| self.rule().ok()), self.grid().ok());
+        let (was_stated, rule, grid) = (self.rule.is_some(), self.rule().ok(), self.grid().ok());
         self.set_rule(spelling, at);
-        if stated.is_some_and(|rule| rule != self.rule().ok()) {
+        if was_stated && (rule, grid) != (self.rule().ok(), self.grid().ok()) {
             self.warn(at, "this rule replaces the one above it");
         }
         if self.is_past_header && grid != self.grid().ok() {
