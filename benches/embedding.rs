@@ -1,4 +1,4 @@
-//! Batches, flat cells and drawing, each as a ratio to the plainest work of its size.
+//! Batches, flat cells, frames and drawing, each as a ratio to the plainest work of its size.
 //!
 //! The two take turns, and the best round of each counts. `cargo bench --bench embedding -- WORD`
 //! runs only the lines that have that word. Under `cargo test` everything runs once, and small.
@@ -8,7 +8,7 @@ mod race;
 use std::hint::black_box;
 
 use lifebits::world::{Painter, Scale, Viewport};
-use lifebits::{Batch, Board, Edges, Rule, Stepper, reference};
+use lifebits::{Batch, Board, Edges, Rule, Stepper, World, reference};
 use race::{Bench, report};
 
 fn on_torus() -> Stepper {
@@ -43,31 +43,46 @@ fn batches(bench: &Bench) {
 }
 
 /// The last 16 rows and columns of the last board, with `margin` more all round.
-fn last_corner(cells: &[u8], side: usize, margin: usize) -> Board {
-    let (board, len) = (&cells[cells.len() - side * side..], 16 + 2 * margin);
-    let at = |offset: usize| (2 * side - 16 - margin + offset) % side;
-    let corner = (0..len * len).map(|i| board[at(i / len) * side + at(i % len)]);
+fn last_corner(cells: &[u8], (width, height): (usize, usize), margin: usize) -> Board {
+    let (board, len) = (&cells[cells.len() - width * height..], 16 + 2 * margin);
+    let at = |side: usize, offset: usize| (2 * side - 16 - margin + offset) % side;
+    let corner = (0..len * len).map(|i| board[at(height, i / len) * width + at(width, i % len)]);
     Board::from_cells(&Vec::from_iter(corner), len, len).unwrap()
 }
 
-fn flat_cells(bench: &Bench) {
-    for (count, side, generations) in
-        [(bench.scaled(1_000_000), 25, 5), (bench.scaled(20_000), 64, 5), (1, 4096, 1)]
-    {
-        let Some(name) = bench.wants(format!("cells/{count} of {side}x{side}")) else { continue };
-        let (mut cells, mut copy) = (vec![0; count * side * side], vec![1; count * side * side]);
-        Batch::soups(count, side, side, 0, 0.5).unwrap().copy_to_cells(&mut cells).unwrap();
-        let mut stepper = on_torus();
-        let expected = on_torus_by_reference(&last_corner(&cells, side, 8), generations);
-        stepper.step_cells(&mut cells, side, side, generations).unwrap();
-        assert_eq!(last_corner(&cells, side, 0), expected.window(8, 8, 16, 16).unwrap());
+fn flat_cells(bench: &Bench, count: usize, size @ (width, height): (usize, usize), steps: u64) {
+    let Some(name) = bench.wants(format!("cells/{count} of {width}x{height}")) else { return };
+    let (mut cells, mut copy) = (vec![0; count * width * height], vec![1; count * width * height]);
+    Batch::soups(count, width, height, 0, 0.5).unwrap().copy_to_cells(&mut cells).unwrap();
+    let mut stepper = on_torus();
+    let expected = on_torus_by_reference(&last_corner(&cells, size, 8), steps);
+    stepper.step_cells(&mut cells, width, height, steps).unwrap();
+    assert_eq!(last_corner(&cells, size, 0), expected.window(8, 8, 16, 16).unwrap());
 
-        let times = bench.race(|is_ours| match is_ours {
-            true => stepper.step_cells(&mut cells, side, side, generations).unwrap(),
-            false => black_box(&mut copy).copy_from_slice(&cells),
-        });
-        report(&name, times, "a copy");
-    }
+    let times = bench.race(|is_ours| match is_ours {
+        true => stepper.step_cells(&mut cells, width, height, steps).unwrap(),
+        false => black_box(&mut copy).copy_from_slice(&cells),
+    });
+    report(&name, times, "a copy");
+}
+
+/// Each round starts from the soup, so that `World` finds nothing to skip.
+fn frames(bench: &Bench) {
+    let Some(name) = bench.wants("frames/320x240".into()) else { return };
+    let mut board = Board::soup(320, 240, 0, 0.5).unwrap();
+    let mut world = World::soup(320, 240, 0, 0.5).unwrap();
+    let (soup, mut stepper) = (board.clone(), Stepper::default());
+    let times = bench.race(|is_ours| {
+        if is_ours {
+            world = World::soup(320, 240, 0, 0.5).unwrap();
+            (0..1000).for_each(|_| world.step(1).unwrap());
+        } else {
+            board.paste(&soup, 0, 0);
+            (0..1000).for_each(|_| stepper.step(&mut board, 1));
+        }
+    });
+    assert_eq!(world.to_board().unwrap(), board);
+    report(&name, times, "the stepper");
 }
 
 fn drawing(bench: &Bench, (width, height): (usize, usize), scale: usize, trail: u8) {
@@ -98,7 +113,11 @@ fn drawing(bench: &Bench, (width, height): (usize, usize), scale: usize, trail: 
 fn main() {
     let bench = Bench::from_args();
     batches(&bench);
-    flat_cells(&bench);
+    flat_cells(&bench, bench.scaled(1_000_000), (25, 25), 5);
+    flat_cells(&bench, bench.scaled(20_000), (64, 64), 5);
+    flat_cells(&bench, 1, (1600, 1200), 1);
+    flat_cells(&bench, 1, (4096, 4096), 1);
+    frames(&bench);
     for size in [(320, 240), (1920, 1080)] {
         for trail in [0, 16] {
             [1, 2, 3, 4, 5, 12].into_iter().for_each(|scale| drawing(&bench, size, scale, trail));
