@@ -21,9 +21,9 @@ def main():
     figure, axes = plt.subplots(figsize=(7, 3.6), layout="constrained")
     for name, *speeds in engines:
         speeds = [float(speed) for speed in speeds]
-        axes.plot(sides, speeds, label=name, marker="o", linewidth=3 if name == "lifebits" else 1.3)
+        axes.plot(sides, speeds, label=name, marker="o", linewidth=3 if name.startswith("lifebits") else 1.3)
     figure.legend(loc="outside right center", frameon=False)
-    axes.set(xlabel="Side of the board, in cells", ylabel="Gcups, one Zen 4 core", ylim=(0, None))
+    axes.set(xlabel="Side of the board, in cells", ylabel="Gcups, one Zen 3 core", ylim=(0, None))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
     figure.savefig(DOCS / "images/speed.svg", metadata={"Date": None})
