@@ -27,5 +27,6 @@ install: $(if $(shell command -v cargo),build)
 	sed -e 's|@PREFIX@|$(abspath $(PREFIX))|' -e 's|@LIBDIR@|$(abspath $(LIBDIR))|' \
 		-e 's|@VERSION@|$(version)|' lifebits.pc.in >"$(DESTDIR)$(LIBDIR)/pkgconfig/lifebits.pc"
 
+# Writes the header from the doc comments in src. Run it after a change: CI fails on a stale one.
 header:
 	cbindgen --quiet --config cbindgen.toml --output $(HEADER) src/lib.rs

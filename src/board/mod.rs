@@ -103,8 +103,8 @@ impl<S: AsRef<[u64]>> Board<S> {
     /// A board in the caller's memory: a slice, an array, a `Vec`, or anything else that holds
     /// words. Rows are `stride` words apart.
     ///
-    /// Any alignment and any stride will do, and `(height - 1) * stride + ceil(width / 64)` words
-    /// are enough, so a board can be a window of a wider image.
+    /// Any alignment will do, and any stride that holds a row. A board can be a window of a wider
+    /// image, since `(height - 1) * stride + ceil(width / 64)` words are enough.
     ///
     /// # Errors
     /// [`Error::StrideTooSmall`], [`Error::BufferTooShort`] or [`Error::TooLarge`].
