@@ -70,14 +70,19 @@ fn progress(subject: Subject) {
     for (width, height) in [(usize::MAX >> 24, 0), (0, usize::MAX >> 24)] {
         world.paste(&Board::new(width, height).unwrap(), 0, 0).unwrap();
     }
-    // These fit, but HashLife has no room to step them.
-    scatter(&mut world, 400).unwrap();
-    let mut polls = 0..1500;
-    let stepped = world.step_while(1, |_| polls.next().is_some());
-    assert!(world.work() < 600_000, "{} for one generation", world.work());
-    assert!(
-        stepped.map_or_else(|it| it.kind() == ErrorKind::MemoryLimit, |()| world.generation() == 1)
-    );
+    // Both fit. HashLife loses the results of the first as it finds them, and has no room at all
+    // to step the second.
+    for blinkers in [300, 400] {
+        let mut world = world.try_clone().unwrap();
+        scatter(&mut world, blinkers).unwrap();
+        let mut polls = 0..1500;
+        let stepped = world.step_while(1, |_| polls.next().is_some());
+        assert!(world.work() < 600_000, "{} for one generation", world.work());
+        match stepped {
+            Ok(()) => assert_eq!(world.generation(), 1),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::MemoryLimit),
+        }
+    }
 }
 
 fn response(subject: Subject) {
