@@ -66,14 +66,13 @@ fn progress(subject: Subject) {
         assert!(stopped == whole && stopped.work() <= 2 * whole.work());
     }
 
-    let mut world = subject.options(100).with_memory_limit(1 << 20).empty().unwrap();
-    for (width, height) in [(usize::MAX >> 24, 0), (0, usize::MAX >> 24)] {
-        world.paste(&Board::new(width, height).unwrap(), 0, 0).unwrap();
-    }
     // Both fit. HashLife loses the results of the first as it finds them, and has no room at all
     // to step the second.
     for blinkers in [300, 400] {
-        let mut world = world.try_clone().unwrap();
+        let mut world = subject.options(100).with_memory_limit(1 << 20).empty().unwrap();
+        for (width, height) in [(usize::MAX >> 24, 0), (0, usize::MAX >> 24)] {
+            world.paste(&Board::new(width, height).unwrap(), 0, 0).unwrap();
+        }
         scatter(&mut world, blinkers).unwrap();
         let mut polls = 0..1500;
         let stepped = world.step_while(1, |_| polls.next().is_some());
