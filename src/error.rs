@@ -240,6 +240,8 @@ pub enum Error {
     OutOfRange,
     /// A plane stopped short of the generations asked for.
     Stopped(Box<StepError>),
+    /// The callback of a `_while` method returned `false` before the work was done.
+    Interrupted,
     /// A board, with whatever it needs besides, is past a memory limit.
     #[non_exhaustive]
     BoardPastLimit {
@@ -316,6 +318,8 @@ pub enum ErrorKind {
     TooLarge,
     /// The system refused threads.
     Threads,
+    /// The caller asked to stop.
+    Interrupted,
 }
 
 impl Error {
@@ -336,6 +340,7 @@ impl Error {
                 ErrorKind::TooLarge
             }
             Self::Threads(_) => ErrorKind::Threads,
+            Self::Interrupted => ErrorKind::Interrupted,
             Self::Stopped(error) => error.cause.kind(),
             _ => ErrorKind::BadArgument,
         }
@@ -450,6 +455,7 @@ impl fmt::Display for Error {
                 write!(f, "the pattern reaches the end of the 64-bit coordinate range")
             }
             Self::Stopped(error) => error.fmt(f),
+            Self::Interrupted => write!(f, "the work was interrupted"),
             Self::BoardPastLimit { width, height, needed, limit } => write!(
                 f,
                 "a {width}x{height} board needs{} more than the memory limit of {}",
