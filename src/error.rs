@@ -326,8 +326,8 @@ impl Error {
     /// What sort of error it is.
     ///
     /// ```
-    /// let error = lifebits::Board::check_fits(10_000, 1000, 0, 1 << 20).unwrap_err();
-    /// assert_eq!(error.kind(), lifebits::ErrorKind::MemoryLimit);
+    /// let error = lifebits::Board::from_rows(&[[0, 2]]).unwrap_err();
+    /// assert_eq!(error.kind(), lifebits::ErrorKind::BadCell);
     /// ```
     pub fn kind(&self) -> ErrorKind {
         match self {

@@ -16,7 +16,7 @@ use crate::word::{WORD, merge};
 const BLOCK_OVERHEAD: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct BatchLayout {
     pub count: usize,
     pub width: usize,
     pub height: usize,
@@ -24,23 +24,23 @@ pub struct Layout {
     pub block_words: usize,
 }
 
-impl Layout {
-    /// The faster layout.
-    pub fn new(count: usize, width: usize, height: usize) -> Result<Layout, Error> {
-        let plain = Layout::plain(count, width, height)?;
+impl BatchLayout {
+    /// Sliced or plain, whichever is faster to step.
+    pub fn new(count: usize, width: usize, height: usize) -> Result<BatchLayout, Error> {
+        let plain = BatchLayout::plain(count, width, height)?;
         if !(1..=sliced::MAX_CELLS).contains(&plain.area()) {
             return Ok(plain);
         }
         let block_words = plain.area() * size_of::<Slice>() / size_of::<u64>();
-        let sliced = Layout { is_sliced: true, block_words, ..plain };
+        let sliced = BatchLayout { is_sliced: true, block_words, ..plain };
         Ok(if sliced.cost() < plain.cost() { sliced } else { plain })
     }
 
     /// A block for each board.
-    pub fn plain(count: usize, width: usize, height: usize) -> Result<Layout, Error> {
+    pub fn plain(count: usize, width: usize, height: usize) -> Result<BatchLayout, Error> {
         let bytes = width.checked_mul(height).and(Board::bytes_needed(width, height));
         let block_words = bytes.ok_or(Error::TooLarge { width, height })? / size_of::<u64>();
-        Ok(Layout { count, width, height, is_sliced: false, block_words })
+        Ok(BatchLayout { count, width, height, is_sliced: false, block_words })
     }
 
     /// The cells of one board.
@@ -77,7 +77,7 @@ impl Layout {
         (self.block_words as u64).saturating_mul(WORD as u64).saturating_add(BLOCK_OVERHEAD)
     }
 
-    /// The same for all blocks.
+    /// The time of a generation of all blocks, in cell updates at full speed.
     pub fn cost(&self) -> u64 {
         self.block_cost().saturating_mul(self.blocks() as u64)
     }
@@ -98,7 +98,7 @@ impl Layout {
         is_valid
     }
 
-    /// Undoes [`pack`](Layout::pack).
+    /// Undoes [`pack`](BatchLayout::pack).
     pub fn unpack(&self, backend: Backend, block: &[u64], cells: &mut [Byte]) {
         if !self.is_sliced {
             return self.view(block).unpack_bytes(backend, 0, cells);
@@ -132,7 +132,7 @@ impl Layout {
         }
     }
 
-    /// Undoes [`read_board`](Layout::read_board).
+    /// Undoes [`read_board`](BatchLayout::read_board).
     pub fn write_board<S: AsRef<[u64]>>(&self, block: &mut [u64], index: usize, board: &Board<S>) {
         if !self.is_sliced {
             return self.view(block).paste(board, 0, 0);

@@ -11,7 +11,7 @@ use core::slice::{Chunks, ChunksMut};
 use crate::board::Board;
 use crate::board::owned::Owned;
 use crate::error::Error;
-use layout::Layout;
+use layout::BatchLayout;
 
 /// Any number of boards of one size, which [`Stepper::step_batch`](crate::Stepper::step_batch)
 /// advances together.
@@ -34,7 +34,7 @@ use layout::Layout;
 /// ```
 #[derive(Clone)]
 pub struct Batch {
-    layout: Layout,
+    layout: BatchLayout,
     /// Bits that are not cells are 0.
     words: Owned,
 }
@@ -51,7 +51,7 @@ impl Batch {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn new(count: usize, width: usize, height: usize) -> Result<Batch, Error> {
-        let layout = Layout::new(count, width, height)?;
+        let layout = BatchLayout::new(count, width, height)?;
         let bytes = layout.bytes().ok_or(Error::BatchTooLarge { count, width, height })?;
         Ok(Batch { layout, words: Owned::zeroed(bytes / size_of::<u64>())? })
     }
@@ -62,7 +62,7 @@ impl Batch {
     /// assert_eq!(lifebits::Batch::bytes_needed(1024, 25, 25), Some(1024 * 625 / 8));
     /// ```
     pub fn bytes_needed(count: usize, width: usize, height: usize) -> Option<usize> {
-        Layout::new(count, width, height).ok()?.bytes()
+        BatchLayout::new(count, width, height).ok()?.bytes()
     }
 
     /// The number of boards.
@@ -128,7 +128,7 @@ impl Batch {
         Ok(copy)
     }
 
-    pub(crate) fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> BatchLayout {
         self.layout
     }
 

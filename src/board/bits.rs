@@ -1,4 +1,4 @@
-//! The door to [`bitvec`].
+//! Conversion to and from the bits of [`bitvec`].
 
 use alloc::vec::Vec;
 

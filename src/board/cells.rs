@@ -224,7 +224,7 @@ pub(crate) fn as_bytes<C: Cell>(cells: &[C]) -> &[Byte] {
 
 #[allow(unsafe_code)]
 pub(crate) fn as_bytes_mut<C: Cell>(cells: &mut [C]) -> &mut [Byte] {
-    // SAFETY: as above, and a `Byte` is only ever given 0 or 1, which suits a `bool`.
+    // SAFETY: no cell has padding, and a `Byte` is only ever given 0 or 1, which suits a `bool`.
     unsafe { core::slice::from_raw_parts_mut(cells.as_mut_ptr().cast(), size_of_val(cells)) }
 }
 

@@ -7,13 +7,8 @@ impl Board {
     /// Checks, without allocating, that a board of this size and `extra_bytes` besides, such as a
     /// stepper's [working rows](crate::Stepper::scratch_bytes), take at most `limit` bytes.
     ///
-    /// # Errors
-    /// [`Error::BoardPastLimit`].
-    ///
-    /// ```
-    /// assert!(lifebits::Board::check_fits(1000, 1000, 0, 1 << 20).is_ok());
-    /// assert!(lifebits::Board::check_fits(10_000, 1000, 0, 1 << 20).is_err());
-    /// ```
+    /// It is public for `lifebits bench`, with no promise of stability.
+    #[doc(hidden)]
     pub fn check_fits(
         width: usize,
         height: usize,

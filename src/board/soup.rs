@@ -50,24 +50,24 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn fill_soup(&mut self, seed: u64, density: f64) -> Result<(), Error> {
-        Soup::new(seed, density).map(|mut soup| soup.fill(self))
+        SoupRows::new(seed, density).map(|mut soup| soup.fill(self))
     }
 }
 
 /// The rows of a soup, from the top down.
-pub struct Soup {
+pub struct SoupRows {
     generator: Xoshiro256PlusPlus,
     /// Those of the density, after the binary point. A density of 1 has none.
     digits: Option<u64>,
 }
 
-impl Soup {
-    pub fn new(seed: u64, density: f64) -> Result<Soup, Error> {
+impl SoupRows {
+    pub fn new(seed: u64, density: f64) -> Result<SoupRows, Error> {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::BadDensity);
         }
         let digits = (density < 1.0).then_some((density * (1u128 << 64) as f64) as u64);
-        Ok(Soup { generator: Xoshiro256PlusPlus::seed_from_u64(seed), digits })
+        Ok(SoupRows { generator: Xoshiro256PlusPlus::seed_from_u64(seed), digits })
     }
 
     /// Replaces the cells of `board` with the next rows.

@@ -100,7 +100,7 @@ fn write(bytes: &[u8], cells: &mut [Byte], at: usize) {
 /// Packs whole rows of cells into rows of words, and leaves their padding alone.
 pub struct Pack<'a> {
     pub cells: &'a [Byte],
-    /// Not 0.
+    /// The cells in a row, of which there must be some.
     pub width: usize,
     pub words: &'a mut [u64],
     pub stride: usize,
@@ -145,7 +145,7 @@ pub struct Unpack<'a> {
     pub words: &'a [u64],
     pub stride: usize,
     pub cells: &'a mut [Byte],
-    /// Not 0.
+    /// The cells in a row, of which there must be some.
     pub width: usize,
 }
 

@@ -83,8 +83,8 @@ pub unsafe trait Vector: Copy {
         work()
     }
 
-    /// The same, but an optimised build inlines the function. A debug build does not, and so does
-    /// not pile every temporary of the kernel into one stack frame of megabytes.
+    /// Calls `work` from a function that only an optimised build inlines. A debug build would
+    /// otherwise pile every temporary of the kernel into one stack frame of megabytes.
     #[inline]
     fn in_own_frame(work: impl FnOnce()) {
         work();
@@ -223,7 +223,7 @@ pub unsafe trait Vector: Copy {
     /// `to` must point to a vector's worth of writable words.
     #[inline(always)]
     unsafe fn write(self, to: *mut u64) {
-        // SAFETY: as for `read`.
+        // SAFETY: a vector is plain words, and the caller vouches for the pointer.
         unsafe { (*to.cast::<Unaligned<Self>>()).0 = self }
     }
 

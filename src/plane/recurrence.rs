@@ -5,7 +5,7 @@
 //! comes round again, the plane tries a long visit without keeping its result.
 
 use super::store::Store;
-use crate::kernel::lanes::tile::{Cells, REACH};
+use crate::kernel::lanes::tile::{REACH, TileRows};
 
 #[derive(Clone, Copy, Default)]
 pub struct Recurrence {
@@ -21,7 +21,7 @@ impl Recurrence {
     /// Takes in a visit that has been staged, and returns whether a long one is worth a try.
     pub fn advance(&mut self, generations: usize, store: &Store) -> bool {
         self.seen[self.phase].get_or_insert((self.checksum, 0));
-        let sum = |cells: &Cells| cells.iter().copied().fold(0, u64::wrapping_add);
+        let sum = |cells: &TileRows| cells.iter().copied().fold(0, u64::wrapping_add);
         for (&id, next) in store.queue.iter().zip(&store.staged) {
             self.checksum =
                 self.checksum.wrapping_add(sum(next)).wrapping_sub(sum(&store[id].cells));

@@ -13,7 +13,7 @@ use super::store::Store;
 use super::tile::{NO_TILE, Tile, TileId};
 use super::visit::{Notes, Visit, VisitKind};
 use crate::error::{Error, StepError};
-use crate::kernel::lanes::tile::{Cells, REACH, recount};
+use crate::kernel::lanes::tile::{REACH, TileRows, recount};
 use crate::kernel::vector::MAX_LANES;
 use crate::stepper::threads::join;
 use crate::word::ones;
@@ -132,7 +132,7 @@ impl Plane {
             done = tiles.end;
             let Store { slots, queue, staged, notes, .. } = store;
             if staged.len() < done {
-                staged.resize(done, Cells::default());
+                staged.resize(done, TileRows::default());
                 notes.resize(done, Notes::default());
             }
             let (staged, notes) = (&mut staged[tiles.clone()], &mut notes[tiles.clone()]);
@@ -201,7 +201,7 @@ impl Plane {
 /// The queued tiles, and what was staged for each.
 struct Commit<'a> {
     queue: &'a [TileId],
-    staged: &'a [Cells],
+    staged: &'a [TileRows],
     notes: &'a [Notes],
 }
 

@@ -10,13 +10,13 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use super::tile::{DIRECTIONS, EAST, NO_TILE, Place, Tile, TileId, opposite};
 use super::visit::Notes;
 use crate::error::Error;
-use crate::kernel::lanes::tile::{Cells, REACH, recount};
+use crate::kernel::lanes::tile::{REACH, TileRows, recount};
 use crate::memory::reserve_exact;
 
 /// A tile, what a visit stages for it, its entries in the two lists, and then its share of the hash
 /// table when that is at its emptiest, and of the list that saving sorts.
 const BYTES_PER_TILE: usize =
-    size_of::<Tile>() + size_of::<(Cells, Notes)>() + 2 * size_of::<TileId>() + 24;
+    size_of::<Tile>() + size_of::<(TileRows, Notes)>() + 2 * size_of::<TileId>() + 24;
 
 const MOST_SLOTS: usize = TileId::MAX as usize;
 
@@ -27,7 +27,7 @@ pub struct Store {
     /// The tiles that were visited last, or have been made or edited since.
     pub queue: Vec<TileId>,
     /// The next cells of the queued tiles, while their neighbours still need the present ones.
-    pub staged: Vec<Cells>,
+    pub staged: Vec<TileRows>,
     /// The notes on the queued tiles, which wait likewise.
     pub notes: Vec<Notes>,
     /// The sum of all tiles' populations.

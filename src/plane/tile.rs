@@ -2,7 +2,7 @@
 
 use crate::block::Block;
 use crate::kernel::lanes::tile::{
-    Cells, Directions, HEIGHT, Populations, REACH, WIDTH, tiles_within,
+    Directions, HEIGHT, Populations, REACH, TileRows, WIDTH, tiles_within,
 };
 use crate::word::ones;
 
@@ -60,7 +60,7 @@ pub const NO_TILE: TileId = 0;
 
 #[derive(Clone, Default)]
 pub struct Tile {
-    pub cells: Cells,
+    pub cells: TileRows,
     pub place: Place,
     pub neighbours: [TileId; DIRECTIONS],
     /// The tiles that can see what its last visit, or an edit since, has changed.

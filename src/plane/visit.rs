@@ -11,7 +11,7 @@ use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
-    self, Cells, Column, Directions, HALO, HEIGHT, OWN, Populations, REACH, WIDTH, lanes_of,
+    self, Column, Directions, HALO, HEIGHT, OWN, Populations, REACH, TileRows, WIDTH, lanes_of,
     own_rows, tiles_within,
 };
 use crate::kernel::vector::{MAX_LANES, Vector, deinterleave};
@@ -42,7 +42,7 @@ pub struct Visit<'a> {
     pub slots: &'a [Tile],
     /// The tiles to visit. The two lists below have an entry for each.
     pub queue: &'a [TileId],
-    pub staged: &'a mut [Cells],
+    pub staged: &'a mut [TileRows],
     pub notes: &'a mut [Notes],
 }
 

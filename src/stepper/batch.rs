@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Stepper;
 use crate::batch::Batch;
-use crate::batch::layout::Layout;
+use crate::batch::layout::BatchLayout;
 use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::lanes::sliced::step::{Frames, Step, scratch_words};
@@ -113,12 +113,12 @@ impl Stepper {
         matches!(self.edges, Edges::Dead | Edges::Torus)
     }
 
-    pub(super) fn steps_sliced(&self, layout: &Layout) -> bool {
+    pub(super) fn steps_sliced(&self, layout: &BatchLayout) -> bool {
         layout.is_sliced && self.can_slice()
     }
 
     /// Among how many threads to share the blocks. It is 1 if each board can use as many itself.
-    fn workers_for(&self, layout: &Layout, generations: u64) -> usize {
+    fn workers_for(&self, layout: &BatchLayout, generations: u64) -> usize {
         // A helper has to get its buffers too, so it needs more work than a board's thread does.
         let worth = layout.cost().saturating_mul(generations) / self.tuning.updates_per_thread / 8;
         match worth.min(self.threads.min(layout.blocks()) as u64) as usize {
@@ -135,7 +135,7 @@ impl Stepper {
     /// take them all.
     pub(super) fn helpers(
         &mut self,
-        layout: &Layout,
+        layout: &BatchLayout,
         generations: u64,
     ) -> Result<Vec<Stepper>, Error> {
         let (count, mut helpers) = (self.workers_for(layout, generations), Vec::new());
@@ -148,22 +148,22 @@ impl Stepper {
     }
 
     /// Allocates what [`step_block`](Stepper::step_block) needs.
-    pub(super) fn prepare_blocks(&mut self, layout: &Layout) -> Result<(), Error> {
-        let Layout { width, height, .. } = *layout;
+    pub(super) fn prepare_blocks(&mut self, layout: &BatchLayout) -> Result<(), Error> {
+        let BatchLayout { width, height, .. } = *layout;
         if self.steps_sliced(layout) {
             // This overwrites the masks of a flat board.
             self.flat_stride = 0;
             return self.scratch.grow(scratch_words(width, height));
         }
         if layout.is_sliced {
-            self.block.grow(Layout::plain(1, width, height)?.block_words)?;
+            self.block.grow(BatchLayout::plain(1, width, height)?.block_words)?;
         }
         self.prepare(width, height)
     }
 
     pub(super) fn step_sliced(
         &mut self,
-        layout: &Layout,
+        layout: &BatchLayout,
         block: &mut [u64],
         boards: usize,
         generations: u64,
@@ -178,7 +178,7 @@ impl Stepper {
     /// Advances a block that holds this many boards.
     pub(super) fn step_block(
         &mut self,
-        layout: &Layout,
+        layout: &BatchLayout,
         block: &mut [u64],
         boards: usize,
         generations: u64,

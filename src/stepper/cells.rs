@@ -3,7 +3,7 @@
 
 use super::Stepper;
 use super::batch::{LEAST_GENERATIONS_BETWEEN_POLLS, UPDATES_BETWEEN_POLLS};
-use crate::batch::layout::{Layout, count_boards};
+use crate::batch::layout::{BatchLayout, count_boards};
 use crate::board::cells::{ByteCell, as_bytes, as_bytes_mut};
 use crate::error::Error;
 use crate::kernel::bytes::{self, Byte};
@@ -103,7 +103,7 @@ impl Stepper {
     ) -> Result<usize, Error> {
         self.edges.check(width, height)?;
         let count = count_boards(from.unwrap_or(to).len(), width, height)?;
-        let layout = if self.can_slice() { Layout::new } else { Layout::plain };
+        let layout = if self.can_slice() { BatchLayout::new } else { BatchLayout::plain };
         let layout = layout(count, width, height)?;
         layout.check_len(to.len())?;
         if count == 0 {
@@ -163,7 +163,7 @@ impl Stepper {
     /// Returns whether every cell was 0 or 1. `from` may run on past the end of `to`.
     fn step_share(
         &mut self,
-        layout: &Layout,
+        layout: &BatchLayout,
         from: Option<&[Byte]>,
         to: &mut [Byte],
         part: Part,

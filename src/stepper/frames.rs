@@ -84,7 +84,8 @@ impl Stepper {
         self.record(batch, frames, every.get(), Output::Cells(as_bytes_mut(cells)), &mut go_on)
     }
 
-    /// The same for [`populations`](Stepper::populations).
+    /// As [`trajectory_while`](Stepper::trajectory_while), but fills `counts` with frames of
+    /// [`populations`](Stepper::populations).
     ///
     /// # Errors
     /// As for [`trajectory_while`](Stepper::trajectory_while).
@@ -173,7 +174,7 @@ impl Stepper {
     }
 }
 
-/// Saturating.
+/// The frames of a trajectory, its start included, or `usize::MAX` if there are more.
 fn frames(generations: u64, every: NonZeroU64) -> usize {
     (generations / every).saturating_add(1).try_into().unwrap_or(usize::MAX)
 }

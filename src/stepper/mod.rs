@@ -1,4 +1,4 @@
-//! Who sweeps what, and when.
+//! The [`Stepper`], which owns the scratch and the threads, and picks a method of the kernel for each call.
 
 mod batch;
 mod cells;
@@ -54,17 +54,17 @@ pub struct Stepper {
     pub(crate) threads: usize,
     pub(crate) tuning: Tuning,
     skips: bool,
-    /// In place of those that suit each board.
+    /// When to skip, if that is not left to each board's size.
     thresholds: Option<Thresholds>,
     circuit: AnyCircuit,
-    /// For the last size reserved, whose scratch is there.
+    /// The plans for the last size of board. The scratch is large enough for them.
     pub(crate) plans: Option<Plans>,
     scratch: Owned,
     seam_scratch: Owned,
-    /// For that size and `flat_stride`. Its masks are at the start of the scratch.
+    /// How to step a board of that size and `flat_stride` flat. Its masks start the scratch.
     flat: Option<FlatPlan>,
     flat_stride: usize,
-    /// For that size too, if it skips.
+    /// What is known to have settled on the last board, if it skips.
     skipper: Option<Box<Skipper>>,
     /// Where a caller's flat cells are packed, or one board of a batch is unpacked.
     block: Owned,

@@ -22,7 +22,7 @@ use core::ops::Range;
 
 use crate::board::Board;
 use crate::board::held::HeldRows;
-use crate::board::soup::Soup;
+use crate::board::soup::SoupRows;
 use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::slab::share;
@@ -231,7 +231,7 @@ impl Options {
         seed: u64,
         density: f64,
     ) -> Result<Strip, Error> {
-        let (shape, mut soup) = (self.shape()?, Soup::new(seed, density)?);
+        let (shape, mut soup) = (self.shape()?, SoupRows::new(seed, density)?);
         let edges = match shape.topology.unwrap_or(Edges::Dead.into()) {
             Topology::Bounded(edges) => edges,
             plane => return Err(Error::NoStrips(plane.to_string())),

@@ -40,7 +40,7 @@ pub struct Tiles {
     /// For each slot. It is always true of [`NO_TILE`], which thus never joins the queue.
     is_queued: Vec<bool>,
     visited: Vec<TileId>,
-    staged: Vec<tile::Cells>,
+    staged: Vec<tile::TileRows>,
     notes: Vec<Notes>,
 }
 
@@ -227,7 +227,7 @@ impl Tiles {
 
     fn visit(&mut self, generations: usize, tiles: core::ops::Range<usize>) {
         if self.staged.len() < tiles.end {
-            self.staged.resize(tiles.end, tile::Cells::default());
+            self.staged.resize(tiles.end, tile::TileRows::default());
             self.notes.resize(tiles.end, Notes::default());
         }
         Visit {
@@ -282,7 +282,7 @@ impl Tiles {
     pub fn both_phases(
         &mut self,
         soup: usize,
-    ) -> Option<impl Iterator<Item = (&Tile, &tile::Cells)>> {
+    ) -> Option<impl Iterator<Item = (&Tile, &tile::TileRows)>> {
         let first = self.queue.len();
         self.queue.extend_from_slice(&self.owned[soup]);
         let tiles = first..self.queue.len();

@@ -2,7 +2,7 @@
 //! them they share one copy of the kernel.
 
 use super::hexagonal::Hexagonal;
-use super::table::Table;
+use super::table::TruthTable;
 use super::{Circuit, Length, Neighbours, Window};
 use crate::kernel::vector::Vector;
 use crate::rule::Rule;
@@ -10,16 +10,19 @@ use crate::rule::Rule;
 #[derive(Clone, Debug)]
 pub enum General {
     Hexagonal(Hexagonal),
-    Table(Table),
+    TruthTable(TruthTable),
 }
 
 impl General {
     pub fn new(rule: Rule) -> General {
-        Hexagonal::new(rule).map_or_else(|| General::Table(Table::new(rule)), General::Hexagonal)
+        Hexagonal::new(rule)
+            .map_or_else(|| General::TruthTable(TruthTable::new(rule)), General::Hexagonal)
     }
 }
 
-impl Circuit for General {
+// SAFETY: `Neighbours` are three vectors, in the layout of C.
+#[allow(unsafe_code)]
+unsafe impl Circuit for General {
     const LENGTH: Length = Length::Long;
     type Row<V: Vector> = Neighbours<V>;
 
@@ -32,7 +35,7 @@ impl Circuit for General {
     fn next_of<V: Vector>(&self, [first, second]: [Window<V, Neighbours<V>>; 2]) -> [V; 2] {
         match self {
             General::Hexagonal(circuit) => [circuit.next(first), circuit.next(second)],
-            General::Table(circuit) => {
+            General::TruthTable(circuit) => {
                 spare_the_other_arm();
                 circuit.next_of([first.rows, second.rows])
             }

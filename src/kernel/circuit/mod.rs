@@ -51,10 +51,15 @@ pub enum Length {
 }
 
 /// A rule, as a function of rows.
-pub trait Circuit {
+///
+/// # Safety
+/// [`Row<V>`](Circuit::Row) must be laid out as an array of `V`, and any bits must be a valid value of
+/// it. The kernel keeps rows in scratch words, and takes them apart into vectors.
+#[allow(unsafe_code)]
+pub unsafe trait Circuit {
     const LENGTH: Length;
 
-    /// What it keeps of a row. It must consist of vectors alone, since it is kept in words.
+    /// What it keeps of a row, for the three rows of output that need it.
     type Row<V: Vector>: Copy;
 
     fn row<V: Vector>(cells: Neighbours<V>) -> Self::Row<V>;

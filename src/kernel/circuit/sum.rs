@@ -39,7 +39,9 @@ pub trait Counting {
     fn next<V: Vector>(&self, shared: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V;
 }
 
-impl<C: Counting> Circuit for C {
+// SAFETY: a `Sum` is two vectors, in the layout of C.
+#[allow(unsafe_code)]
+unsafe impl<C: Counting> Circuit for C {
     const LENGTH: Length = <C as Counting>::LENGTH;
     type Row<V: Vector> = Sum<V>;
 

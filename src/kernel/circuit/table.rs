@@ -24,7 +24,7 @@ const EAST: usize = 5;
 const SOUTH: usize = 7;
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct TruthTable {
     is_isotropic: bool,
     /// The first `len` are the cases that can arise, and in which a cell can live.
     cases: [Case; 16],
@@ -38,8 +38,8 @@ struct Case {
     next: Polynomial<16>,
 }
 
-impl Table {
-    pub fn new(rule: Rule) -> Table {
+impl TruthTable {
+    pub fn new(rule: Rule) -> TruthTable {
         let reflected = |cells: u16, pairs: &[(usize, usize); 3]| {
             let differing = pairs.iter().filter(|&(a, b)| (cells >> a ^ cells >> b) & 1 == 1);
             differing.fold(cells, |cells, (a, b)| cells ^ (1 << a | 1 << b))
@@ -51,7 +51,7 @@ impl Table {
         let spread = |number: usize, places: &[usize]| -> u16 {
             places.iter().enumerate().map(|(bit, at)| (number as u16 >> bit & 1) << at).sum()
         };
-        let mut table = Table { is_isotropic, cases: [Case::default(); 16], len: 0 };
+        let mut table = TruthTable { is_isotropic, cases: [Case::default(); 16], len: 0 };
         for sides in 0..16 {
             let (vertical, horizontal) = (sides as u8 % 4, sides as u8 / 4);
             let is_standard = vertical != 2 && horizontal != 2 && horizontal <= vertical;

@@ -29,8 +29,8 @@ pub const fn most_stride(lanes: usize) -> usize {
     if lanes < 4 { 8 * lanes } else { 24 }
 }
 
-/// The same for a board of this width. Rows of a single word get no masks or planes, which would
-/// take longer to allocate than a small board takes to step.
+/// The longest stride at which a board of this width is stepped flat. Rows of a single word get no
+/// masks or planes, which would take longer to allocate than a small board takes to step.
 pub const fn most_stride_for(width: usize, lanes: usize) -> usize {
     if width <= WORD { 1 } else { most_stride(lanes) }
 }

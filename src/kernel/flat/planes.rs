@@ -6,7 +6,7 @@ use super::chunks::{MASKS, Mask, most_stride, plane_len, scratch_words};
 use crate::kernel::circuit::{Circuit, Neighbours};
 use crate::kernel::vector::Vector;
 
-/// The same word of a chunk in every mask and plane.
+/// Points at one word of a chunk, in every mask and plane at once.
 ///
 /// The unsafe methods share one contract: the vector at each cursor lies within the room that
 /// [`chunks`](super::chunks) describes, and for a mask, within the chunk and the row below it.
@@ -51,14 +51,14 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
 
     #[inline(always)]
     pub unsafe fn mask(self, mask: Mask) -> V {
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller keeps the cursor within the chunk and the row below, which a mask covers.
         unsafe { V::read(self.0.add(mask as usize * plane_len(V::LANES))) }
     }
 
     #[inline(always)]
     pub unsafe fn write(self, mut row: C::Row<V>) {
         for (plane, vector) in vectors_of::<V, C>(&mut row).iter().enumerate() {
-            // SAFETY: the contract is the same.
+            // SAFETY: the caller keeps the cursor within the room that each plane has.
             unsafe { vector.write(self.in_plane(plane)) };
         }
     }
@@ -67,7 +67,7 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
     pub unsafe fn read(self) -> C::Row<V> {
         let mut row = dead::<V, C>();
         for (plane, vector) in vectors_of::<V, C>(&mut row).iter_mut().enumerate() {
-            // SAFETY: the contract is the same.
+            // SAFETY: the caller keeps the cursor within the room that each plane has.
             *vector = unsafe { V::read(self.in_plane(plane)) };
         }
         row
@@ -78,7 +78,7 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
     pub unsafe fn write_row(self, from: Option<Self>, stride: usize) {
         let mut at = 0;
         while at < stride {
-            // SAFETY: the contract is the same.
+            // SAFETY: the caller keeps both rows, rounded up to whole vectors, within the planes.
             unsafe {
                 self.after(at).write(match from {
                     Some(from) => from.after(at).read(),
@@ -93,7 +93,7 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
 /// What a circuit keeps of a row, as one vector for each plane.
 #[inline(always)]
 pub fn vectors_of<V: Vector, C: Circuit>(row: &mut C::Row<V>) -> &mut [V] {
-    // SAFETY: it consists of vectors alone.
+    // SAFETY: a row is laid out as an array of vectors, by the contract of `Circuit`.
     unsafe { core::slice::from_raw_parts_mut((&raw mut *row).cast(), Cursor::<V, C>::PLANES) }
 }
 

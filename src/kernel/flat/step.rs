@@ -103,7 +103,7 @@ impl<const WRAPS: bool> BoardWords<'_, WRAPS> {
     ) {
         let mut at = 0;
         while at < stride {
-            // SAFETY: the contract is the same.
+            // SAFETY: each plane has room for a row above the chunk, and the masks cover its first.
             unsafe {
                 chunk.after(at).before(stride).write(self.outer_row(start + at, chunk.after(at)))
             };
@@ -160,7 +160,7 @@ impl<const WRAPS: bool> BoardWords<'_, WRAPS> {
         index: usize,
         masks: Cursor<V, C>,
     ) -> C::Row<V> {
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller keeps `masks` within the masks, and `load_within` checks the words.
         unsafe {
             self.row(
                 #[inline(always)]
@@ -177,7 +177,7 @@ impl<const WRAPS: bool> BoardWords<'_, WRAPS> {
         read: impl Fn(isize) -> V,
         masks: Cursor<V, C>,
     ) -> C::Row<V> {
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller keeps `masks` within the chunk and the row below it.
         let [has_left, has_right] =
             unsafe { [masks.mask(Mask::HasLeft), masks.mask(Mask::HasRight)] };
         let (centre, last) = (read(0), self.last);
@@ -249,7 +249,7 @@ unsafe fn next<V: Vector, C: Circuit, const PADDED: bool>(
     [above, at, below]: [Cursor<V, C>; 3],
 ) -> [V; 2] {
     let second = V::LANES;
-    // SAFETY: the contract is that of `write_out`.
+    // SAFETY: the caller of `write_out` vouches for a pair of vectors at each of the three cursors.
     unsafe {
         let new = circuit.next_of([
             Window { rows: [above.read(), at.read(), below.read()], cells: old[0] },

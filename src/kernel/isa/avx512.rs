@@ -16,7 +16,7 @@ pub const fn gains_from_vbmi2<C: Circuit, J: Job>() -> bool {
     J::SHIFTS_ACROSS_WORDS && !matches!(C::LENGTH, Length::Long)
 }
 
-/// The same code, in which the compiler fuses each `a << 1 | b >> 63` into one instruction.
+/// A copy of [`run`] in which the compiler fuses each `a << 1 | b >> 63` into one instruction.
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2")]
 pub fn run_with_vbmi2(circuit: &impl Circuit, job: impl Job) {
     job.run::<Avx512<true>, _>(circuit);

@@ -64,11 +64,11 @@ impl Job for Stack<'_> {
 
         let height = slab.height();
         let halo_rows = generations.min(height as u64) as usize;
-        let mut finished: Option<(Layout, Range<usize>)> = None;
+        let mut finished: Option<(StackLayout, Range<usize>)> = None;
         for index in 0..slabs {
             let own = share(height, index, slabs);
             let rows = own.start.saturating_sub(halo_rows)..height.min(own.end + halo_rows);
-            let layout = Layout::new::<V>(&slab, rows.clone(), wraps_vertically);
+            let layout = StackLayout::new::<V>(&slab, rows.clone(), wraps_vertically);
             // The upper halo is the previous slab's old cells, so read it before that is written.
             layout.read::<V>(&mut slab, rows, next);
             if let Some((layout, own)) = finished.replace((layout, own)) {
@@ -85,7 +85,7 @@ impl Job for Stack<'_> {
 
 /// Where a slab's rows lie in the scratch.
 #[derive(Clone, Copy)]
-struct Layout {
+struct StackLayout {
     first_row: usize,
     width: usize,
     columns: usize,
@@ -97,11 +97,11 @@ struct Layout {
     wraps_vertically: bool,
 }
 
-impl Layout {
+impl StackLayout {
     #[inline(never)]
     fn new<V: Vector>(slab: &Slab<'_>, rows: Range<usize>, wraps_vertically: bool) -> Self {
         let height = rows.len().div_ceil(V::LANES);
-        Layout {
+        StackLayout {
             first_row: rows.start,
             width: slab.width,
             columns: words_for(slab.width),

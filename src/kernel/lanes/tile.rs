@@ -29,7 +29,8 @@ pub const OWN: u64 = low_bits(WIDTH) << REACH;
 /// The rows of a [`Column`] above and below the tile: [`REACH`], rounded up to whole vectors.
 pub const HALO: usize = REACH.next_multiple_of(MAX_LANES);
 
-pub type Cells = [u64; HEIGHT];
+/// The cells of one tile, with a word for each row.
+pub type TileRows = [u64; HEIGHT];
 
 /// A tile and its border in each lane.
 pub type Column<V> = [V; HALO + HEIGHT + HALO];
@@ -74,7 +75,7 @@ pub fn lanes_of<V: Vector>(vector: V) -> [u64; MAX_LANES] {
 
 /// Writes the bits `own` of each lane's rows to a tile of its own.
 #[inline(always)]
-pub fn scatter<V: Vector>(rows: &[V], own: V, tiles: &mut [Cells]) {
+pub fn scatter<V: Vector>(rows: &[V], own: V, tiles: &mut [TileRows]) {
     for (block, rows) in rows.chunks_exact(V::LANES).enumerate() {
         let mut square = [V::splat(0); MAX_LANES];
         for (vector, row) in square.iter_mut().zip(rows) {

@@ -175,7 +175,7 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
         walk: &mut Walk<V, C>,
         r: usize,
     ) {
-        // SAFETY: the contract is the same.
+        // SAFETY: the caller vouches for this column in every row, and `r + 2` is at most `BAND`.
         unsafe {
             let incoming = [self.take_in::<KIND>(r), self.take_in::<KIND>(r + 1)];
             let [upper, lower] = walk.advance(circuit, incoming);
@@ -240,7 +240,7 @@ impl<V: Vector, C: Circuit> Sweep<'_, V, C> {
 
     #[inline(always)]
     unsafe fn write<const KIND: ColumnKind>(&self, r: usize, cells: V) {
-        // SAFETY: as for `read`.
+        // SAFETY: the tail has `tail_words` writable words, and any other column a whole vector.
         unsafe {
             let to = self.rows[r].add(self.at);
             if const { KIND & TAIL != 0 } {

@@ -10,11 +10,11 @@ use super::set::TileSet;
 use super::tiling::{TileIndex, Tiling};
 use crate::board::Board;
 use crate::error::Error;
-use crate::kernel::lanes::tile::Cells;
+use crate::kernel::lanes::tile::TileRows;
 use crate::memory::reserve_exact;
 use crate::word::{low_bits, read_at};
 
-type Entry = (TileIndex, Cells);
+type Entry = (TileIndex, TileRows);
 
 pub struct Journal {
     tiling: Tiling,
@@ -68,7 +68,7 @@ impl Journal {
             if self.entries.len() == self.most_entries {
                 return false;
             }
-            let mut cells = Cells::default();
+            let mut cells = TileRows::default();
             cells.iter_mut().zip(read(&self.tiling, board, place)).for_each(|(to, row)| *to = row);
             self.entries.push((place, cells));
         }

@@ -115,7 +115,7 @@ impl Skipper {
         self.journal.reset(self.thresholds.wait);
     }
 
-    /// In place of [`forget`](Skipper::forget), when only these cells may have changed.
+    /// Forgets only what it knew around these cells, which may have changed.
     pub fn disturb(&mut self, columns: Range<usize>, rows: Range<usize>) {
         let Tiling { across, down } = self.tiling;
         for Pace { due, .. } in self.paces.iter_mut().filter(|pace| pace.is_known) {

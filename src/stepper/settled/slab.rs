@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::tiling::{TileIndex, Tiling};
-use crate::kernel::lanes::tile::{Cells, HEIGHT, REACH};
+use crate::kernel::lanes::tile::{HEIGHT, REACH, TileRows};
 use crate::kernel::vector::MAX_LANES;
 use crate::word::{WORD, low_bits, read_at, words_for};
 
@@ -91,7 +91,7 @@ impl Slab<'_> {
 
     /// Flips some of a tile's own cells.
     #[inline]
-    pub fn flip(&mut self, place: TileIndex, changes: &Cells) {
+    pub fn flip(&mut self, place: TileIndex, changes: &TileRows) {
         let Tiling { across, down } = self.tiling;
         let (columns, rows) = (across.cells_of(place.column), down.cells_of(place.row));
         let mut at = (rows.start - self.rows.start) * self.stride + columns.start / WORD;

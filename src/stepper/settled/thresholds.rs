@@ -41,7 +41,7 @@ impl Thresholds {
         let copying = match circuit {
             AnyCircuit::Conway => 36 * lanes,
             AnyCircuit::LifeLike(_) | AnyCircuit::General(General::Hexagonal(_)) => 20 * lanes,
-            AnyCircuit::General(General::Table(_)) => 4 * lanes,
+            AnyCircuit::General(General::TruthTable(_)) => 4 * lanes,
         };
         // A few tiles cost as much as a whole vector of them.
         let most_due = [26 + copying, 30 + copying / 6].map(|cost| words / cost / lanes * lanes);

@@ -13,14 +13,14 @@ use super::tiling::TileIndex;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
-    self, Cells, Column, Directions, HALO, HEIGHT, Populations, REACH, lanes_of, own_rows, recount,
-    tiles_within,
+    self, Column, Directions, HALO, HEIGHT, Populations, REACH, TileRows, lanes_of, own_rows,
+    recount, tiles_within,
 };
 use crate::kernel::vector::{MAX_LANES, Vector};
 use crate::word::low_bits;
 
 /// A tile, and the cells of it that are to be flipped.
-pub type Change = (TileIndex, Cells);
+pub type Change = (TileIndex, TileRows);
 
 /// What a visit does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub struct Visit<'a> {
     pub rows: Range<usize>,
     /// The tiles that can see what has changed in each, within as many generations again.
     pub disturbs: &'a mut [Directions],
-    /// Empty unless it counts.
+    /// Each tile's populations. It is empty unless the purpose is to count.
     pub populations: &'a mut [Populations],
     /// Gets the change in the sum of `populations`.
     pub totals: &'a mut [u64; REACH],
@@ -69,7 +69,7 @@ impl LaneJob for Visit<'_> {
         let mut places = [TileIndex::default(); MAX_LANES];
         let [mut old, mut on_board]: [Bordered; 2] = [[[0; _]; _]; 2];
         let mut column: Column<V> = [V::splat(0); _];
-        let mut changes = [Cells::default(); MAX_LANES];
+        let mut changes = [TileRows::default(); MAX_LANES];
         loop {
             let count =
                 places[..V::LANES].iter_mut().zip(&mut due).map(|(to, at)| *to = at).count();
@@ -143,11 +143,11 @@ impl LaneJob for Visit<'_> {
 
 /// The cells that belong to each lane's tile, which may be smaller than the rows have room for.
 struct OwnCells<V> {
-    /// Its bits of a row.
+    /// The bits of a row that belong to the tile.
     own: V,
     /// The rows that every tile has.
     height: usize,
-    /// Ones if it has one more.
+    /// All ones in the lanes whose tile has one more row.
     is_taller: V,
 }
 

@@ -21,7 +21,7 @@ struct Runs([[u64; STRETCH / 8]; 8]);
 /// Fills a block from the cells of its boards.
 pub struct Pack<'a> {
     pub cells: &'a [Byte],
-    /// Not empty.
+    /// A slice for each cell of a board, which must have some.
     pub block: &'a mut [Slice],
     /// Whether every cell was 0 or 1. If not, the block means nothing.
     pub is_valid: &'a mut bool,
@@ -61,7 +61,7 @@ impl VectorJob for Pack<'_> {
 
 /// Undoes [`Pack`].
 pub struct Unpack<'a> {
-    /// Not empty.
+    /// A slice for each cell of a board, which must have some.
     pub block: &'a [Slice],
     pub cells: &'a mut [Byte],
 }
