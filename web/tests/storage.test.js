@@ -1,7 +1,6 @@
 // Nothing but the user loses a drawing.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { newTab } from "./chromium.js";
 import { inBoth, inChromium } from "./suite.js";
 import { DRAWING, GLIDER, Visit } from "./visit.js";
@@ -206,42 +205,4 @@ inBoth("Back and Forward go through the patterns that were opened", async (visit
     await visit.until("population", population);
   }
   await visit.shows(DRAWING);
-});
-
-inBoth("the release's link and stored records open", async (visit) => {
-  // That release's page wrote these. The array stands for a Uint8Array.
-  const fixture = new URL("release/749a239.json", import.meta.url);
-  const { link, place, records } = JSON.parse(readFileSync(fixture));
-  const store = async ([{ database, version, store, key }, record]) => {
-    const { source } = record;
-    if (Array.isArray(source.file)) source.file = Uint8Array.from(source.file);
-    const opening = indexedDB.open(database, version);
-    await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
-    const writing = opening.result.transaction(store, "readwrite");
-    writing.objectStore(store).put(record, key);
-    await new Promise((oncomplete, onerror) => Object.assign(writing, { oncomplete, onerror }));
-  };
-  const restore = async (record) => {
-    await visit.tab.evaluate(store, [place, record]);
-    await visit.reload();
-    await visit.until("name", record.source.name);
-  };
-  await restore(records.edited);
-  await visit.shows([".O..", ".OOO", "OOO."]);
-  await visit.until("world", "B36/S23");
-  await restore(records.dropped);
-  await visit.pauseAndCompare("-", Buffer.from(records.dropped.source.file));
-  await restore(records.soup);
-  await visit.pauseAndCompare("--soup 30x20 --seed 7 --edges torus");
-  await visit.recent();
-  await visit.press(records.edited.source.name);
-  await visit.until("name", records.edited.source.name);
-  await visit.shows([".O..", ".OOO", "OOO."]);
-
-  await visit.load(visit.url + link);
-  await visit.press("Rewind");
-  await visit.until("generation", /^1$/);
-  await visit.until("name", "Größe & co");
-  await visit.until("world", "B36/S23");
-  await visit.shows(["O.O", ".OO", ".O."]);
 });

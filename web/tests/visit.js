@@ -31,8 +31,12 @@ export class Visit {
    * @param {Tab} tab
    * @param {string} url
    */
+  constructor(tab, url) {
+    Object.assign(this, { tab, url });
+  }
+
   static async of(tab, url) {
-    const visit = Object.assign(new Visit(), { tab, url });
+    const visit = new Visit(tab, url);
     await visit.load(url);
     return visit;
   }
