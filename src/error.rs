@@ -240,6 +240,14 @@ pub enum Error {
     OutOfRange,
     /// A plane stopped short of the generations asked for.
     Stopped(Box<StepError>),
+    /// What `?` makes of the error of a pattern file.
+    #[non_exhaustive]
+    File {
+        /// What sort of error it is.
+        kind: ErrorKind,
+        /// The place in the file, and the cause.
+        message: String,
+    },
     /// The callback of a `_while` method returned `false` before the work was done.
     Interrupted,
     /// A board, with whatever it needs besides, is past a memory limit.
@@ -318,6 +326,8 @@ pub enum ErrorKind {
     TooLarge,
     /// The system refused threads.
     Threads,
+    /// A pattern file cannot be read, written or run.
+    File,
     /// The caller asked to stop.
     Interrupted,
 }
@@ -340,6 +350,7 @@ impl Error {
                 ErrorKind::TooLarge
             }
             Self::Threads(_) => ErrorKind::Threads,
+            Self::File { kind, .. } => *kind,
             Self::Interrupted => ErrorKind::Interrupted,
             Self::Stopped(error) => error.cause.kind(),
             _ => ErrorKind::BadArgument,
@@ -455,6 +466,7 @@ impl fmt::Display for Error {
                 write!(f, "the pattern reaches the end of the 64-bit coordinate range")
             }
             Self::Stopped(error) => error.fmt(f),
+            Self::File { message, .. } => f.write_str(message),
             Self::Interrupted => write!(f, "the work was interrupted"),
             Self::BoardPastLimit { width, height, needed, limit } => write!(
                 f,

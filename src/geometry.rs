@@ -176,6 +176,8 @@ pub enum EdgesError {
         /// The cells along each of those sides.
         length: usize,
     },
+    /// No edges join the same cells as these, once their board is turned or mirrored as asked.
+    NoImage(Edges),
 }
 
 impl fmt::Display for EdgesError {
@@ -193,6 +195,9 @@ impl fmt::Display for EdgesError {
                 f,
                 "the shifted sides of a Klein bottle must have an even length, not {length}"
             ),
+            Self::NoImage(edges) => {
+                write!(f, "no grid matches {edges} in that orientation, so the future would change")
+            }
         }
     }
 }

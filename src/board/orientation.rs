@@ -5,7 +5,7 @@ use core::str::FromStr;
 use super::Board;
 use super::stamp::Blend;
 use crate::error::{Error, find_by_name};
-use crate::geometry::{Edges, Sides};
+use crate::geometry::{Edges, EdgesError, Sides};
 use crate::word::{WORD, words_for};
 
 /// One of the eight rotations and reflections. [`Board::oriented`] has an example.
@@ -90,14 +90,27 @@ impl Orientation {
     }
 
     /// The edges that join the same cells after a board of this size has turned. A sphere and a
-    /// Klein bottle's shift have only one form, and keep it.
-    pub(crate) fn edges(self, edges: Edges, (width, height): (usize, usize)) -> Edges {
+    /// Klein bottle's shift have no mirror image among the grids.
+    pub(crate) fn edges(
+        self,
+        edges: Edges,
+        (width, height): (usize, usize),
+    ) -> Result<Edges, EdgesError> {
         let (reverses_x, reverses_y, _) = self.steps();
         let turned = |sides| match sides {
             Sides::TopBottom => self.size((Sides::TopBottom, Sides::LeftRight)).0,
             Sides::LeftRight => self.size((Sides::TopBottom, Sides::LeftRight)).1,
         };
-        match edges {
+        // Along two cells, a shift of 1 is also one of -1.
+        let reverses_shift = |sides: Sides| {
+            sides.length(width, height) > 2
+                && if sides == Sides::TopBottom { reverses_x } else { reverses_y }
+        };
+        Ok(match edges {
+            Edges::Sphere if reverses_x != reverses_y => return Err(EdgesError::NoImage(edges)),
+            Edges::Klein { sides, shifted: true } if reverses_shift(sides) => {
+                return Err(EdgesError::NoImage(edges));
+            }
             Edges::ShiftedTorus { sides, shift } => {
                 let back = -(i128::from(shift) % sides.length(width, height).max(1) as i128);
                 let shift = if reverses_x == reverses_y { shift } else { back as i32 };
@@ -105,7 +118,7 @@ impl Orientation {
             }
             Edges::Klein { sides, shifted } => Edges::Klein { sides: turned(sides), shifted },
             _ => edges,
-        }
+        })
     }
 }
 

@@ -14,7 +14,7 @@ impl Board {
     ///
     /// ```
     /// assert_eq!(lifebits::Board::from_rle("bo$2bo$3o!")?.to_string(), ".O.\n..O\nOOO\n");
-    /// # Ok::<(), lifebits::format::Error>(())
+    /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn from_rle(text: &str) -> Result<Board, Error> {
         Ok(Reader::new(text.as_bytes())?.read_board()?.0)

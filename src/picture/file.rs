@@ -1,6 +1,6 @@
 //! A generation as a PNG file, and a run as a GIF.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use super::area::Area;
 use super::encoders::{Gif, write_png};
 use super::scale::Scale;
 use super::viewport::Viewport;
+use crate::error::Error::Interrupted;
 use crate::format::Error;
 use crate::world::save::{Polled, save};
 use crate::world::state::World;
@@ -105,8 +106,8 @@ impl Picture {
     /// asks `go_on` every few milliseconds and after each frame.
     ///
     /// # Errors
-    /// Those of [`write_png`](Picture::write_png) and [`World::step`], and an I/O error once `go_on`
-    /// has returned `false`.
+    /// Those of [`write_png`](Picture::write_png) and [`World::step`], and one whose source is
+    /// [`Interrupted`] once `go_on` has returned `false`.
     pub fn write_gif(
         &self,
         world: &World,
@@ -120,7 +121,7 @@ impl Picture {
             world.step_while(goal - world.generation(), |_| go_on())?;
             match world.generation() == goal && go_on() {
                 true => Ok(goal < last),
-                false => Err(io::Error::other("the animation was stopped").into()),
+                false => Err(Interrupted.into()),
             }
         };
         let viewport = self.viewport_for_run(world, every, &mut advance)?;

@@ -14,7 +14,10 @@ use crate::kernel::lanes::sliced::step::{Frames, Step, scratch_words};
 pub(super) const UPDATES_BETWEEN_POLLS: u64 = 1 << 30;
 
 /// With fewer generations at a time, the copy into the scratch would take much of the time.
-pub(super) const LEAST_GENERATIONS_BETWEEN_POLLS: u64 = 16;
+const LEAST_GENERATIONS_BETWEEN_POLLS: u64 = 16;
+
+/// Working out a board's twisted edges takes about as long as this many cell updates.
+const SEAM_COST: u64 = 1 << 15;
 
 impl Stepper {
     /// Advances every board of a batch by this many generations.
@@ -25,7 +28,7 @@ impl Stepper {
     /// # Panics
     /// If the buffers cannot be allocated. If threads cannot be started, it carries on without them.
     pub fn step_batch(&mut self, batch: &mut Batch, generations: u64) {
-        let result = self.step_batch_in_parts(batch, generations, generations, &mut || true);
+        let result = self.step_batch_in_parts(batch, generations, generations, &mut |_| true);
         result.unwrap_or_else(|error| panic!("{error}"));
     }
 
@@ -36,33 +39,33 @@ impl Stepper {
     /// [`Error::OutOfMemory`] or [`Error::Edges`]. The batch is left as it was.
     pub fn try_step_batch(&mut self, batch: &mut Batch, generations: u64) -> Result<(), Error> {
         self.edges.check(batch.width(), batch.height())?;
-        self.step_batch_in_parts(batch, generations, generations, &mut || true).map(drop)
+        self.step_batch_in_parts(batch, generations, generations, &mut |_| true)
     }
 
-    /// As [`try_step_batch`](Stepper::try_step_batch), but stops early if `go_on` returns
-    /// `false`. Returns the generations done, which are the same for every board.
+    /// As [`try_step_batch`](Stepper::try_step_batch), but stops early if `go_on` returns `false`.
     ///
-    /// `go_on` is called on this thread every few milliseconds, or every 16 generations if
-    /// those take longer. A short call never calls it.
+    /// `go_on` is given the generations done, which are the same for every board. It is called on
+    /// this thread every few milliseconds, or every 16 generations if those take longer. A short
+    /// call never calls it.
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] or [`Error::Edges`]. The batch is left as it was.
+    /// Those of `try_step_batch`, or [`Error::Interrupted`] with the batch as far as it has come.
     ///
     /// ```
     /// let mut batch = lifebits::Batch::soups(1000, 25, 25, 0, 0.5)?;
-    /// let done = lifebits::Stepper::default().step_batch_while(&mut batch, u64::MAX, || false)?;
-    /// assert!(done < u64::MAX);
+    /// let result = lifebits::Stepper::default().step_batch_while(&mut batch, u64::MAX, |_| false);
+    /// assert_eq!(result, Err(lifebits::Error::Interrupted));
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn step_batch_while(
         &mut self,
         batch: &mut Batch,
         generations: u64,
-        mut go_on: impl FnMut() -> bool,
-    ) -> Result<u64, Error> {
+        mut go_on: impl FnMut(u64) -> bool,
+    ) -> Result<(), Error> {
         self.edges.check(batch.width(), batch.height())?;
-        let at_a_time = UPDATES_BETWEEN_POLLS / batch.layout().cost().max(1);
-        let at_a_time = at_a_time.max(LEAST_GENERATIONS_BETWEEN_POLLS);
+        let cost = self.block_cost(&batch.layout()).saturating_mul(batch.blocks().len() as u64);
+        let at_a_time = self.generations_between_polls(cost);
         self.step_batch_in_parts(batch, generations, at_a_time, &mut go_on)
     }
 
@@ -81,11 +84,11 @@ impl Stepper {
         batch: &mut Batch,
         generations: u64,
         at_a_time: u64,
-        go_on: &mut dyn FnMut() -> bool,
-    ) -> Result<u64, Error> {
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<(), Error> {
         let (layout, words) = (batch.layout(), batch.words_mut());
         if words.is_empty() {
-            return Ok(generations);
+            return Ok(());
         }
         let mut helpers = self.helpers(&layout, generations.min(at_a_time))?;
         let pool = self.pool.clone();
@@ -94,7 +97,10 @@ impl Stepper {
 
         let share = layout.blocks().div_ceil(workers.len());
         let mut done = 0;
-        while done < generations && (done == 0 || go_on()) {
+        while done < generations {
+            if done > 0 && !go_on(done) {
+                return Err(Error::Interrupted);
+            }
             let now = at_a_time.min(generations - done);
             let shares = workers.iter_mut().zip(words.chunks_mut(share * layout.block_words));
             pool.all(shares.enumerate(), |(index, (worker, words))| {
@@ -105,7 +111,19 @@ impl Stepper {
             });
             done += now;
         }
-        Ok(done)
+        Ok(())
+    }
+
+    /// The time of a generation of one block, in cell updates at full speed.
+    pub(super) fn block_cost(&self, layout: &BatchLayout) -> u64 {
+        let seams = if self.can_slice() { 0 } else { layout.block_boards() as u64 };
+        layout.block_cost().saturating_add(seams * SEAM_COST)
+    }
+
+    /// The generations to do between two polls, if one takes as long as `cost` cell updates.
+    pub(super) fn generations_between_polls(&self, cost: u64) -> u64 {
+        let least = if self.can_slice() { LEAST_GENERATIONS_BETWEEN_POLLS } else { 1 };
+        (UPDATES_BETWEEN_POLLS / cost.max(1)).max(least)
     }
 
     /// Whether the sliced kernel knows this stepper's edges.

@@ -2,7 +2,7 @@
 //! is in the cache, and then takes the next.
 
 use super::Stepper;
-use super::batch::{LEAST_GENERATIONS_BETWEEN_POLLS, UPDATES_BETWEEN_POLLS};
+use super::batch::UPDATES_BETWEEN_POLLS;
 use crate::batch::layout::{BatchLayout, count_boards};
 use crate::board::cells::{ByteCell, as_bytes, as_bytes_mut};
 use crate::error::Error;
@@ -109,7 +109,9 @@ impl Stepper {
         if count == 0 {
             return Ok(0);
         }
-        let work = generations.saturating_add(CONVERSION_GENERATIONS);
+        let (work, cost) =
+            (generations.saturating_add(CONVERSION_GENERATIONS), self.block_cost(&layout));
+        let at_a_time = self.generations_between_polls(cost);
         let mut helpers = self.helpers(&layout, work)?;
         let pool = self.pool.clone();
         let workers = if helpers.is_empty() { core::slice::from_mut(self) } else { &mut helpers };
@@ -126,9 +128,10 @@ impl Stepper {
         }
 
         // Between two polls a worker takes several blocks all the way, or one a part of the way.
-        let updates = if go_on.is_some() { UPDATES_BETWEEN_POLLS } else { u64::MAX };
-        let affordable = updates / layout.block_cost();
-        let at_a_time = affordable.max(LEAST_GENERATIONS_BETWEEN_POLLS);
+        let (affordable, at_a_time) = match go_on {
+            Some(_) => (UPDATES_BETWEEN_POLLS / cost, at_a_time),
+            None => (u64::MAX, u64::MAX),
+        };
         let blocks = (affordable / work).clamp(1, layout.blocks().div_ceil(workers.len()) as u64);
         let share = layout.block_cells().saturating_mul(blocks as usize);
 

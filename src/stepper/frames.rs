@@ -7,7 +7,7 @@ use core::num::NonZeroU64;
 use alloc::vec::Vec;
 
 use super::Stepper;
-use super::batch::{LEAST_GENERATIONS_BETWEEN_POLLS, UPDATES_BETWEEN_POLLS};
+use super::batch::UPDATES_BETWEEN_POLLS;
 use crate::batch::Batch;
 use crate::board::cells::{ByteCell, as_bytes_mut};
 use crate::board::owned::Owned;
@@ -49,7 +49,7 @@ impl Stepper {
     ) -> Result<Vec<u8>, Error> {
         let area = batch.len().saturating_mul(batch.layout().area());
         let mut cells = zeros(frames(generations, every).saturating_mul(area))?;
-        self.trajectory_while(batch, every, &mut cells, || true).map(|_| cells)
+        self.trajectory_while(batch, every, &mut cells, || true).map(|()| cells)
     }
 
     /// The population of each board in each frame of the [`trajectory`](Stepper::trajectory), frame
@@ -64,22 +64,22 @@ impl Stepper {
         every: NonZeroU64,
     ) -> Result<Vec<u64>, Error> {
         let mut counts = zeros(frames(generations, every).saturating_mul(batch.len()))?;
-        self.populations_while(batch, every, &mut counts, || true).map(|_| counts)
+        self.populations_while(batch, every, &mut counts, || true).map(|()| counts)
     }
 
     /// Fills `cells` with as many frames of the [`trajectory`](Stepper::trajectory) as it holds. It
-    /// calls `go_on` every few milliseconds, and returns `false` if that has stopped it.
+    /// calls `go_on` every few milliseconds.
     ///
     /// # Errors
-    /// [`Error::PartialFrame`] unless they are whole frames, [`Error::OutOfMemory`] or
-    /// [`Error::Edges`].
+    /// [`Error::PartialFrame`] unless they are whole frames, [`Error::OutOfMemory`],
+    /// [`Error::Edges`], or [`Error::Interrupted`] once `go_on` has returned `false`.
     pub fn trajectory_while<C: ByteCell>(
         &mut self,
         batch: &Batch,
         every: NonZeroU64,
         cells: &mut [C],
         mut go_on: impl FnMut() -> bool,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         let frames = whole_frames(cells.len(), batch.layout().area(), batch)?;
         self.record(batch, frames, every.get(), Output::Cells(as_bytes_mut(cells)), &mut go_on)
     }
@@ -95,7 +95,7 @@ impl Stepper {
         every: NonZeroU64,
         counts: &mut [u64],
         mut go_on: impl FnMut() -> bool,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         let frames = whole_frames(counts.len(), 1, batch)?;
         // Boards without cells have no blocks.
         if batch.layout().area() == 0 {
@@ -111,22 +111,23 @@ impl Stepper {
         every: u64,
         mut output: Output<'_>,
         go_on: &mut dyn FnMut() -> bool,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         self.edges.check(batch.width(), batch.height())?;
         let layout = batch.layout();
         if batch.blocks().len() == 0 {
-            return Ok(true);
+            return Ok(());
         }
         self.prepare_blocks(&layout)?;
         let (mut block, mut unpolled) = (Owned::zeroed(layout.block_words)?, 0);
-        let between_polls = UPDATES_BETWEEN_POLLS / layout.block_cost();
-        let at_a_time = between_polls.max(LEAST_GENERATIONS_BETWEEN_POLLS);
-        let mut goes_on_after = |generations: u64| {
+        let between_polls = UPDATES_BETWEEN_POLLS / self.block_cost(&layout);
+        let at_a_time = self.generations_between_polls(self.block_cost(&layout));
+        let mut poll_after = |generations: u64| {
             unpolled += generations;
-            unpolled < between_polls || {
-                unpolled = 0;
-                go_on()
+            if unpolled < between_polls {
+                return Ok(());
             }
+            unpolled = 0;
+            go_on().then_some(()).ok_or(Error::Interrupted)
         };
         for (index, start) in batch.blocks().enumerate() {
             let (block, boards) = (block.as_mut(), layout.boards_in(index));
@@ -144,9 +145,7 @@ impl Stepper {
                         Frames { count, populations: &mut all[first..], stride: layout.count };
                     self.step_sliced(&layout, block, boards, every, Some(frames));
                     frame += count;
-                    if !goes_on_after(every * count as u64) {
-                        return Ok(false);
-                    }
+                    poll_after(every * count as u64)?;
                     continue;
                 }
                 let mut left = if frame == 0 { 0 } else { every };
@@ -154,9 +153,7 @@ impl Stepper {
                     let now = left.min(at_a_time);
                     self.step_block(&layout, block, boards, now);
                     left -= now;
-                    if !goes_on_after(now + GENERATIONS_PER_FRAME) {
-                        return Ok(false);
-                    }
+                    poll_after(now + GENERATIONS_PER_FRAME)?;
                 }
                 match &mut output {
                     Output::Cells(all) => {
@@ -170,7 +167,7 @@ impl Stepper {
                 frame += 1;
             }
         }
-        Ok(true)
+        Ok(())
     }
 }
 

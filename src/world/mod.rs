@@ -21,6 +21,7 @@ mod edit;
 pub(crate) mod file;
 mod history;
 pub(crate) mod options;
+mod paste;
 #[cfg(feature = "save")]
 pub(crate) mod save;
 mod stable;

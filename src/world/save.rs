@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::state::World;
+use crate::error::Error::Interrupted;
 use crate::format::file::draft::Draft;
 use crate::format::file::gzip::gzipped;
 use crate::format::file::name::FileName;
@@ -23,7 +24,8 @@ impl World {
     /// As [`save`](World::save), but asks `go_on` before each piece that it writes.
     ///
     /// # Errors
-    /// As for [`save`](World::save), and an I/O error once `go_on` has returned `false`.
+    /// As for [`save`](World::save), and one whose source is [`Interrupted`] once `go_on` has
+    /// returned `false`.
     pub fn save_while(
         &self,
         path: impl AsRef<Path>,
@@ -53,7 +55,7 @@ pub(crate) struct Polled<W, F>(pub W, pub F);
 
 impl<W: Write, F: FnMut() -> bool> Write for Polled<W, F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1() { self.0.write(bytes) } else { Err(io::Error::other("the save was stopped")) }
+        if self.1() { self.0.write(bytes) } else { Err(io::Error::other(Interrupted)) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -71,7 +71,8 @@ impl World {
     /// to the end of `populations`.
     ///
     /// # Errors
-    /// As for [`step`](World::step). The list has every generation that was reached.
+    /// Those of [`step`](World::step), or [`Error::Interrupted`] once `go_on` has returned `false`.
+    /// The list has every generation that was reached.
     pub fn populations_while(
         &mut self,
         generations: u64,
@@ -90,7 +91,7 @@ impl World {
             populations.extend(counted.map(|&count| of_tree.unwrap_or(count.into())));
             result?;
             if self.generation < last && !go_on(self.generation) {
-                break;
+                return Err(Error::Interrupted);
             }
         }
         Ok(())

@@ -20,9 +20,6 @@ use crate::hashlife::node::Square;
 use crate::hashlife::store::Halt;
 use crate::memory::boxed;
 
-/// A pattern of no more area is pasted as a board, which leaves the engine what it has learnt.
-const SMALL_AREA: u128 = 1 << 22;
-
 /// A way to make a world out of another, for [`World::transformed_while`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -74,7 +71,8 @@ impl World {
     /// whole, with its size and its edges. The rule does not turn.
     ///
     /// # Errors
-    /// A lack of memory, or [`Error::OutOfRange`].
+    /// A lack of memory, or [`Error::OutOfRange`]. [`Error::Edges`] if no edges would join the same
+    /// cells afterwards, as when a sphere takes a quarter turn.
     pub fn oriented(&self, orientation: Orientation) -> Result<World, Error> {
         self.transformed(Transform::Orient(orientation))
     }
@@ -88,23 +86,23 @@ impl World {
         self.transformed(Transform::Combine(other, blend))
     }
 
-    /// Any of the four above, but it gives up with `None` once `go_on` returns `false`. That is
+    /// Any of the four above, but it gives up once `go_on` returns `false`. That is
     /// called every few milliseconds on the plane. A board takes only one pass over its memory.
     ///
     /// # Errors
-    /// Those of the four.
+    /// Those of the four, or [`Error::Interrupted`].
     pub fn transformed_while(
         &self,
         transform: Transform<'_>,
         mut go_on: impl FnMut() -> bool,
-    ) -> Result<Option<World>, Error> {
+    ) -> Result<World, Error> {
         if let Transform::Combine(other, _) = transform
             && self.frame() != other.frame()
         {
             return Err(Error::UnlikeWorlds { descriptions: [self, other].map(World::describe) });
         }
         if let Some((board, edges)) = self.cells.board() {
-            return self.transformed_board(&board, edges, transform).map(Some);
+            return self.transformed_board(&board, edges, transform);
         }
         self.make_plane(&mut go_on, |algebra| {
             let turn =
@@ -123,7 +121,7 @@ impl World {
     }
 
     fn transformed(&self, transform: Transform<'_>) -> Result<World, Error> {
-        Ok(self.transformed_while(transform, || true)?.expect("nothing stops it"))
+        self.transformed_while(transform, || true)
     }
 
     fn transformed_board(
@@ -141,7 +139,8 @@ impl World {
         let blank = || of_board(Board::new(size.0, size.1)?, edges);
         let (mut result, source, (x, y), blend) = match transform {
             Transform::Orient(turn) => {
-                return of_board(board.oriented(turn)?, turn.edges(edges, size));
+                let edges = turn.edges(edges, size)?;
+                return of_board(board.oriented(turn)?, edges);
             }
             Transform::Crop(rectangle) => {
                 let mut result = blank()?;
@@ -155,16 +154,16 @@ impl World {
     }
 
     /// A plane with the cells that `make` gives, unless `go_on` stops it.
-    fn make_plane(
+    pub(super) fn make_plane(
         &self,
         go_on: &mut dyn FnMut() -> bool,
         make: impl FnOnce(&mut Algebra<'_>) -> Result<Square, Halt>,
-    ) -> Result<Option<World>, Error> {
+    ) -> Result<World, Error> {
         let resources = self.resources();
         let mut algebra = Algebra::new(resources.memory_limit, go_on)?;
         let tree = match make(&mut algebra) {
             Ok(root) => algebra.finish(root)?,
-            Err(Halt::Paused) => return Ok(None),
+            Err(Halt::Paused) => return Err(Error::Interrupted),
             // The tree has only a share of the limit.
             Err(Halt::Failed(Error::MemoryLimit { .. })) => {
                 return Err(Error::MemoryLimit { bytes: resources.memory_limit });
@@ -172,10 +171,14 @@ impl World {
             Err(Halt::Failed(error)) => return Err(error),
         };
         let cells = boxed(HashLife::new(tree, self.rule(), resources.backend)?)?;
-        self.with_cells(Driver::new(cells, resources)).with_engine(resources.engine).map(Some)
+        self.with_cells(Driver::new(cells, resources)).with_engine(resources.engine)
     }
 
-    fn import(&self, algebra: &mut Algebra<'_>, turn: Orientation) -> Result<Square, Halt> {
+    pub(super) fn import(
+        &self,
+        algebra: &mut Algebra<'_>,
+        turn: Orientation,
+    ) -> Result<Square, Halt> {
         if let Some(tree) = self.cells.tree() {
             return algebra.import(tree, turn);
         }
@@ -187,79 +190,5 @@ impl World {
         let size =
             self.size().map_or(String::new(), |(width, height)| format!("{width}x{height}, "));
         format!("a world ({size}{}, {})", self.topology(), self.rule())
-    }
-}
-
-impl World {
-    /// Blends another world's cells in, as [`stamp`](World::stamp) does, so that its cell `(0, 0)`
-    /// lands on `(x, y)`. What is laid down is the whole of a board, or the plane's
-    /// [`bounds`](World::bounds). The two may have any sizes, edges and rules.
-    ///
-    /// # Errors
-    /// A lack of memory, or [`Error::OutOfRange`]. No cell is changed.
-    pub fn paste_world(
-        &mut self,
-        source: &World,
-        x: i64,
-        y: i64,
-        blend: Blend,
-    ) -> Result<(), Error> {
-        self.paste_world_while(source, x, y, blend, || true)
-    }
-
-    /// As [`paste_world`](World::paste_world), but it gives up, with no cell changed, once `go_on`
-    /// returns `false`.
-    ///
-    /// # Errors
-    /// As for [`paste_world`](World::paste_world).
-    pub fn paste_world_while(
-        &mut self,
-        source: &World,
-        x: i64,
-        y: i64,
-        blend: Blend,
-        mut go_on: impl FnMut() -> bool,
-    ) -> Result<(), Error> {
-        if let Some((board, _)) = source.cells.board() {
-            return self.stamp(&board, x, y, blend);
-        }
-        let (bounds, shift) =
-            (Region::from(source.bounds().unwrap_or_default()), (x.into(), y.into()));
-        if let Some((width, height)) = self.size() {
-            let wraps = self.topology() == Edges::Torus.into();
-            let board = Region::new((-i128::from(x), -i128::from(y)), width, height);
-            let part = if wraps { bounds } else { bounds.within(&board) };
-            return self.stamp_part(source, &part, shift, blend);
-        } else if bounds.area() <= SMALL_AREA / u128::from(self.resources().work_factor).pow(2) {
-            return self.stamp_part(source, &bounds, shift, blend);
-        }
-        let pasted = self.make_plane(&mut go_on, |algebra| {
-            let [old, new] = [&*self, source].map(|it| it.import(algebra, Orientation::Identity));
-            let (old, new) = (old?, algebra.shifted(new?, shift)?);
-            let under = algebra.cropped(old, &bounds.shifted(shift))?;
-            let around = algebra.combined(old, under, Blend::Difference)?;
-            let blended = algebra.combined(under, new, blend)?;
-            algebra.combined(around, blended, Blend::Or)
-        })?;
-        if let Some(pasted) = pasted {
-            *self = pasted;
-        }
-        Ok(())
-    }
-
-    /// Stamps the cells that `source` has in `part`, moved by `shift`.
-    fn stamp_part(
-        &mut self,
-        source: &World,
-        part: &Region,
-        shift: (i128, i128),
-        blend: Blend,
-    ) -> Result<(), Error> {
-        if part.area() == 0 {
-            return Ok(());
-        }
-        let target = part.shifted(shift);
-        let corner = (target.columns.start, target.rows.start);
-        self.stamp_far(&source.copy_of(part)?.view(), corner, blend)
     }
 }

@@ -116,8 +116,27 @@ fn a_call_that_is_stopped_leaves_whole_generations() {
     }
 
     let mut batch = start.clone();
-    let done = stepper.clone().step_batch_while(&mut batch, u64::MAX, || false).unwrap();
-    assert!(done > 0 && batch == after(done));
+    let mut done = 0;
+    let result = stepper.clone().step_batch_while(&mut batch, u64::MAX, |generations| {
+        done = generations;
+        false
+    });
+    assert!(result == Err(Error::Interrupted) && done > 0 && batch == after(done));
+}
+
+#[test]
+fn tiny_boards_with_twisted_edges_are_polled_for_what_their_seams_cost() {
+    let mut stepper = Stepper::new(Rule::CONWAY, "klein".parse().unwrap());
+    let (mut batch, mut first_poll) = (Batch::soups(1000, 4, 4, 0, 0.5).unwrap(), 0);
+    let result = stepper.step_batch_while(&mut batch, u64::MAX, |generations| {
+        first_poll = generations;
+        false
+    });
+    assert!(result == Err(Error::Interrupted) && first_poll < 100, "{first_poll}");
+    let every = std::num::NonZeroU64::new(100).unwrap();
+    let counted = stepper.populations_while(&batch, every, &mut [0; 2000], || false);
+    let recorded = stepper.trajectory_while(&batch, every, &mut [0_u8; 32_000], || false);
+    assert_eq!([counted, recorded], [Err(Error::Interrupted), Err(Error::Interrupted)]);
 }
 
 #[test]

@@ -34,22 +34,63 @@ fn the_tools_work_on_far_more_cells_than_memory_holds() {
 fn a_tool_can_be_stopped_and_changes_nothing() {
     let options = Options::new().with_topology(lifebits::world::Topology::Unbounded);
     let soup = options.soup(3000, 3000, 1, 0.5).unwrap();
-    assert!(soup.transformed_while(Transform::Shift(1, 1), || false).unwrap().is_none());
-    let mut target = World::new();
-    target.paste_world_while(&soup, 1, 1, Blend::Or, || false).unwrap();
-    assert_eq!(target.population(), 0);
+    assert_eq!(soup.transformed_while(Transform::Shift(1, 1), || false), Err(Error::Interrupted));
+    for (mut target, blend) in
+        [(World::new(), Blend::Or), (torus(), Blend::Xor), (torus(), Blend::And)]
+    {
+        let before = target.try_clone().unwrap();
+        let pasted = target.paste_world_while(&soup, 1, 1, blend, || false);
+        assert!(pasted == Err(Error::Interrupted) && target == before);
+    }
+}
+
+fn torus() -> World {
+    Options::new().with_topology(Edges::Torus).soup(64, 64, 1, 1.0).unwrap()
 }
 
 #[test]
-fn a_turned_board_has_the_turned_future_whatever_its_edges() {
-    for edges in ["dead", "torus", "klein", "cross-surface", "torus+3"] {
+fn a_paste_round_a_torus_costs_its_live_cells() {
+    let mut far_apart = World::new();
+    for cell in [0, 1 << 40 | 3] {
+        far_apart.set(cell, cell, true).unwrap();
+    }
+    for (blend, population) in [
+        (Blend::Copy, 1),
+        (Blend::Or, 4096),
+        (Blend::And, 0),
+        (Blend::Xor, 4094),
+        (Blend::Difference, 4094),
+    ] {
+        let mut torus = torus();
+        torus.paste_world(&far_apart, 1, 2, blend).unwrap();
+        let is_alive = matches!(blend, Blend::Copy | Blend::Or);
+        assert_eq!((torus.population(), torus.get(4, 5)), (population, is_alive), "{blend:?}");
+    }
+}
+
+#[test]
+fn a_turned_board_has_the_turned_future_or_is_refused() {
+    for (edges, (width, height), refusals) in [
+        ("dead", (70, 10), 0),
+        ("torus", (70, 10), 0),
+        ("klein", (70, 10), 0),
+        ("cross-surface", (70, 10), 0),
+        ("torus+3", (70, 10), 0),
+        ("klein+1", (70, 10), 4),
+        ("klein-sides+1", (70, 10), 4),
+        ("klein+1", (2, 30), 0),
+        ("sphere", (20, 20), 4),
+    ] {
         let options = Options::new().with_topology(edges.parse::<Edges>().unwrap());
-        let mut world = options.soup(70, 10, 1, 0.4).unwrap();
-        let mut turned = Orientation::ALL.map(|turn| world.oriented(turn).unwrap());
+        let mut world = options.soup(width, height, 1, 0.4).unwrap();
+        let turned = Orientation::ALL.map(|turn| world.oriented(turn));
+        let refused = turned.iter().filter(|it| matches!(it, Err(Error::Edges(_))));
+        assert_eq!(refused.count(), refusals, "{edges}");
         world.step(9).unwrap();
-        for (turned, turn) in turned.iter_mut().zip(Orientation::ALL) {
+        for (turned, turn) in turned.into_iter().zip(Orientation::ALL) {
+            let Ok(mut turned) = turned else { continue };
             turned.step(9).unwrap();
-            assert!(*turned == world.oriented(turn).unwrap(), "{edges}, {turn:?}");
+            assert!(turned == world.oriented(turn).unwrap(), "{edges}, {turn:?}");
         }
     }
 }

@@ -32,24 +32,39 @@ pub fn step(
     let (before, mut after) =
         (before.map(|it| it.try_readonly()).transpose()?, after.try_readwrite()?);
     let (from, to) = (before.as_ref().map(|it| it.as_slice()).transpose()?, after.as_slice_mut()?);
-    let stepped = Signals::during(py, |signals| {
-        with_stepper((rule, edges, threads), to.len(), |stepper| {
-            let go_on = || signals.go_on();
-            // One board is written only when it is finished.
-            if from.is_some() || Some(to.len()) == width.checked_mul(height) {
-                return stepper
-                    .step_cells_while(from, to, width, height, generations, go_on)
-                    .map(drop);
-            }
-            // The packed copy costs a bit for each cell, and lets Ctrl-C leave them all as they were.
-            let mut batch = Batch::from_cells(to, width, height)?;
-            match stepper.step_batch_while(&mut batch, generations, go_on)? == generations {
-                true => batch.copy_to_cells(to),
-                false => Ok(()),
-            }
+    let settings = (rule, edges, threads);
+    if from.is_some() {
+        let stepped = Signals::during(py, |signals| {
+            with_stepper(settings, to.len(), |stepper| {
+                stepper.step_cells_while(from, to, width, height, generations, || signals.go_on())
+            })
+        });
+        return stepped?.map(drop).map_err(raise);
+    }
+    in_place(py, to, (width, height), |batch, signals| {
+        with_stepper(settings, batch.len() * width * height, |stepper| {
+            stepper.step_batch_while(batch, generations, |_| signals.go_on())
         })
+    })
+}
+
+/// Has `advance` step a packed copy of the cells, and writes it back. After any exception, they are
+/// as they were.
+fn in_place(
+    py: Python<'_>,
+    cells: &mut [u8],
+    (width, height): (usize, usize),
+    advance: impl FnOnce(&mut Batch, &mut Signals) -> Result<(), Error> + Send,
+) -> PyResult<()> {
+    let stepped = Signals::during(py, |signals| {
+        let before = Batch::from_cells(cells, width, height)?;
+        let mut batch = before.try_clone()?;
+        advance(&mut batch, signals)?;
+        batch.copy_to_cells(cells).map(|()| before)
     });
-    stepped?.map_err(raise)
+    let before = stepped?.map_err(raise)?;
+    // Python would otherwise raise a late Ctrl-C's exception as soon as this has returned.
+    py.check_signals().map_err(|late| before.copy_to_cells(cells).map_or_else(raise, |()| late))
 }
 
 /// `target` is one board, or as many as `candidates`.
@@ -69,7 +84,7 @@ pub fn count_wrong<'py>(
     let counts = Signals::during(py, |signals| {
         let mut batch = Batch::from_cells(cells, width, height)?;
         with_stepper((rule, edges, threads), cells.len(), |stepper| {
-            stepper.step_batch_while(&mut batch, generations, || signals.go_on())
+            stepper.step_batch_while(&mut batch, generations, |_| signals.go_on())
         })?;
         match is_shared {
             true => batch.count_differences(&Board::from_cells(target, width, height)?),
@@ -109,7 +124,7 @@ fn fill_frames<T: Element>(
     cells: &Cells<'_>,
     frames: &Bound<'_, PyArrayDyn<T>>,
     (rule, edges): (&str, &str),
-    fill: impl FnOnce(&mut Stepper, &Batch, &mut [T], &mut Signals) -> Result<bool, Error> + Send,
+    fill: impl FnOnce(&mut Stepper, &Batch, &mut [T], &mut Signals) -> Result<(), Error> + Send,
 ) -> PyResult<()> {
     let (py, (width, height)) = (cells.py(), board_size(cells.shape())?);
     let count = cells.shape().iter().rev().skip(2).product();
@@ -124,7 +139,7 @@ fn fill_frames<T: Element>(
             fill(stepper, &batch, frames, signals)
         })
     });
-    filled?.map(drop).map_err(raise)
+    filled?.map_err(raise)
 }
 
 /// There is one density for all boards, or one for each.
@@ -154,4 +169,10 @@ pub fn fill_soups(
 #[pyfunction]
 pub fn are_cells(cells: PyReadonlyArrayDyn<u8>) -> PyResult<bool> {
     Ok(cells.as_slice()?.iter().fold(0, |all, cell| all | cell) <= 1)
+}
+
+/// Runs the handlers of any signals that are pending.
+#[pyfunction]
+pub fn check_signals(py: Python<'_>) -> PyResult<()> {
+    py.check_signals()
 }

@@ -29,5 +29,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cells::fill_populations, module)?)?;
     module.add_function(wrap_pyfunction!(cells::fill_soups, module)?)?;
     module.add_function(wrap_pyfunction!(cells::are_cells, module)?)?;
+    module.add_function(wrap_pyfunction!(cells::check_signals, module)?)?;
     module.add_function(wrap_pyfunction!(arguments::checked_natural, module)?)
 }

@@ -1,10 +1,11 @@
 //! A world that threads and signal handlers share.
 
 use std::cell::{Ref, RefCell, RefMut};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 use lifebits::world::Stable;
 use lifebits::{Error, World};
-use parking_lot::ReentrantMutex;
+use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -14,7 +15,11 @@ use crate::signals::{Moment, Signals};
 /// Nothing waits for the lock while it holds the GIL. It is re-entrant because a signal handler may
 /// look at the world in the middle of a save.
 #[derive(Debug)]
-pub struct Shared(ReentrantMutex<RefCell<World>>);
+pub struct Shared {
+    world: ReentrantMutex<RefCell<World>>,
+    /// The process that last asked for the lock.
+    process: AtomicU32,
+}
 
 /// Fails only in a signal handler.
 pub fn borrow(world: &RefCell<World>) -> PyResult<Ref<'_, World>> {
@@ -30,7 +35,20 @@ pub fn borrow_mut(world: &RefCell<World>) -> PyResult<RefMut<'_, World>> {
 
 impl Shared {
     pub fn new(world: World) -> Shared {
-        Shared(RefCell::new(world).into())
+        Shared { world: RefCell::new(world).into(), process: std::process::id().into() }
+    }
+
+    /// Fails in a child of `fork`, if the lock belongs to a thread that stayed with the parent.
+    fn lock(&self) -> PyResult<ReentrantMutexGuard<'_, RefCell<World>>> {
+        let is_taken = self.world.is_locked() && !self.world.is_owned_by_current_thread();
+        let here = std::process::id();
+        if is_taken && self.process.load(SeqCst) != here {
+            return Err(PyRuntimeError::new_err(
+                "this world cannot be used: another thread had it when the process was forked",
+            ));
+        }
+        self.process.store(here, SeqCst);
+        Ok(self.world.lock())
     }
 
     pub fn read<T: Send>(
@@ -38,7 +56,7 @@ impl Shared {
         py: Python<'_>,
         read: impl FnOnce(&World) -> T + Send,
     ) -> PyResult<T> {
-        py.detach(|| Ok(read(&*borrow(&self.0.lock())?)))
+        py.detach(|| Ok(read(&*borrow(&*self.lock()?)?)))
     }
 
     /// A long [`read`](Shared::read), which Ctrl-C can stop.
@@ -47,7 +65,7 @@ impl Shared {
         py: Python<'_>,
         work: impl FnOnce(&World, &mut Signals) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        Signals::during(py, |signals| work(&*borrow(&self.0.lock())?, signals))?
+        Signals::during(py, |signals| work(&*borrow(&*self.lock()?)?, signals))?
     }
 
     pub fn change<T: Send>(
@@ -55,7 +73,7 @@ impl Shared {
         py: Python<'_>,
         change: impl FnOnce(&mut World) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        py.detach(|| change(&mut *borrow_mut(&self.0.lock())?).map_err(raise))
+        py.detach(|| change(&mut *borrow_mut(&*self.lock()?)?).map_err(raise))
     }
 
     /// Works on this world and another, which may be the same.
@@ -68,8 +86,8 @@ impl Shared {
         Signals::during(py, |signals| {
             // Locking in the order of their addresses keeps `a | b` and `b | a` from a deadlock.
             let first = std::cmp::min_by_key(self, other, |&it| std::ptr::from_ref(it));
-            let _first = first.0.lock();
-            work([&self.0.lock(), &other.0.lock()], signals)
+            let _first = first.lock()?;
+            work([&*self.lock()?, &*other.lock()?], signals)
         })?
     }
 

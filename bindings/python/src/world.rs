@@ -67,10 +67,9 @@ impl World {
         Ok(World { shared: Shared::new(world), options })
     }
 
-    /// Another world with this one's options. It is `None` only if a signal has stopped its making,
-    /// and the signal's exception then takes the place of this one.
-    fn of(&self, world: Result<Option<lifebits::World>, lifebits::Error>) -> PyResult<World> {
-        let world = world.map_err(raise)?.ok_or_else(|| PyValueError::new_err("it was stopped"))?;
+    /// Another world with this one's options.
+    fn of(&self, world: Result<lifebits::World, lifebits::Error>) -> PyResult<World> {
+        let world = world.map_err(raise)?;
         Ok(World { shared: Shared::new(world), options: self.options })
     }
 
@@ -451,7 +450,7 @@ impl World {
 
     /// Return an independent copy.
     fn copy(&self, py: Python<'_>) -> PyResult<World> {
-        self.of(self.shared.read(py, lifebits::World::try_clone)?.map(Some))
+        self.of(self.shared.read(py, lifebits::World::try_clone)?)
     }
 
     fn __copy__(&self, py: Python<'_>) -> PyResult<World> {

@@ -42,6 +42,55 @@ def test_ctrl_c_leaves_an_array_as_it_was(shape):
     assert np.array_equal(cells, before)
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+@pytest.mark.parametrize("shape", [(3000, 3000), (20_000, 20, 20)])
+def test_ctrl_c_late_in_a_step_in_place_leaves_the_array_as_it_was(shape, dtype):
+    cells = np.random.default_rng(0).integers(2, size=shape, dtype=np.uint8).astype(dtype)
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    raised = 0
+    for microseconds in range(100, 20_000, 1000):
+        before = cells.copy()
+        try:
+            signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)
+            lifebits.step(cells, out=cells)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        except KeyboardInterrupt as error:
+            if error.__traceback__.tb_next:
+                raised += 1
+                assert np.array_equal(cells, before)
+    signal.signal(signal.SIGALRM, previous)
+    assert raised > 0
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_that_is_forked_while_a_world_is_in_use_gets_an_error(tmp_path):
+    world, path = World.soup(20000, 20000), tmp_path / "a.lif.gz"
+    statuses = []
+
+    def fork():
+        # The save holds the world from before its draft appears until Ctrl-C.
+        while not list(tmp_path.iterdir()):
+            pass
+        if child := os.fork():
+            statuses.append(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            return
+        signal.alarm(60)
+        try:
+            world.step()
+        except RuntimeError as error:
+            os._exit(7 if "forked" in str(error) else 1)
+        finally:
+            os._exit(1)
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Thread(target=fork).start()
+        world.save(path)
+    signal.signal(signal.SIGINT, previous)
+    assert statuses == [7]
+
+
 @pytest.mark.parametrize("method", [World.step, World.step_until_stable])
 @pytest.mark.parametrize(
     ("edges", "engine"), [("torus", "auto"), ("unbounded", "auto"), ("unbounded", "hash")]

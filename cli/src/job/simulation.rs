@@ -53,7 +53,10 @@ impl Simulation for World {
     }
 
     fn count(&mut self, most: u64, populations: &mut Vec<u128>) -> anyhow::Result<()> {
-        Ok(self.populations_while(most, populations, |_| false)?)
+        match self.populations_while(most, populations, |_| false) {
+            Err(lifebits::Error::Interrupted) => Ok(()),
+            counted => Ok(counted?),
+        }
     }
 
     fn step_until_stable_while(

@@ -41,8 +41,7 @@ impl Args {
         for (flag, transform) in self.transforms() {
             let source = result.as_ref().unwrap_or(&*world);
             let made = source.transformed_while(transform, || signals::exit_status().is_none());
-            let made = made.with_context(|| format!("cannot apply {flag}"))?;
-            result = Some(made.with_context(|| format!("stopped during {flag}"))?);
+            result = Some(made.with_context(|| format!("cannot apply {flag}"))?);
         }
         if let Some(result) = result {
             *world = result;

@@ -4,6 +4,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
 
 use super::text::printable;
+use crate::error::Error::{Interrupted, OutOfRange};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -122,20 +123,33 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io(error.kind()), &error).caused_by(error)
+        match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(Interrupted) => Interrupted.into(),
+            _ => Self::new(ErrorKind::Io(error.kind()), &error).caused_by(error),
+        }
     }
 }
 
 impl From<crate::error::Error> for Error {
     fn from(error: crate::error::Error) -> Self {
-        use crate::error::Error::OutOfRange;
-
         let kind = match error {
             OutOfRange => ErrorKind::Outside,
+            Interrupted => ErrorKind::Io(io::ErrorKind::Interrupted),
             _ if error.is_lack_of_memory() => ErrorKind::TooLarge,
             _ => ErrorKind::Unsupported,
         };
         Self::new(kind, &error).caused_by(error)
+    }
+}
+
+/// This lets `?` pass a file's error on with the crate's others.
+impl From<Error> for crate::error::Error {
+    fn from(error: Error) -> Self {
+        let source = error.0.source.as_ref().and_then(|source| source.downcast_ref());
+        match source.map_or(crate::error::ErrorKind::File, Self::kind) {
+            crate::error::ErrorKind::Interrupted => Interrupted,
+            kind => Self::File { kind, message: error.to_string() },
+        }
     }
 }
 

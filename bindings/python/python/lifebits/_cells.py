@@ -32,17 +32,24 @@ def step(
     >>> step([[0, 0, 0], [1, 1, 1], [0, 0, 0]]).tolist()
     [[0, 1, 0], [0, 1, 0], [0, 1, 0]]
     """
-    cells = as_array(cells)
+    given = np.asarray(cells)
+    cells = as_array(given)
     source = bytes_of(cells)
-    is_in_place = out is not None and check_out(out, cells)
-    if out is not None and holds_bytes(out):
+    is_in_place = out is not None and check_out(out, given)
+    if out is not None and holds_bytes(out) and cells is given:
         before = None if is_in_place else source
         _native.step(before, bytes_of(out), generations, rule, edges, threads)
         return out
     result = np.empty(cells.shape, BYTE)
     _native.step(source, result, generations, rule, edges, threads)
     if out is not None:
-        out[...] = result
+        try:
+            out[...] = result
+            _native.check_signals()
+        except BaseException:
+            if is_in_place:
+                out[...] = source
+            raise
         return out
     if cells.dtype is BYTE:
         return result
