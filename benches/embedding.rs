@@ -1,4 +1,5 @@
-//! Batches, flat cells, frames and drawing, each as a ratio to the plainest work of its size.
+//! The calls around a step, batches, flat cells, frames and drawing, each as a ratio to the plainest
+//! work of its size.
 //!
 //! The two take turns, and the best round of each counts. `cargo bench --bench embedding -- WORD`
 //! runs only the lines that have that word. Under `cargo test` everything runs once, and small.
@@ -7,9 +8,12 @@ mod race;
 
 use std::hint::black_box;
 
+use lifebits::bitvec::prelude::*;
 use lifebits::world::{Painter, Scale, Viewport};
-use lifebits::{Batch, Board, Edges, Rule, Stepper, World, reference};
+use lifebits::{Backend, Batch, Blend, Board, Edges, Rule, Stepper, World, reference};
 use race::{Bench, report};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
 
 fn on_torus() -> Stepper {
     Stepper::new(Rule::CONWAY, Edges::Torus)
@@ -20,6 +24,105 @@ fn on_torus_by_reference(board: &Board, generations: u64) -> Board {
     board.copy_to_rows(&mut grid).unwrap();
     (0..generations).for_each(|_| reference::general(&mut grid, Rule::CONWAY, Edges::Torus));
     Board::from_rows(&grid).unwrap()
+}
+
+/// Times calls on a board of one size, in Conway steps of that board.
+struct InSteps<'a> {
+    bench: &'a Bench,
+    soup: &'a Board,
+}
+
+impl InSteps<'_> {
+    /// `call` works on a copy of the soup. `is_right` sees that copy and the result of a first call.
+    fn time<T>(
+        &self,
+        name: &str,
+        mut call: impl FnMut(&mut Board) -> T,
+        is_right: impl FnOnce(&Board, T) -> bool,
+    ) {
+        let ((width, height), backend) = (self.soup.size(), Backend::best());
+        let Some(name) = self.bench.wants(format!("steps/{backend} {width}x{height} {name}"))
+        else {
+            return;
+        };
+        let (mut board, mut stepper) = (self.soup.clone(), Stepper::default());
+        let result = call(&mut board);
+        assert!(is_right(&board, result), "{name}");
+
+        // A single call on a small board is too short for the clock.
+        let calls = self.bench.scaled(1 << 23).div_ceil(width * height);
+        let times = self.bench.race(|is_ours| match is_ours {
+            true => (0..calls).for_each(|_| drop(black_box(call(black_box(&mut board))))),
+            false => (0..calls).for_each(|_| stepper.step(black_box(&mut board), 1)),
+        });
+        report(&name, times.map(|seconds| seconds / calls as f64), "a step");
+    }
+}
+
+/// Whether the first and the last rows have these cells.
+fn has_cells(board: &Board, is_alive: impl Fn(usize, usize) -> bool) -> bool {
+    let rows = (0..4).chain(board.height() - 4..board.height());
+    rows.into_iter().all(|y| (0..board.width()).all(|x| board.get(x, y) == is_alive(x, y)))
+}
+
+fn around_a_step(bench: &Bench, (width, height): (usize, usize)) {
+    let [soup, other] = [0, 1].map(|seed| Board::soup(width, height, seed, 0.5).unwrap());
+    let (mut next, mut stepper) = (soup.clone(), Stepper::default());
+    stepper.step(&mut next, 1);
+    let steps = InSteps { bench, soup: &soup };
+
+    let is_population = |board: &Board, count| count == board.live_cells().count() as u64;
+    steps.time("population", |board| board.population(), is_population);
+    let are_differences = |board: &Board, count| count == board.differences(&other).count() as u64;
+    steps.time("count_differences", |board| board.count_differences(&other), are_differences);
+    steps.time("==", |_| *black_box(&soup) == *black_box(&soup), |_, is_equal| is_equal);
+
+    let xor = |x, y| soup.get(x, y) != other.get(x, y);
+    steps.time("^=", |board| *board ^= &other, |board, ()| has_cells(board, xor));
+    for left in [0, 3] {
+        let or = |x: usize, y| soup.get(x, y) || (x >= left && other.get(x - left, y));
+        let paste = |board: &mut Board| board.paste_with(&other, left as isize, 0, Blend::Or);
+        steps.time(&format!("paste_with at x = {left}"), paste, |board, ()| has_cells(board, or));
+    }
+
+    let masked = |x, y| if other.get(x, y) { next.get(x, y) } else { soup.get(x, y) };
+    let step_where = |board: &mut Board| stepper.step_where(board, &other, 1).unwrap();
+    steps.time("step_where", step_where, |board, ()| has_cells(board, masked));
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let by_chance = |board: &mut Board| stepper.step_by_chance(board, 0.9, &mut rng, 1).unwrap();
+    steps.time("step_by_chance", by_chance, |board, ()| {
+        let share = board.count_differences(&soup) as f64 / next.count_differences(&soup) as f64;
+        (0.85..0.95).contains(&share)
+    });
+
+    let mut bits = other.to_bitvec::<u8, Msb0>().unwrap();
+    let from_bits = |board: &mut Board| board.copy_from_bits(&bits).unwrap();
+    steps.time("copy_from_bits", from_bits, |board, ()| {
+        has_cells(board, |x, y| bits[y * width + x])
+    });
+    let to_bits = |board: &mut Board| board.copy_to_bits(&mut bits).map(|()| bits[bits.len() - 1]);
+    let is_last = |board: &Board, cell| cell == Ok(board.get(width - 1, height - 1));
+    steps.time("copy_to_bits", to_bits, is_last);
+}
+
+fn integers(bench: &Bench, (width, height): (usize, usize)) {
+    let Some(name) = bench.wants(format!("cells/{width}x{height} as i32, in and out")) else {
+        return;
+    };
+    let (soup, mut board) =
+        (Board::soup(width, height, 0, 0.5).unwrap(), Board::new(width, height).unwrap());
+    let (mut integers, mut bytes) = (vec![0i32; width * height], vec![0u8; width * height]);
+    let times = bench.race(|is_ours| {
+        match is_ours {
+            true => {
+                soup.copy_to_cells(&mut integers).and_then(|()| board.copy_from_cells(&integers))
+            }
+            false => soup.copy_to_cells(&mut bytes).and_then(|()| board.copy_from_cells(&bytes)),
+        }
+        .unwrap()
+    });
+    assert!(board == soup && integers.into_iter().eq(bytes.into_iter().map(i32::from)));
+    report(&name, times, "u8");
 }
 
 fn batches(bench: &Bench) {
@@ -112,6 +215,16 @@ fn drawing(bench: &Bench, (width, height): (usize, usize), scale: usize, trail: 
 
 fn main() {
     let bench = Bench::from_args();
+    let is_timed = |backend: &Backend| *backend == Backend::best() || backend.name() == "avx2";
+    for backend in Vec::from_iter(Backend::available().filter(is_timed)) {
+        // The rows of the first three sizes end within a word.
+        let sizes = [(25, 25), (300, 200), (1366, 768), (320, 240), (1920, 1080)];
+        for size in sizes.into_iter().chain([(8192, bench.scaled(8192))]) {
+            backend.as_best(|| around_a_step(&bench, size));
+        }
+    }
+    integers(&bench, (320, 240));
+    integers(&bench, (1920, 1080));
     batches(&bench);
     flat_cells(&bench, bench.scaled(1_000_000), (25, 25), 5);
     flat_cells(&bench, bench.scaled(20_000), (64, 64), 5);

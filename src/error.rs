@@ -154,12 +154,12 @@ pub enum Error {
         /// The boards in the batch.
         count: usize,
     },
-    /// A board is not of a batch's size.
+    /// A board is not of the size of the board or the batch that it goes with.
     #[non_exhaustive]
     WrongSize {
         /// The width and height given.
         found: (usize, usize),
-        /// Those of the batch.
+        /// Those that it must have.
         needed: (usize, usize),
     },
     /// Rows of pixels would overlap.
@@ -190,6 +190,8 @@ pub enum Error {
     },
     /// A soup's density is not between 0 and 1.
     BadDensity,
+    /// The probability that a cell is updated is not between 0 and 1.
+    BadAlpha,
     /// Text is not a rule that lifebits runs.
     Rule(RuleError),
     /// Text names no edges, or the edges do not fit the board.
@@ -412,7 +414,7 @@ impl fmt::Display for Error {
             }
             Self::WrongSize { found, needed } => write!(
                 f,
-                "a {}x{} board cannot go with a batch of {}x{}",
+                "a {}x{} board cannot go with one of {}x{}",
                 found.0, found.1, needed.0, needed.1
             ),
             Self::PixelStrideTooSmall { stride, needed } => {
@@ -425,6 +427,7 @@ impl fmt::Display for Error {
                 write!(f, "the cell at row {y}, column {x} is {found:?}, not '.' or 'O'")
             }
             Self::BadDensity => write!(f, "the density must be between 0 and 1"),
+            Self::BadAlpha => write!(f, "alpha is a probability, so it must be between 0 and 1"),
             Self::Rule(error) => error.fmt(f),
             Self::Edges(error) => error.fmt(f),
             Self::UnknownBackend(name) => {

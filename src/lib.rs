@@ -71,7 +71,7 @@ mod testing;
 mod word;
 pub mod world;
 
-pub use bitvec;
+pub use {bitvec, rand};
 
 pub use batch::Batch;
 pub use board::Board;

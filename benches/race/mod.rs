@@ -41,5 +41,5 @@ impl Bench {
 }
 
 pub fn report(name: &str, [ours, plain]: [f64; 2], yardstick: &str) {
-    println!("{name:<32}{:>9.3} ms {:>6.2} times {yardstick}", ours * 1e3, ours / plain);
+    println!("{name:<42}{:>12.2} µs {:>6.2} times {yardstick}", ours * 1e6, ours / plain);
 }

@@ -88,6 +88,18 @@ impl BatchLayout {
             .expect("a block fits its board")
     }
 
+    /// The size of [`block_as_board`](BatchLayout::block_as_board).
+    pub fn block_size(&self) -> (usize, usize) {
+        if self.is_sliced { (self.block_words * WORD, 1) } else { (self.width, self.height) }
+    }
+
+    /// The cells of a block as one board, for work in which no cell needs its neighbours.
+    pub fn block_as_board<S: AsRef<[u64]>>(&self, block: S) -> Board<S> {
+        let (width, height) = self.block_size();
+        let stride = self.block_words / height.max(1);
+        Board::from_words(block, width, height, stride).expect("a block is whole rows")
+    }
+
     /// Fills a block from the cells of its boards, and returns whether all of them were 0 or 1.
     pub fn pack(&self, backend: Backend, cells: &[Byte], block: &mut [u64]) -> bool {
         if !self.is_sliced {

@@ -8,9 +8,13 @@ use core::fmt;
 use core::ops::Range;
 use core::slice::{Chunks, ChunksMut};
 
+use alloc::borrow::Cow;
+
 use crate::board::Board;
 use crate::board::owned::Owned;
 use crate::error::Error;
+use crate::kernel::lanes::sliced::Slice;
+use crate::memory::zeros;
 use layout::BatchLayout;
 
 /// Any number of boards of one size, which [`Stepper::step_batch`](crate::Stepper::step_batch)
@@ -143,8 +147,25 @@ impl Batch {
         self.words.as_ref().chunks(self.layout.block_words.max(1))
     }
 
-    fn blocks_mut(&mut self) -> ChunksMut<'_, u64> {
+    pub(crate) fn blocks_mut(&mut self) -> ChunksMut<'_, u64> {
         self.words.as_mut().chunks_mut(self.layout.block_words.max(1))
+    }
+
+    /// Its boards as the blocks of `batch` have them. If it has just one board, that is a single
+    /// block, in which every place holds that board.
+    pub(crate) fn blocks_to_match(&self, batch: &Batch) -> Result<Cow<'_, [u64]>, Error> {
+        batch.check_size(self.width(), self.height())?;
+        if self.len() != 1 && self.len() != batch.len() {
+            return Err(Error::WrongBoardCount { found: self.len(), count: batch.len() });
+        } else if self.layout.is_sliced == batch.layout.is_sliced {
+            return Ok(self.words.as_ref().into());
+        }
+        // A single board is never sliced.
+        let (board, mut block) =
+            (self.layout.view(self.words.as_ref()), zeros(batch.layout.block_words)?);
+        let slices: &mut [Slice] = block.as_chunks_mut().0;
+        board.live_cells().for_each(|(x, y)| slices[y * self.width() + x].fill(u64::MAX));
+        Ok(block.into())
     }
 
     /// The words of a board's block, and its number in that block.

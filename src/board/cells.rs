@@ -3,8 +3,8 @@
 use super::Board;
 use crate::error::Error;
 use crate::kernel::bytes::{self, Byte, Pack, Unpack};
+use crate::kernel::integers;
 use crate::kernel::isa::Backend;
-use crate::word::{self, WORD};
 
 /// A value that holds one cell: `bool`, or a `u8` or `i32` that is 0 or 1. Sealed.
 ///
@@ -20,12 +20,29 @@ pub trait Cell: sealed::Cell {}
 pub trait ByteCell: Cell {}
 
 mod sealed {
-    pub trait Cell: Copy + Into<i32> + core::ops::BitOr<Output = Self> + From<bool> {}
+    pub trait Cell: Copy + Into<i32> + core::ops::BitOr<Output = Self> + From<bool> {
+        /// The cells as they are, unless they are bytes.
+        fn as_integers(_cells: &[Self]) -> Option<&[i32]> {
+            None
+        }
+
+        fn as_integers_mut(_cells: &mut [Self]) -> Option<&mut [i32]> {
+            None
+        }
+    }
 }
 
 impl sealed::Cell for bool {}
 impl sealed::Cell for u8 {}
-impl sealed::Cell for i32 {}
+impl sealed::Cell for i32 {
+    fn as_integers(cells: &[i32]) -> Option<&[i32]> {
+        Some(cells)
+    }
+
+    fn as_integers_mut(cells: &mut [i32]) -> Option<&mut [i32]> {
+        Some(cells)
+    }
+}
 impl Cell for bool {}
 impl Cell for u8 {}
 impl Cell for i32 {}
@@ -109,19 +126,11 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
 
     /// Replaces the rows from `first` on with whole rows of cells. After an error they mean nothing.
     fn pack_rows<C: Cell>(&mut self, first: usize, cells: &[C]) -> Result<(), Error> {
-        if size_of::<C>() == 1 {
-            let is_valid = self.view_mut().pack_bytes(Backend::best(), first, as_bytes(cells));
-            return if is_valid { Ok(()) } else { check_values(cells, first, self.width) };
-        }
-        for (y, row) in (first..).zip(cells.chunks(self.width.max(1))) {
-            check_values(row, y, self.width)?;
-            let (whole, rest) = row.as_chunks::<WORD>();
-            self.write_row(y, |index| match whole.get(index) {
-                Some(cells) => pack_wide(cells),
-                None => pack_wide(rest),
-            });
-        }
-        Ok(())
+        let is_valid = match C::as_integers(cells) {
+            Some(cells) => self.view_mut().pack_integers(first, cells),
+            None => self.view_mut().pack_bytes(Backend::best(), first, as_bytes(cells)),
+        };
+        if is_valid { Ok(()) } else { check_values(cells, first, self.width) }
     }
 }
 
@@ -164,17 +173,9 @@ impl<S: AsRef<[u64]>> Board<S> {
 
     /// Fills whole rows of cells from the rows from `first` on.
     pub(crate) fn unpack_rows<C: Cell>(&self, first: usize, cells: &mut [C]) {
-        if size_of::<C>() == 1 {
-            return self.view().unpack_bytes(Backend::best(), first, as_bytes_mut(cells));
-        }
-        for (y, row) in (first..).zip(cells.chunks_mut(self.width.max(1))) {
-            let (words, (whole, rest)) = (self.row_words(y), row.as_chunks_mut::<WORD>());
-            for (cells, &word) in whole.iter_mut().zip(words) {
-                unpack_wide(word, cells);
-            }
-            if let Some(&word) = words.get(whole.len()) {
-                unpack_wide(word, rest);
-            }
+        match C::as_integers_mut(cells) {
+            Some(cells) => self.view().unpack_integers(first, cells),
+            None => self.view().unpack_bytes(Backend::best(), first, as_bytes_mut(cells)),
         }
     }
 }
@@ -204,15 +205,18 @@ fn check_shape(
 /// Checks whole rows of cells, of which the first is row `first`.
 fn check_values<C: Cell>(cells: &[C], first: usize, width: usize) -> Result<(), Error> {
     let is_cell = |value: C| matches!(value.into(), 0 | 1);
-    let is_valid = match size_of::<C>() {
-        1 => bytes::are_valid(as_bytes(cells)),
-        _ => is_cell(cells.iter().fold(C::from(false), |union, &value| union | value)),
-    };
-    if is_valid {
+    if C::as_integers(cells).map_or_else(|| bytes::are_valid(as_bytes(cells)), are_valid_integers) {
         return Ok(());
     }
     let at = cells.iter().take_while(|&&value| is_cell(value)).count();
     Err(Error::BadCell { x: at % width, y: first + at / width, value: cells[at].into().into() })
+}
+
+#[inline(never)]
+fn are_valid_integers(cells: &[i32]) -> bool {
+    let mut union = 0;
+    Backend::best().run_without_circuit(integers::Union { cells, union: &mut union });
+    matches!(union, 0 | 1)
 }
 
 /// The bytes of any cells. They are one for each cell only for a [`ByteCell`].
@@ -241,6 +245,18 @@ impl Board<&mut [u64]> {
         }
         is_valid
     }
+
+    /// As [`pack_bytes`](Board::pack_bytes), for cells of four bytes.
+    #[inline(never)]
+    fn pack_integers(&mut self, y: usize, cells: &[i32]) -> bool {
+        let (width, stride, mut is_valid) = (self.width, self.stride, true);
+        if !cells.is_empty() {
+            let (words, is_valid) = (&mut self.words[y * stride..], &mut is_valid);
+            let job = integers::Pack { cells, width, words, stride, is_valid };
+            Backend::best().run_without_circuit(job);
+        }
+        is_valid
+    }
 }
 
 impl Board<&[u64]> {
@@ -257,22 +273,14 @@ impl Board<&[u64]> {
             });
         }
     }
-}
 
-/// Packs up to 64 wide cells that are known to be 0 or 1.
-#[inline(always)]
-fn pack_wide<C: Cell>(cells: &[C]) -> u64 {
-    let mut bytes = [0; WORD];
-    for (byte, &cell) in bytes.iter_mut().zip(cells) {
-        *byte = cell.into() as u8;
-    }
-    word::pack(&bytes)
-}
-
-/// Unpacks as many of a word's cells as `cells` holds.
-#[inline(always)]
-fn unpack_wide<C: Cell>(word: u64, cells: &mut [C]) {
-    for (cell, byte) in cells.iter_mut().zip(word::unpack(word)) {
-        *cell = (byte != 0).into();
+    /// As [`unpack_bytes`](Board::unpack_bytes), for cells of four bytes.
+    #[inline(never)]
+    fn unpack_integers(&self, y: usize, cells: &mut [i32]) {
+        let Board { words, width, stride, .. } = *self;
+        if !cells.is_empty() {
+            let job = integers::Unpack { words: &words[y * stride..], stride, cells, width };
+            Backend::best().run_without_circuit(job);
+        }
     }
 }

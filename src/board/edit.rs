@@ -14,9 +14,31 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn clear(&mut self) {
-        for y in self.occupied_rows() {
-            self.write_row(y, |_| 0);
-        }
+        self.view_mut().replace(false, false);
+    }
+
+    /// Brings every cell to life.
+    ///
+    /// ```
+    /// let mut board = lifebits::Board::new(3, 2)?;
+    /// board.fill();
+    /// assert_eq!(board.population(), 6);
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn fill(&mut self) {
+        self.view_mut().replace(true, true);
+    }
+
+    /// Kills the live cells, and brings the dead ones to life.
+    ///
+    /// ```
+    /// let mut board: lifebits::Board = "OO.".parse()?;
+    /// board.invert();
+    /// assert_eq!(board.to_string(), "..O\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn invert(&mut self) {
+        self.view_mut().replace(true, false);
     }
 
     /// Brings `len` cells of row `y` to life, from column `x` on.

@@ -1,10 +1,15 @@
 //! Counting, listing and comparing cells.
 
 use core::hash::{Hash, Hasher};
+use core::ops::Range;
 
 use super::Board;
 use crate::geometry::Rect;
+use crate::kernel::cellwise::Area;
 use crate::word::{WORD, cell_mask, ones, words_for};
+
+/// With fewer words, a pass would mostly be the time that it takes to start.
+const SHORTEST_STRETCH: usize = 128;
 
 impl<S: AsRef<[u64]>> Board<S> {
     /// The number of live cells.
@@ -14,12 +19,29 @@ impl<S: AsRef<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn population(&self) -> u64 {
-        let count = |word: &u64| u64::from(word.count_ones());
-        let count_row = |y| {
-            let (whole, last) = self.split_row(y);
-            whole.iter().map(count).sum::<u64>() + count(&last)
-        };
-        self.occupied_rows().map(count_row).sum()
+        self.view().count_live(self.area())
+    }
+
+    /// Whether no cell is alive. It stops soon after the first that is.
+    ///
+    /// ```
+    /// assert!(lifebits::Board::new(3, 2)?.is_empty());
+    /// assert!(!"..O".parse::<lifebits::Board>()?.is_empty());
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn is_empty(&self) -> bool {
+        self.stretches().all(|rows| self.rows(rows).population() == 0)
+    }
+
+    /// Cuts the rows into stretches of growing length, for a search that may end early.
+    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        let (mut start, end) = (0, self.occupied_rows().end);
+        let least = SHORTEST_STRETCH.div_ceil(words_for(self.width).max(1));
+        core::iter::from_fn(move || {
+            let rows = start..start + (end - start).min(start.max(least));
+            start = rows.end;
+            (!rows.is_empty()).then_some(rows)
+        })
     }
 
     /// The smallest rectangle that holds every live cell, or `None` if there is none.
@@ -82,10 +104,14 @@ impl<S: AsRef<[u64]>> Board<S> {
         &self,
         other: &Board<T>,
     ) -> impl Iterator<Item = (usize, usize)> {
-        self.differing_words(other).flat_map(cells_of)
+        let height = self.occupied_rows().end.max(other.occupied_rows().end);
+        let indices = 0..words_for(self.width.max(other.width));
+        let places = (0..height).flat_map(move |y| indices.clone().map(move |index| (index, y)));
+        let differing = |(index, y)| (index * WORD, y, self.word(index, y) ^ other.word(index, y));
+        places.map(differing).flat_map(cells_of)
     }
 
-    /// The number of [`differences`](Board::differences), counted a word at a time.
+    /// The number of [`differences`](Board::differences), counted a vector at a time.
     ///
     /// ```
     /// let (old, new): (lifebits::Board, lifebits::Board) = ("OO.".parse()?, ".OO".parse()?);
@@ -93,17 +119,15 @@ impl<S: AsRef<[u64]>> Board<S> {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn count_differences<T: AsRef<[u64]>>(&self, other: &Board<T>) -> u64 {
-        self.differing_words(other).map(|(.., bits)| u64::from(bits.count_ones())).sum()
-    }
-
-    fn differing_words<T: AsRef<[u64]>>(
-        &self,
-        other: &Board<T>,
-    ) -> impl Iterator<Item = (usize, usize, u64)> {
-        let height = self.occupied_rows().end.max(other.occupied_rows().end);
-        let indices = 0..words_for(self.width.max(other.width));
-        let places = (0..height).flat_map(move |y| indices.clone().map(move |index| (index, y)));
-        places.map(|(index, y)| (index * WORD, y, self.word(index, y) ^ other.word(index, y)))
+        let (width, height) = (self.width.min(other.width), self.height.min(other.height));
+        let shared = Area { first_bit: 0, width, height };
+        let beyond = |board: Board<&[u64]>| match board.size() == (width, height) {
+            true => 0,
+            false => board.population() - board.count_live(shared),
+        };
+        self.view().count_differing(other.view(), shared)
+            + beyond(self.view())
+            + beyond(other.view())
     }
 
     /// A word of a row without its padding; zero outside the board.
@@ -113,7 +137,7 @@ impl<S: AsRef<[u64]>> Board<S> {
     }
 
     /// The words of a row that are all cells, and the cells that are left over.
-    pub(crate) fn split_row(&self, y: usize) -> (&[u64], u64) {
+    fn split_row(&self, y: usize) -> (&[u64], u64) {
         let whole = self.width / WORD;
         (&self.row_words(y)[..whole], self.word(whole, y))
     }
@@ -125,8 +149,9 @@ fn cells_of((x, y, bits): (usize, usize, u64)) -> impl Iterator<Item = (usize, u
 
 impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Board<T>> for Board<S> {
     fn eq(&self, other: &Board<T>) -> bool {
-        (self.width, self.height) == (other.width, other.height)
-            && self.occupied_rows().all(|y| self.split_row(y) == other.split_row(y))
+        let is_equal =
+            |rows: Range<usize>| self.rows(rows.clone()).count_differences(&other.rows(rows)) == 0;
+        self.size() == other.size() && self.stretches().all(is_equal)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bits;
 pub mod cells;
+mod cellwise;
 mod edit;
 pub mod held;
 mod inspect;
@@ -65,6 +66,32 @@ impl Board {
         let bytes = Board::bytes_needed(width, height).ok_or(Error::TooLarge { width, height })?;
         let words = Owned::zeroed(bytes / size_of::<u64>())?;
         Ok(Board { words, width, height, stride: owned_stride(width) })
+    }
+
+    /// A board on which cell `(x, y)` is alive if `is_alive(x, y)`. That is called row by row, and
+    /// left to right.
+    ///
+    /// # Errors
+    /// As for [`Board::new`].
+    ///
+    /// ```
+    /// let board = lifebits::Board::from_fn(3, 2, |x, y| x > y)?;
+    /// assert_eq!(board.to_string(), ".OO\n..O\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        mut is_alive: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Board, Error> {
+        let mut board = Board::new(width, height)?;
+        for y in board.occupied_rows() {
+            board.write_row(y, |index| {
+                let columns = (index * WORD..width).take(WORD);
+                columns.fold(0, |cells, x| cells | u64::from(is_alive(x, y)) << (x % WORD))
+            });
+        }
+        Ok(board)
     }
 
     /// The memory that [`Board::new`] takes for this size, or `None` if that overflows.
@@ -162,6 +189,16 @@ impl<S: AsRef<[u64]>> Board<S> {
     /// ```
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// The width and the height.
+    ///
+    /// ```
+    /// assert_eq!(lifebits::Board::new(3, 2)?.size(), (3, 2));
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
     }
 
     /// The words from the start of one row to the start of the next.
@@ -278,6 +315,22 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
         let bit = x % WORD;
         merge(&mut self.row_words_mut(y)[x / WORD], 1 << bit, u64::from(alive) << bit);
         Some(was_alive)
+    }
+
+    /// Kills a live cell, or brings a dead one to life.
+    ///
+    /// # Panics
+    /// If the cell is outside the board.
+    ///
+    /// ```
+    /// let mut board: lifebits::Board = "OO".parse()?;
+    /// board.toggle(0, 0);
+    /// assert_eq!(board.to_string(), ".O\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn toggle(&mut self, x: usize, y: usize) {
+        self.set(x, y, !self.get(x, y));
     }
 
     /// The words of a row, to write to. Bits past the width may be given any value.

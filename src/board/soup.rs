@@ -66,7 +66,7 @@ impl SoupRows {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::BadDensity);
         }
-        let digits = (density < 1.0).then_some((density * (1u128 << 64) as f64) as u64);
+        let digits = binary_digits(density);
         Ok(SoupRows { generator: Xoshiro256PlusPlus::seed_from_u64(seed), digits })
     }
 
@@ -80,6 +80,11 @@ impl SoupRows {
         }
         self.generator = generator;
     }
+}
+
+/// The first 64 digits of a probability after the binary point, or `None` for 1.
+pub fn binary_digits(probability: f64) -> Option<u64> {
+    (probability < 1.0).then_some((probability * (1u128 << 64) as f64) as u64)
 }
 
 /// 64 cells, each alive with the probability that has these digits after the binary point.

@@ -1,10 +1,14 @@
 //! Laying one board on another: blended, and clipped or wrapped.
 
+use core::ops::{BitAndAssign, BitOrAssign, BitXorAssign};
 use core::str::FromStr;
 
 use super::Board;
 use crate::error::{Error, find_by_name};
-use crate::word::{WORD, low_bits, merge, pieces, read_at};
+use crate::kernel::cellwise::blend::Paste;
+use crate::kernel::cellwise::{Area, Input, Output};
+use crate::kernel::isa::Backend;
+use crate::word::WORD;
 
 /// What a cell becomes when another is laid on it. [`Board::paste_with`] has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -105,32 +109,64 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Board<S> {
     }
 }
 
-impl Board<&mut [u64]> {
-    pub(crate) fn blend(&mut self, source: &Board<&[u64]>, x: i128, y: i128, blend: Blend) {
-        let columns = Overlap::new(x, source.width, self.width);
-        let rows = Overlap::new(y, source.occupied_rows().end, self.occupied_rows().end);
-        for offset in (0..rows.len).take_while(|_| columns.len != 0) {
-            let from = source.row_words(rows.source + offset);
-            blend_row(from, self.row_words_mut(rows.target + offset), &columns, blend);
+/// An operator that blends in a whole board of the same size.
+macro_rules! operator {
+    ($name:ident, $method:ident, $blend:expr, $meaning:literal) => {
+        #[doc = $meaning]
+        ///
+        /// # Panics
+        /// If the two differ in size. [`Board::paste_with`] takes any sizes.
+        impl<S: AsRef<[u64]> + AsMut<[u64]>, T: AsRef<[u64]>> $name<&Board<T>> for Board<S> {
+            #[track_caller]
+            fn $method(&mut self, other: &Board<T>) {
+                let (found, needed) = (other.size(), self.size());
+                assert!(found == needed, "{}", Error::WrongSize { found, needed });
+                self.paste_with(other, 0, 0, $blend);
+            }
         }
-    }
+    };
 }
 
-fn blend_row(from: &[u64], to: &mut [u64], columns: &Overlap, blend: Blend) {
-    let Overlap { source, target, len } = *columns;
-    // Between a head and a tail lie whole words, which need no mask.
-    let head = (target.wrapping_neg() % WORD).min(len);
-    let (rest, shift) = (&from[(source + head) / WORD..], (source + head) % WORD);
-    let whole = ((len - head) / WORD).min(rest.len().saturating_sub(1));
-    for (word, pair) in to[(target + head) / WORD..][..whole].iter_mut().zip(rest.windows(2)) {
-        *word = blend.apply(*word, pair[0] >> shift | pair[1] << 1 << (WORD - 1 - shift));
+operator!(
+    BitAndAssign,
+    bitand_assign,
+    Blend::And,
+    "Keeps the cells that are alive on both boards."
+);
+operator!(BitOrAssign, bitor_assign, Blend::Or, "Adds the live cells of the other board.");
+operator!(BitXorAssign, bitxor_assign, Blend::Xor, "Toggles the cells that the other board has.");
+
+impl Board<&mut [u64]> {
+    pub(crate) fn blend(&mut self, source: &Board<&[u64]>, x: i128, y: i128, blend: Blend) {
+        self.blend_on(Backend::best(), source, (x, y), blend);
     }
-    for (mut done, end) in [(0, head), (head + whole * WORD, len)] {
-        for (index, bit, count) in pieces(target + done, end - done) {
-            let cells = blend.apply(to[index], read_at(from, source + done) << bit);
-            merge(&mut to[index], low_bits(count) << bit, cells);
-            done += count;
+
+    /// Not generic, so that the kernel is compiled in this crate, with this crate's profile.
+    #[inline(never)]
+    pub(crate) fn blend_on(
+        &mut self,
+        backend: Backend,
+        source: &Board<&[u64]>,
+        (x, y): (i128, i128),
+        blend: Blend,
+    ) {
+        let columns = Overlap::new(x, source.width, self.width);
+        let rows = Overlap::new(y, source.height, self.height);
+        if columns.len == 0 || rows.len == 0 {
+            return;
         }
+        let area = Area { first_bit: columns.target % WORD, width: columns.len, height: rows.len };
+        let start = rows.target * self.stride + columns.target / WORD;
+        let target = Output { start, ..self.view_mut().into_operand() };
+
+        // Bit 0 of the target's first word may take its cell from before the source's first word.
+        let shift = columns.source.wrapping_sub(area.first_bit) % WORD;
+        let start = rows.source * source.stride + columns.source / WORD;
+        let start = start.wrapping_sub(usize::from(columns.source % WORD < area.first_bit));
+        let source = Input { start, ..source.view().into_operand() };
+
+        let lives = [(1, 0), (0, 1), (1, 1)].map(|(old, new)| blend.apply(old, new) == 1);
+        backend.run_without_circuit(Paste { area, target, source, shift, lives });
     }
 }
 

@@ -52,10 +52,10 @@ pub fn read_into<V: Vector>(cells: &[Byte], vectors: &mut [V], mut merge: impl F
     let whole = vectors.len().min(cells.len() / size_of::<V>());
     let (body, tail) = vectors.split_at_mut(whole);
     for (vector, bytes) in body.iter_mut().zip(values(cells).chunks_exact(size_of::<V>())) {
-        *vector = merge(*vector, vector_of(bytes));
+        *vector = merge(*vector, V::load_bytes(bytes));
     }
     if let [last] = tail {
-        *last = merge(*last, vector_of(&padded(cells, whole * size_of::<V>())));
+        *last = merge(*last, V::load_bytes(&padded(cells, whole * size_of::<V>())));
     }
 }
 
@@ -68,12 +68,6 @@ pub fn write_bit<V: Vector>(vectors: &[V], bit: usize, cells: &mut [Byte]) {
         let bytes = lanes.map(u64::to_ne_bytes);
         write(&bytes.as_flattened()[..size_of::<V>()], cells, index * size_of::<V>());
     }
-}
-
-#[inline(always)]
-fn vector_of<V: Vector>(bytes: &[u8]) -> V {
-    // SAFETY: the slice has just been cut to one vector, and `read` needs no alignment.
-    unsafe { V::read(bytes[..size_of::<V>()].as_ptr().cast()) }
 }
 
 #[cold]
@@ -135,7 +129,7 @@ impl VectorJob for Pack<'_> {
 #[inline(always)]
 fn pack_word<V: Vector>(bytes: &[u8; WORD], union: &mut V) -> u64 {
     for part in bytes.chunks_exact(size_of::<V>()) {
-        *union = union.or(vector_of(part));
+        *union = union.or(V::load_bytes(part));
     }
     V::pack(bytes)
 }

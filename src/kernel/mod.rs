@@ -23,7 +23,9 @@
 //! | [`flat`] | a vector is a part of the whole board, whatever rows it spans |
 //! | [`rows`] | a vector is a part of one row, which is stepped where it lies |
 //! | [`lanes`] | each lane of a vector holds cells from another place, in a small copy |
-//! | [`bytes`] | packs and unpacks a byte for each cell |
+//! | [`cellwise`] | counts, compares and blends, in one pass over the same words of several boards |
+//! | [`chance`] | draws random cells |
+//! | [`bits`], [`bytes`], [`integers`] | pack and unpack a caller's bit, byte or `i32` for each cell |
 //! | [`gates`], [`pass`] | run a circuit alone, and pass over memory alone, as yardsticks |
 //! | [`slab`] | the names for sets of rows |
 //!
@@ -40,12 +42,17 @@ macro_rules! unroll {
     };
 }
 
+pub mod bits;
 #[allow(unsafe_code)]
 pub mod bytes;
+#[allow(unsafe_code)]
+pub mod cellwise;
+pub mod chance;
 pub mod circuit;
 #[allow(unsafe_code)]
 pub mod flat;
 pub mod gates;
+pub mod integers;
 #[allow(unsafe_code)]
 pub mod isa;
 pub mod lanes;

@@ -52,6 +52,9 @@ pub unsafe trait Vector: Copy {
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
 
+    /// Adds each lane, and wraps round.
+    fn add(self, other: Self) -> Self;
+
     /// Shifts each lane by fewer than 64 bits.
     fn shl(self, bits: usize) -> Self;
     fn shr(self, bits: usize) -> Self;
@@ -111,6 +114,12 @@ pub unsafe trait Vector: Copy {
         self.shr(1).or(after.shl(WORD - 1))
     }
 
+    /// The number of set bits in each lane.
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self::load(&lanes_of(self).map(|lane| lane.count_ones().into()))
+    }
+
     /// The word of 64 cells that are each 0 or 1.
     #[inline(always)]
     fn pack(cells: &[u8; WORD]) -> u64 {
@@ -157,6 +166,21 @@ pub unsafe trait Vector: Copy {
         unsafe { Self::read(halves.as_ptr().cast()) }
     }
 
+    /// Undoes [`from_halves`](Vector::from_halves). Zeros follow its numbers.
+    #[inline(always)]
+    fn halves(self) -> [i32; 2 * MAX_LANES] {
+        let mut halves = [0; 2 * MAX_LANES];
+        // SAFETY: the array is as long as the widest vector, and `write` needs no alignment.
+        unsafe { self.write(halves.as_mut_ptr().cast()) };
+        halves
+    }
+
+    /// A bit for each of its [`halves`](Vector::halves), which are each 0 or 1.
+    #[inline(always)]
+    fn pack_halves(self) -> u64 {
+        self.halves()[..2 * Self::LANES].iter().rev().fold(0, |bits, &half| bits << 1 | half as u64)
+    }
+
     /// The first [`LANES`](Vector::LANES) words of a slice.
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
@@ -195,6 +219,13 @@ pub unsafe trait Vector: Copy {
                 first.write_first(to, len);
             }
         }
+    }
+
+    /// The vector whose memory is the start of `bytes`.
+    #[inline(always)]
+    fn load_bytes(bytes: &[u8]) -> Self {
+        // SAFETY: the slice has just been cut to one vector, and `read` needs no alignment.
+        unsafe { Self::read(bytes[..size_of::<Self>()].as_ptr().cast()) }
     }
 
     /// Writes its memory to the start of `bytes`.
@@ -261,6 +292,14 @@ struct Unaligned<V>(V);
 pub trait VectorJob {
     /// Must be `#[inline(always)]`.
     fn run<V: Vector>(self);
+}
+
+/// The lanes of a vector, and then zeros.
+#[inline(always)]
+pub fn lanes_of<V: Vector>(vector: V) -> [u64; MAX_LANES] {
+    let mut lanes = [0; MAX_LANES];
+    vector.store(&mut lanes);
+    lanes
 }
 
 /// Moves word `w` of the first `count` vectors to vector `w % count`. `count` is a power of two.

@@ -11,10 +11,10 @@ use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
-    self, Column, Directions, HALO, HEIGHT, OWN, Populations, REACH, TileRows, WIDTH, lanes_of,
-    own_rows, tiles_within,
+    self, Column, Directions, HALO, HEIGHT, OWN, Populations, REACH, TileRows, WIDTH, own_rows,
+    tiles_within,
 };
-use crate::kernel::vector::{MAX_LANES, Vector, deinterleave};
+use crate::kernel::vector::{MAX_LANES, Vector, deinterleave, lanes_of};
 use crate::stepper::threads::join;
 
 /// What a visit does. A tile can sleep only through visits of the same kind as its last.

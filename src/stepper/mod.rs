@@ -6,6 +6,7 @@ mod costs;
 pub mod cycle;
 mod dense;
 mod frames;
+mod partial;
 mod pass;
 pub mod plan;
 mod seams;
@@ -69,7 +70,7 @@ pub struct Stepper {
     /// Where a caller's flat cells are packed, or one board of a batch is unpacked.
     block: Owned,
     pool: Pool,
-    /// The copies that [`Stepper::find_cycle`] compares.
+    /// Room for two copies of a board, which a search for a cycle or a partial step needs.
     snapshots: [Owned; 2],
 }
 
@@ -144,6 +145,19 @@ impl Stepper {
     /// ```
     pub fn rule(&self) -> Rule {
         self.rule
+    }
+
+    /// Applies another rule from now on. It keeps its buffers and its threads, so this is quicker
+    /// than a new stepper.
+    ///
+    /// ```
+    /// let mut stepper = lifebits::Stepper::default();
+    /// stepper.set_rule("B36/S23".parse()?);
+    /// assert_eq!(stepper.rule().to_string(), "B36/S23");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    pub fn set_rule(&mut self, rule: Rule) {
+        (self.rule, self.circuit, self.plans) = (rule, AnyCircuit::new(rule), None);
     }
 
     /// What it takes to lie beyond a board.

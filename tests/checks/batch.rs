@@ -2,9 +2,10 @@
 
 use std::num::NonZeroU64;
 
-use lifebits::{Backend, Batch, Board, Stepper, reference};
+use lifebits::{Backend, Batch, Board, Stepper};
 
 use super::super::choices::Choices;
+use super::{by_reference, grid};
 
 /// Many boards that are copies of a few, so that the reference has little to do.
 #[derive(Clone, Debug)]
@@ -116,17 +117,4 @@ impl Run {
         let flat = Vec::from_iter(boards.iter().map(flat));
         Vec::from_iter((0..self.count).map(|index| &flat[self.source(index)][..])).concat()
     }
-}
-
-fn grid(board: &Board) -> Vec<Vec<i32>> {
-    let mut grid = vec![vec![0; board.width()]; board.height()];
-    board.live_cells().for_each(|(x, y)| grid[y][x] = 1);
-    grid
-}
-
-fn by_reference(board: &Board, stepper: &Stepper, generations: u64) -> Board {
-    let (mut grid, mut next) = (grid(board), board.clone());
-    (0..generations).for_each(|_| reference::general(&mut grid, stepper.rule(), stepper.edges()));
-    next.copy_from_rows(&grid).unwrap();
-    next
 }

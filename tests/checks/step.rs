@@ -2,6 +2,8 @@
 
 #[path = "batch.rs"]
 pub mod batch;
+#[path = "cellwise.rs"]
+pub mod cellwise;
 #[path = "strips.rs"]
 mod strips;
 
@@ -18,6 +20,7 @@ pub struct Case {
     pub threads: usize,
     pub runs: Vec<Run>,
     pub batch: Option<batch::Run>,
+    pub cellwise: Option<cellwise::Run>,
 }
 
 #[derive(Clone, Debug)]
@@ -25,7 +28,13 @@ pub struct Run {
     pub start: Board,
     /// The generations of each call.
     pub calls: Vec<u64>,
-    /// Where a borrowed copy of the board starts in its buffer, in words.
+    pub padding: Padding,
+}
+
+/// What surrounds a borrowed copy of a board.
+#[derive(Clone, Copy, Debug)]
+pub struct Padding {
+    /// Where the board starts in its buffer, in words.
     pub offset: usize,
     /// The words between its rows.
     pub gap: usize,
@@ -40,27 +49,26 @@ pub fn check(case: &Case) {
     let expected: Vec<Vec<Board>> = case.runs.iter().map(|run| case.reference(run)).collect();
     let mut stepper = Stepper::new(case.rule, case.edges).with_tuning(case.tuning, case.threads);
     case.batch.iter().for_each(|batch| batch.check(&mut stepper));
+    case.cellwise.iter().for_each(|cellwise| cellwise.check(&stepper));
     // Strips step with the same stepper, so some of the cases are enough for them.
-    for (run, expected) in case.runs.iter().zip(&expected).filter(|(run, _)| run.junk % 4 == 0) {
-        let count_and_halo = (1 + run.offset, 1 + run.gap % 10);
+    for (run, expected) in case.runs.iter().zip(&expected).filter(|it| it.0.padding.junk % 4 == 0) {
+        let count_and_halo = (1 + run.padding.offset, 1 + run.padding.gap % 10);
         strips::check((case.rule, case.edges), count_and_halo, &run.start, &run.calls, expected);
     }
     for backend in Backend::under_test() {
         // A clone has fresh buffers, but keeps the threads, which are slow to start.
         stepper = stepper.clone().with_backend(backend);
         for (run, expected) in case.runs.iter().zip(&expected) {
-            let (width, height) = (run.start.width(), run.start.height());
             let mut owned = run.start.clone();
-            let mut buffer = run.lay_out(&run.start);
+            let mut buffer = run.padding.lay_out(&run.start);
             for (&generations, expected) in run.calls.iter().zip(expected) {
                 stepper.step(&mut owned, generations);
                 assert_eq!(owned, *expected, "{backend:?}, owned");
 
-                let words = &mut buffer[run.offset..];
-                let mut borrowed = Board::from_words(words, width, height, run.stride()).unwrap();
+                let mut borrowed = run.padding.view(&mut buffer, expected.size());
                 stepper.step(&mut borrowed, generations);
                 assert_eq!(borrowed, *expected, "{backend:?}, borrowed");
-                assert!(buffer == run.lay_out(expected), "{backend:?} changed the padding");
+                assert!(buffer == run.padding.lay_out(expected), "{backend:?} changed the padding");
             }
         }
     }
@@ -70,8 +78,7 @@ impl Case {
     /// The board after each call.
     fn reference(&self, run: &Run) -> Vec<Board> {
         let (width, height) = (run.start.width(), run.start.height());
-        let mut grid = vec![vec![0; width]; height];
-        run.start.live_cells().for_each(|(x, y)| grid[y][x] = 1);
+        let mut grid = grid(&run.start);
         let after_call = |&generations: &u64| {
             for generation in 0..generations {
                 let is_leetcode = (self.rule, self.edges) == (Rule::CONWAY, Edges::Dead);
@@ -98,21 +105,45 @@ fn check_leetcode_solutions(before: &[Vec<i32>], after: &[Vec<i32>]) {
     assert!(solved(|grid| game_of_life(grid).unwrap()) == after, "game_of_life differs");
 }
 
-impl Run {
-    fn stride(&self) -> usize {
-        self.start.width().div_ceil(64) + self.gap
+fn grid(board: &Board) -> Vec<Vec<i32>> {
+    let mut grid = vec![vec![0; board.width()]; board.height()];
+    board.live_cells().for_each(|(x, y)| grid[y][x] = 1);
+    grid
+}
+
+fn by_reference(board: &Board, stepper: &Stepper, generations: u64) -> Board {
+    let mut grid = grid(board);
+    (0..generations).for_each(|_| reference::general(&mut grid, stepper.rule(), stepper.edges()));
+    Board::from_fn(board.width(), board.height(), |x, y| grid[y][x] == 1).unwrap()
+}
+
+impl Padding {
+    fn choose(choices: &mut Choices<'_>) -> Padding {
+        // A long gap makes the board a window of a wider image.
+        let (offset, most_gap) = (choices.among(0..=8), choices.pick(&[9, 9, 9, 30]));
+        Padding { offset, gap: choices.mostly_small(most_gap), junk: choices.word() }
+    }
+
+    fn stride(&self, width: usize) -> usize {
+        width.div_ceil(64) + self.gap
+    }
+
+    /// The board that [`lay_out`](Padding::lay_out) has put in a buffer.
+    fn view<'a>(&self, buffer: &'a mut [u64], size: (usize, usize)) -> Board<&'a mut [u64]> {
+        Board::from_words(&mut buffer[self.offset..], size.0, size.1, self.stride(size.0)).unwrap()
     }
 
     /// A buffer of junk with the board in it. It ends with the last row's last word, so that a
     /// sanitizer sees any access beyond.
     fn lay_out(&self, board: &Board) -> Box<[u64]> {
-        let len = (board.height() * self.stride()).saturating_sub(self.gap);
+        let stride = self.stride(board.width());
+        let len = (board.height() * stride).saturating_sub(self.gap);
         let junk = |at: usize| (self.junk.rotate_left(at as u32)).wrapping_mul(2 * at as u64 + 1);
         let mut buffer: Box<[u64]> = (0..self.offset + len).map(junk).collect();
         for y in 0..board.height() {
             for (index, cells) in board.row_words(y).iter().enumerate() {
                 let mask = u64::MAX >> (64 * (index + 1)).saturating_sub(board.width());
-                let word = &mut buffer[self.offset + y * self.stride() + index];
+                let word = &mut buffer[self.offset + y * stride + index];
                 *word = (*word & !mask) | (cells & mask);
             }
         }
@@ -133,7 +164,8 @@ impl Choose for Case {
             runs.push(choose_run(choices, threads, width));
         }
         let batch = choices.one_in(12).then(|| batch::Run::choose(choices));
-        Case { rule, edges, tuning, threads, runs, batch }
+        let cellwise = choices.one_in(4).then(|| cellwise::Run::choose(choices));
+        Case { rule, edges, tuning, threads, runs, batch, cellwise }
     }
 }
 
@@ -220,10 +252,7 @@ fn choose_run(choices: &mut Choices<'_>, threads: usize, width: Option<usize>) -
         calls.push(generations as u64);
         generations_left -= generations;
     }
-    // A long gap makes the board a window of a wider image.
-    let (offset, most_gap) = (choices.among(0..=8), choices.pick(&[9, 9, 9, 30]));
-    let gap = choices.mostly_small(most_gap);
-    Run { start, calls, offset, gap, junk: choices.word() }
+    Run { start, calls, padding: Padding::choose(choices) }
 }
 
 /// Mostly a few words, and otherwise on either side of the longest flat stride of some back end.

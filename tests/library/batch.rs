@@ -78,7 +78,7 @@ fn wrong_lengths_and_sizes_are_errors() {
     assert_eq!(message(batch.count_pairwise_differences(&Batch::new(1, 3, 2).unwrap())), too_few);
 
     let turned = Board::new(2, 3).unwrap();
-    let wrong_size = "a 2x3 board cannot go with a batch of 3x2";
+    let wrong_size = "a 2x3 board cannot go with one of 3x2";
     assert_eq!(message(batch.set_board(0, &turned)), wrong_size);
     assert_eq!(message(batch.count_differences(&turned)), wrong_size);
     assert_eq!(message(batch.board(2)), "there is no board 2 in a batch of 2");

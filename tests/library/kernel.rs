@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lifebits::{Backend, Board, Edges, Rule, Stepper, Tuning, reference};
 
-use crate::checks::step::{Case, Run, check};
+use crate::checks::step::{Case, Padding, Run, check};
 use crate::checks::{cases, step};
 
 const EDGES: [Edges; 2] = [Edges::Dead, Edges::Torus];
@@ -29,13 +29,19 @@ fn check_size(tuning: Tuning, threads: usize, width: usize, height: usize, calls
     let run = Run {
         start,
         calls: calls.to_vec(),
-        offset: 1,
-        gap: width % 3,
-        junk: 0x9e37_79b9_7f4a_7c15,
+        padding: Padding { offset: 1, gap: width % 3, junk: 0x9e37_79b9_7f4a_7c15 },
     };
     for rule in [Rule::CONWAY, "B0357/S1358".parse().unwrap()] {
         for edges in EDGES {
-            check(&Case { rule, edges, tuning, threads, runs: vec![run.clone()], batch: None });
+            check(&Case {
+                rule,
+                edges,
+                tuning,
+                threads,
+                runs: vec![run.clone()],
+                batch: None,
+                cellwise: None,
+            });
         }
     }
 }
@@ -128,9 +134,21 @@ fn windows_of_a_wider_image_around_the_most_that_is_gathered() {
     for (width, gap) in [(25, 1), (100, 6), (100, 7), (500, 16), (500, 17)] {
         for height in around([512 / usize::div_ceil(width, 64)]) {
             let start = Board::soup(width, height, 0, 0.4).unwrap();
-            let runs = vec![Run { start, calls: vec![1, 2], offset: 0, gap, junk: u64::MAX }];
+            let runs = vec![Run {
+                start,
+                calls: vec![1, 2],
+                padding: Padding { offset: 0, gap, junk: u64::MAX },
+            }];
             let (rule, edges) = (Rule::CONWAY, EDGES[height % 2]);
-            check(&Case { rule, edges, tuning: flat(usize::MAX), threads: 1, runs, batch: None });
+            check(&Case {
+                rule,
+                edges,
+                tuning: flat(usize::MAX),
+                threads: 1,
+                runs,
+                batch: None,
+                cellwise: None,
+            });
         }
     }
 }
@@ -206,7 +224,7 @@ fn batches_of_areas_around_each_vector_and_past_the_largest_slice() {
         let batch = Some(step::batch::Run { starts, count, order: 1, calls: vec![1, 2] });
         let (rule, edges) = (rules[index % 3], EDGES[index % 2]);
         let tuning = Tuning { updates_per_thread: 1, ..Tuning::default() };
-        check(&Case { rule, edges, tuning, threads: 3, runs: Vec::new(), batch });
+        check(&Case { rule, edges, tuning, threads: 3, runs: Vec::new(), batch, cellwise: None });
     }
 }
 
@@ -326,6 +344,31 @@ mod guard_pages {
                                 assert_eq!(board, expected, "{backend:?}, {edges:?}");
                             }
                         }
+                    }
+                }
+            }
+        });
+    }
+
+    #[test]
+    fn counting_and_pasting_do_not_read_past_either_end() {
+        with_guarded_words(1, |words| {
+            for width in around((1..=18).map(|words| 64 * words)) {
+                let (soup, stride) = (Board::soup(width, 3, 0, 0.5).unwrap(), width.div_ceil(64));
+                for offset in [0, words.len() - 3 * stride] {
+                    let words = &mut words[offset..][..3 * stride];
+                    let mut board = Board::from_words(words, width, 3, stride).unwrap();
+                    for backend in Backend::under_test() {
+                        backend.as_best(|| {
+                            board.paste(&soup, 0, 0);
+                            assert_eq!(board.count_differences(&soup), 0);
+                            for x in [-5, 5] {
+                                assert_eq!(
+                                    board.window(x, 0, width, 3),
+                                    soup.window(x, 0, width, 3)
+                                );
+                            }
+                        });
                     }
                 }
             }

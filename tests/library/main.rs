@@ -5,6 +5,7 @@ mod checks;
 
 mod batch;
 mod board;
+mod cellwise;
 #[cfg(feature = "census")]
 mod census;
 mod edges;

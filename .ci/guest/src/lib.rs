@@ -42,7 +42,8 @@ fn chosen_cases() -> impl Iterator<Item = step::Case> {
             let starts = vec![start.clone(), Board::new(width, height).unwrap()];
             let batch = step::batch::Run { starts, count, order: 0, calls: vec![1] };
             let batch = (tuning.stack_below_width == usize::MAX).then_some(batch);
-            let run = step::Run { start, calls: vec![1, 2], offset: 1, gap: width % 3, junk: !289 };
+            let padding = step::Padding { offset: 1, gap: width % 3, junk: !289 };
+            let run = step::Run { start, calls: vec![1, 2], padding };
             let general = "B0357/S1358".parse().unwrap();
             [Rule::CONWAY, general]
                 .into_iter()
@@ -54,6 +55,7 @@ fn chosen_cases() -> impl Iterator<Item = step::Case> {
                     threads: 1,
                     runs: vec![run.clone()],
                     batch: batch.clone(),
+                    cellwise: None,
                 })
         },
     )

@@ -23,6 +23,12 @@ fn call_apart<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// The set bits of each number below 16, as a byte each, in every 128 bits of a vector.
+pub const ONES_IN_NIBBLE: [u64; 8] = {
+    let (low, high) = (0x0302_0201_0201_0100, 0x0403_0302_0302_0201);
+    [low, high, low, high, low, high, low, high]
+};
+
 /// Lanes 0, 2, 1, 3.
 const SWAP_MIDDLE: i32 = 0b11_01_10_00;
 
@@ -68,6 +74,7 @@ unsafe impl Vector for Avx2 {
         or(self, other: Self) = _mm256_or_si256(self.0, other.0);
         xor(self, other: Self) = _mm256_xor_si256(self.0, other.0);
         and_not(self, other: Self) = _mm256_andnot_si256(other.0, self.0);
+        add(self, other: Self) = _mm256_add_epi64(self.0, other.0);
         shl(self, bits: usize) = _mm256_sll_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
         shr(self, bits: usize) = _mm256_srl_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
     }
@@ -105,6 +112,22 @@ unsafe impl Vector for Avx2 {
             let odd = _mm256_permute4x64_epi64::<SWAP_MIDDLE>(odd);
             [Self(_mm256_unpacklo_epi64(even, odd)), Self(_mm256_unpackhi_epi64(even, odd))]
         }
+    }
+
+    /// A table gives the count of each half of a byte, and the bytes of each lane are summed.
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        let (table, low) = (Self::load(&ONES_IN_NIBBLE).0, Self::splat(0x0f0f_0f0f_0f0f_0f0f));
+        unsafe {
+            let in_low = _mm256_shuffle_epi8(table, self.and(low).0);
+            let in_high = _mm256_shuffle_epi8(table, self.shr(4).and(low).0);
+            Self(_mm256_sad_epu8(_mm256_add_epi8(in_low, in_high), Self::splat(0).0))
+        }
+    }
+
+    #[inline(always)]
+    fn pack_halves(self) -> u64 {
+        unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(self.shl(31).0)) as u64 }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use core::arch::x86_64::*;
 
+use super::avx2::ONES_IN_NIBBLE;
 use crate::kernel::circuit::{Circuit, Job, Length};
 use crate::kernel::vector::{Gates, Lines, Vector};
 use crate::word::WORD;
@@ -67,6 +68,7 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
         or(self, other: Self) = _mm512_or_si512(self.0, other.0);
         xor(self, other: Self) = _mm512_xor_si512(self.0, other.0);
         and_not(self, other: Self) = _mm512_andnot_si512(other.0, self.0);
+        add(self, other: Self) = _mm512_add_epi64(self.0, other.0);
         shl(self, bits: usize) = _mm512_sll_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
         shr(self, bits: usize) = _mm512_srl_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
         lanes_up(self, before: Self) = _mm512_alignr_epi64::<7>(self.0, before.0);
@@ -98,6 +100,22 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+
+    /// A table gives the count of each half of a byte, and the bytes of each lane are summed.
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        let (table, low) = (Self::load(&ONES_IN_NIBBLE).0, Self::splat(0x0f0f_0f0f_0f0f_0f0f));
+        unsafe {
+            let in_low = _mm512_shuffle_epi8(table, self.and(low).0);
+            let in_high = _mm512_shuffle_epi8(table, self.shr(4).and(low).0);
+            Self(_mm512_sad_epu8(_mm512_add_epi8(in_low, in_high), Self::splat(0).0))
+        }
+    }
+
+    #[inline(always)]
+    fn pack_halves(self) -> u64 {
+        unsafe { _mm512_test_epi32_mask(self.0, self.0).into() }
     }
 
     #[inline(always)]

@@ -36,6 +36,15 @@ use super::vector::{Vector, VectorJob};
 use crate::cpu::Isa;
 use crate::error::Error;
 
+#[cfg(feature = "_testing")]
+extern crate std;
+
+#[cfg(feature = "_testing")]
+std::thread_local! {
+    /// What [`Backend::best`] gives on this thread, within [`Backend::as_best`].
+    static STAND_IN: core::cell::Cell<Option<Backend>> = const { core::cell::Cell::new(None) };
+}
+
 /// An instruction set that this CPU can run. Results never depend on it.
 ///
 /// The names are `avx512`, `avx2`, `sse2`, `neon`, `simd128` and `portable`. A value comes only
@@ -61,6 +70,10 @@ impl Backend {
     /// assert_eq!(Backend::available().next(), Some(Backend::best()));
     /// ```
     pub fn best() -> Backend {
+        #[cfg(feature = "_testing")]
+        if let Some(backend) = STAND_IN.get() {
+            return backend;
+        }
         Backend::available().next().unwrap_or(Backend(Isa::Portable))
     }
 
@@ -78,6 +91,15 @@ impl Backend {
     #[doc(hidden)]
     pub fn under_test() -> impl Iterator<Item = Backend> {
         Isa::detected().chain([Isa::Model]).map(Backend)
+    }
+
+    /// Does `work` as if this were the best back end, which is the one that a board's methods use.
+    #[cfg(feature = "_testing")]
+    #[doc(hidden)]
+    pub fn as_best<T>(self, work: impl FnOnce() -> T) -> T {
+        let (before, result) = (STAND_IN.replace(Some(self)), work());
+        STAND_IN.set(before);
+        result
     }
 
     /// The name that it parses from and prints as.

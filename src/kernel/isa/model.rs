@@ -55,6 +55,10 @@ unsafe impl Vector for Model {
         self.combine(other, |a, b| a & !b)
     }
 
+    fn add(self, other: Self) -> Self {
+        self.combine(other, u64::wrapping_add)
+    }
+
     fn shl(self, bits: usize) -> Self {
         self.combine(self, |word, _| word << bits)
     }

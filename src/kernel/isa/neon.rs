@@ -26,8 +26,10 @@ unsafe impl Vector for Neon {
         or(self, other: Self) = vorrq_u64(self.0, other.0);
         xor(self, other: Self) = veorq_u64(self.0, other.0);
         and_not(self, other: Self) = vbicq_u64(self.0, other.0);
+        add(self, other: Self) = vaddq_u64(self.0, other.0);
         shl(self, bits: usize) = vshlq_u64(self.0, vdupq_n_s64(bits as i64));
         shr(self, bits: usize) = vshlq_u64(self.0, vdupq_n_s64(-(bits as i64)));
+        count_ones(self) = vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u64(self.0)))));
         lanes_up(self, before: Self) = vextq_u64::<1>(before.0, self.0);
         lanes_down(self, after: Self) = after.lanes_up(self).0;
     }

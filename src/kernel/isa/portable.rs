@@ -20,6 +20,7 @@ unsafe impl Vector for Word {
         or(self, other: Self) = self.0 | other.0;
         xor(self, other: Self) = self.0 ^ other.0;
         and_not(self, other: Self) = self.0 & !other.0;
+        add(self, other: Self) = self.0.wrapping_add(other.0);
         shl(self, bits: usize) = self.0 << bits;
         shr(self, bits: usize) = self.0 >> bits;
         lanes_up(self, before: Self) = before.0;

@@ -22,6 +22,7 @@ unsafe impl Vector for Simd128 {
         or(self, other: Self) = v128_or(self.0, other.0);
         xor(self, other: Self) = v128_xor(self.0, other.0);
         and_not(self, other: Self) = v128_andnot(self.0, other.0);
+        add(self, other: Self) = u64x2_add(self.0, other.0);
         shl(self, bits: usize) = u64x2_shl(self.0, bits as u32);
         shr(self, bits: usize) = u64x2_shr(self.0, bits as u32);
         lanes_up(self, before: Self) = u64x2_shuffle::<1, 2>(before.0, self.0);

@@ -23,6 +23,7 @@ unsafe impl Vector for Sse2 {
         or(self, other: Self) = _mm_or_si128(self.0, other.0);
         xor(self, other: Self) = _mm_xor_si128(self.0, other.0);
         and_not(self, other: Self) = _mm_andnot_si128(other.0, self.0);
+        add(self, other: Self) = _mm_add_epi64(self.0, other.0);
         shl(self, bits: usize) = _mm_sll_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
         shr(self, bits: usize) = _mm_srl_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
         lanes_down(self, after: Self) = after.lanes_up(self).0;
@@ -34,6 +35,11 @@ unsafe impl Vector for Sse2 {
             let (before, this) = (_mm_castsi128_pd(before.0), _mm_castsi128_pd(self.0));
             Self(_mm_castpd_si128(_mm_shuffle_pd::<0b01>(before, this)))
         }
+    }
+
+    #[inline(always)]
+    fn pack_halves(self) -> u64 {
+        unsafe { _mm_movemask_ps(_mm_castsi128_ps(self.shl(31).0)) as u64 }
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@
 use super::column::advance_within_lanes;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::circuit::sum::{Sum, add};
-use crate::kernel::vector::{MAX_LANES, Vector, deinterleave};
+use crate::kernel::vector::{MAX_LANES, Vector, deinterleave, lanes_of};
 use crate::word::{WORD, low_bits};
 
 /// The most generations in a visit. A tile sleeps if a visit leaves it as it was, so 6 lets still
@@ -64,13 +64,6 @@ pub fn advance<V: Vector>(circuit: &AnyCircuit, column: &mut Column<V>, later: u
 #[inline(always)]
 pub fn own_rows<V>(column: &Column<V>) -> &[V] {
     &column[HALO..HALO + HEIGHT]
-}
-
-#[inline(always)]
-pub fn lanes_of<V: Vector>(vector: V) -> [u64; MAX_LANES] {
-    let mut lanes = [0; MAX_LANES];
-    vector.store(&mut lanes);
-    lanes
 }
 
 /// Writes the bits `own` of each lane's rows to a tile of its own.

@@ -13,10 +13,10 @@ use super::tiling::TileIndex;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::lanes::column::LaneJob;
 use crate::kernel::lanes::tile::{
-    self, Column, Directions, HALO, HEIGHT, Populations, REACH, TileRows, lanes_of, own_rows,
-    recount, tiles_within,
+    self, Column, Directions, HALO, HEIGHT, Populations, REACH, TileRows, own_rows, recount,
+    tiles_within,
 };
-use crate::kernel::vector::{MAX_LANES, Vector};
+use crate::kernel::vector::{MAX_LANES, Vector, lanes_of};
 use crate::word::low_bits;
 
 /// A tile, and the cells of it that are to be flipped.
