@@ -30,7 +30,7 @@ function timePackage() {
 let [wasm, native] = [0, 0];
 for (let round = 0; round < rounds; round++) {
   wasm = Math.max(wasm, timePackage());
-  native = Math.max(native, report(`bench --size ${size} --backend sse2`).gcups);
+  native = Math.max(native, report(`bench --size ${size} -g ${GENERATIONS} --backend sse2`).gcups);
 }
 const kilobytes = (name) =>
   Math.ceil(gzipSync(readFileSync(new URL(name, import.meta.url))).length / 1000);

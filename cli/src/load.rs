@@ -85,10 +85,14 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn backend(&self) -> Result<Backend> {
-        match self.backend.as_deref().map_or(Ok(Backend::best()), str::parse) {
-            Err(error @ lifebits::Error::UnknownBackend(_)) => Err(usage(error)),
-            backend => Ok(backend?),
-        }
+        self.backend.as_deref().map_or(Ok(Backend::best()), find_backend)
+    }
+}
+
+pub fn find_backend(name: &str) -> Result<Backend> {
+    match name.parse() {
+        Err(error @ lifebits::Error::UnknownBackend(_)) => Err(usage(error)),
+        backend => Ok(backend?),
     }
 }
 

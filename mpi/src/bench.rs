@@ -1,8 +1,8 @@
 //! `lifebits-mpi bench`: the table of `lifebits bench`, for boards that the ranks share.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use lifebits::world::{Options, Strip};
-use lifebits_cli::bench;
+use lifebits_cli::bench::{self, Setup};
 use lifebits_cli::console::usage;
 use lifebits_cli::units::Size;
 
@@ -30,35 +30,33 @@ pub struct Args {
     sharing: member::Args,
 }
 
-/// The leader announces each board's size and threads, and this after the last. No board is so small.
-const NO_MORE: [u64; 3] = [0; 3];
+/// The leader announces the index of each setup, and this after the last.
+const NO_MORE: [u64; 1] = [u64::MAX];
 
 pub fn main(ranks: &Ranks, args: &Args) -> Result<()> {
     if args.bench.count.is_some() {
         return Err(usage("--count times a batch, which ranks do not share; use `lifebits bench`"));
     }
-    let join = |numbers: [u64; 3]| {
-        Member::new(ranks, make_soup(ranks, args, numbers.map(|it| it as usize)))
-    };
+    let join = |[index]: [u64; 1]| Member::new(ranks, make_soup(ranks, args, index as usize));
     if !ranks.is_leader() {
-        let sizes = std::iter::repeat_with(|| ranks.numbers_of_leader(NO_MORE));
-        sizes.take_while(|&size| size != NO_MORE).flat_map(join).for_each(Member::follow);
+        let indices = std::iter::repeat_with(|| ranks.numbers_of_leader(NO_MORE));
+        indices.take_while(|&index| index != NO_MORE).flat_map(join).for_each(Member::follow);
         return Ok(());
     }
-    let timed =
-        bench::time_rows(&args.bench, Some(ranks.count()), |Size { width, height }, threads| {
-            join(ranks.numbers_of_leader([width, height, threads].map(|it| it as u64)))
-                .map(Leader::new)
-        });
+    let timed = bench::time_rows(&args.bench, Some(ranks.count()), |index, _| {
+        join(ranks.numbers_of_leader([index as u64])).map(Leader::new)
+    });
     ranks.numbers_of_leader(NO_MORE);
     timed
 }
 
-fn make_soup(ranks: &Ranks, args: &Args, [width, height, threads]: [usize; 3]) -> Result<Strip> {
-    let bench::Args { rule, edges, ref engine, .. } = args.bench;
+fn make_soup(ranks: &Ranks, args: &Args, index: usize) -> Result<Strip> {
+    let Setup { rule, backend, size: Size { width, height }, threads } =
+        *args.bench.setups()?.get(index).context("it has other flags than rank 0")?;
     let limit = args.bench.memory_limit();
-    let options = Options::new().with_rule(rule).with_topology(edges).with_threads(threads);
-    let options = options.with_backend(engine.backend()?).with_memory_limit(limit.bytes);
+    let options = Options::new().with_rule(rule).with_topology(args.bench.edges);
+    let options =
+        options.with_threads(threads).with_backend(backend).with_memory_limit(limit.bytes);
     let strip = options.soup_strip(args.sharing.share(ranks), width, height, 0, 0.5);
     strip.map_err(|error| explain(error.into(), limit))
 }

@@ -276,7 +276,8 @@ fn help_and_the_summary_are_printed_once() {
 
 #[test]
 fn bench_prints_a_row_for_each_size() {
-    let rows = Folder::new().succeed(2, "bench --size 300x201 --size 70x3 --edges torus --json");
+    let rows =
+        Folder::new().succeed(2, "bench --size 300x201 --size 70x3 -g 64 --edges torus --json");
     let rows: Vec<Value> = rows.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
     assert_eq!([&rows[0]["size"], &rows[1]["size"]], [&json!([300, 201]), &json!([70, 3])]);
     assert!(rows.iter().all(|row| row["ranks"] == 2 && row["gcups"].as_f64().unwrap() > 0.0));

@@ -10,14 +10,18 @@ use super::soups::Subject;
 const TIME_PER_ROW: Duration = Duration::from_secs(1);
 /// Work is timed in runs at least this long, so that the clock's own cost does not show.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(5);
+/// Other work on the machine can spoil any one sample, and a spoiled limit would flatter the calls.
+const FEWEST_SAMPLES: usize = 3;
 
-/// All in Gcups.
+/// The speeds are in Gcups.
 #[derive(Default)]
 pub struct Speeds {
     pub best: f64,
     pub median: f64,
     /// The lower of the two limits, and its name.
     pub limit: Option<(f64, &'static str)>,
+    /// Of the calls, and as many of each limit.
+    pub samples: usize,
 }
 
 /// Times calls of so many `generations` on a subject of so many `cells`.
@@ -25,7 +29,7 @@ pub fn measure(subject: &mut impl Subject, cells: f64, generations: u64) -> Resu
     let (updates, threads) = (cells * generations as f64, subject.threads_for(generations));
     let [mut calls, mut gates, mut passes] = [(); 3].map(|()| Samples::new());
     let start = Instant::now();
-    while calls.gcups.is_empty() || start.elapsed() < TIME_PER_ROW {
+    while calls.gcups.len() < FEWEST_SAMPLES || start.elapsed() < TIME_PER_ROW {
         calls.take(|times| {
             (0..times).try_for_each(|_| subject.step(generations))?;
             Ok(updates * times as f64)
@@ -45,6 +49,7 @@ pub fn measure(subject: &mut impl Subject, cells: f64, generations: u64) -> Resu
         best: calls.gcups[last],
         median: calls.gcups[last / 2],
         limit: gates.best().zip(passes.best()).map(lower),
+        samples: calls.gcups.len(),
     })
 }
 

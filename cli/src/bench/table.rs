@@ -3,16 +3,15 @@
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
-use lifebits::Backend;
 use serde_json::{Value, json};
 
-use super::args::Args;
+use super::args::{Args, Setup};
 use super::measure::Speeds;
 use crate::units::{Size, plural};
 
 #[derive(Default)]
 pub struct Row {
-    pub size: Size,
+    pub setup: Setup,
     pub generations: u64,
     /// Those that step it, which may be fewer than were allowed.
     pub threads: usize,
@@ -21,19 +20,19 @@ pub struct Row {
 
 pub struct Table<'a> {
     args: &'a Args,
-    cpu: String,
-    backend: Backend,
     ranks: Option<usize>,
+    pub cpu: String,
+    pub rows: Vec<Row>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(args: &'a Args, backend: Backend, ranks: Option<usize>) -> Self {
+    pub fn new(args: &'a Args, ranks: Option<usize>) -> Self {
         let cpu = cpu_name().filter(|name| !name.is_empty());
-        Self { args, cpu: cpu.unwrap_or(std::env::consts::ARCH.into()), backend, ranks }
+        Self { args, ranks, cpu: cpu.unwrap_or(std::env::consts::ARCH.into()), rows: Vec::new() }
     }
 
     pub fn print_heading(&self) -> io::Result<()> {
-        let (Args { rule, edges, count, .. }, mut out) = (self.args, io::stdout());
+        let mut out = io::stdout();
         if self.args.json {
             return Ok(());
         } else if self.args.csv {
@@ -41,26 +40,41 @@ impl<'a> Table<'a> {
             return writeln!(out, "width,height,{}", keys.join(","));
         }
         writeln!(out, "CPU       {}", self.cpu)?;
-        writeln!(out, "back end  {}", self.backend)?;
         self.ranks.map_or(Ok(()), |ranks| writeln!(out, "ranks     {ranks}"))?;
-        writeln!(out, "work      {rule} soups, {edges} edges")?;
-        count.map_or(Ok(()), |count| writeln!(out, "batch     {}", plural(count, "board")))?;
-        let limit = if self.ranks.is_none() { "  share  of the limit" } else { "" };
-        writeln!(out, "\n{:>13}  a call  threads  best Gcups  median  generations/s{limit}", "size")
+        let batch = |count| writeln!(out, "batch     {}", plural(count, "board"));
+        self.args.count.map_or(Ok(()), batch)
     }
 
-    pub fn print_row(&self, row: &Row) -> io::Result<()> {
-        let Size { width, height } = row.size;
+    /// Prints a row, and keeps it.
+    pub fn add(&mut self, row: Row) -> io::Result<()> {
+        let Size { width, height } = row.setup.size;
         let line = if self.args.json {
             let size = ("size", json!([width, height]));
-            Value::from_iter(self.fields(row).chain([size])).to_string()
+            Value::from_iter(self.fields(&row).chain([size])).to_string()
         } else if self.args.csv {
-            let values = Vec::from_iter(self.fields(row).map(|(_, value)| csv_field(value)));
+            let values = Vec::from_iter(self.fields(&row).map(|(_, value)| csv_field(value)));
             format!("{width},{height},{}", values.join(","))
         } else {
-            for_people(row)
+            self.subheading(row.setup).unwrap_or_default() + &for_people(&row)
         };
+        self.rows.push(row);
         writeln!(io::stdout(), "{line}")
+    }
+
+    /// What people see above the first row of each rule and back end.
+    fn subheading(&self, Setup { rule, backend, .. }: Setup) -> Option<String> {
+        let gap = match self.rows.last() {
+            None => "",
+            Some(Row { setup, .. }) if (setup.rule, setup.backend) == (rule, backend) => {
+                return None;
+            }
+            Some(_) => "\n",
+        };
+        let work =
+            format!("back end  {backend}\nwork      {rule} soups, {} edges", self.args.edges);
+        let columns = "a call  threads  samples  best Gcups  median  generations/s";
+        let limit = if self.ranks.is_none() { "  share  of the limit" } else { "" };
+        Some(format!("{gap}{work}\n\n{:>13}  {columns}{limit}\n", "size"))
     }
 
     /// All the keys of the JSON but `size`, in the order of the CSV's columns.
@@ -71,25 +85,27 @@ impl<'a> Table<'a> {
             ("gcups", row.speeds.best.into()),
             ("median_gcups", row.speeds.median.into()),
             ("limit_gcups", row.speeds.limit.map(|(gcups, _)| gcups).into()),
-            ("rule", self.args.rule.to_string().into()),
+            ("rule", row.setup.rule.to_string().into()),
             ("edges", self.args.edges.to_string().into()),
-            ("backend", self.backend.name().into()),
+            ("backend", row.setup.backend.name().into()),
             ("cpu", self.cpu.as_str().into()),
             ("version", env!("CARGO_PKG_VERSION").into()),
         ];
         let count = self.args.count.map(|count| ("count", count.into()));
-        always.into_iter().chain(count).chain(self.ranks.map(|ranks| ("ranks", ranks.into())))
+        let ranks = self.ranks.map(|ranks| ("ranks", ranks.into()));
+        always.into_iter().chain(count).chain(ranks).chain([("samples", row.speeds.samples.into())])
     }
 }
 
 fn for_people(row: &Row) -> String {
-    let Row { size, generations, threads, speeds: Speeds { best, median, limit } } = row;
+    let Row { setup: Setup { size, .. }, generations, threads, speeds } = row;
+    let Speeds { best, median, limit, samples } = speeds;
     let rate = HumanCount((best * 1e9 / size.cells()).round() as u64).to_string();
     let limit = limit.map_or(String::new(), |(gcups, cause)| {
         format!("  {:>4.0}%  {gcups:>5.0} {cause}", 100.0 * best / gcups)
     });
     format!(
-        "{size:>13}  {generations:>6}  {threads:>7}  {best:>10.1}  {median:>6.1}  {rate:>13}{limit}"
+        "{size:>13}  {generations:>6}  {threads:>7}  {samples:>7}  {best:>10.1}  {median:>6.1}  {rate:>13}{limit}"
     )
 }
 

@@ -5,21 +5,22 @@ use serde_json::{Value, json};
 use crate::Folder;
 
 /// The keys whose values differ from machine to machine.
-const MEASURED: [&str; 4] = ["gcups", "median_gcups", "limit_gcups", "cpu"];
+const MEASURED: [&str; 5] = ["gcups", "median_gcups", "limit_gcups", "cpu", "samples"];
 
 #[test]
-fn json_has_a_line_for_each_size() {
+fn json_has_the_rows_of_the_table() {
     let flags = "--edges torus --rule B36/S23 --backend portable --json";
-    let lines = Folder::new().succeed(&format!("bench --size 300x3 --size 65x200 {flags}"));
+    let lines = Folder::new().succeed(&format!("bench --size 65 {flags}"));
     assert_eq!(lines.lines().count(), 2);
-    for (line, size) in lines.lines().zip([[300, 3], [65, 200]]) {
+    for (line, generations) in lines.lines().zip([1, 64]) {
         let mut row: Value = serde_json::from_str(line).unwrap();
-        let [best, median, limit, cpu] =
+        let [best, median, limit, cpu, samples] =
             MEASURED.map(|key| row.as_object_mut().unwrap().remove(key).unwrap());
         let [best, median, limit] = [best, median, limit].map(|it| it.as_f64().unwrap());
         assert!(0.0 < median && median <= best && 0.0 < limit && cpu.as_str().unwrap() != "");
+        assert!(samples.as_u64().unwrap() >= 3);
         let expected = json!({
-            "size": size, "generations": 64, "backend": "portable", "threads": 1,
+            "size": [65, 65], "generations": generations, "backend": "portable", "threads": 1,
             "rule": "B36/S23", "edges": "torus", "version": env!("CARGO_PKG_VERSION"),
         });
         assert_eq!(row, expected);
@@ -33,7 +34,7 @@ fn csv_has_a_row_for_each_combination() {
     let (header, rows) = text.split_once('\n').unwrap();
     assert_eq!(
         header,
-        "width,height,generations,threads,gcups,median_gcups,limit_gcups,rule,edges,backend,cpu,version"
+        "width,height,generations,threads,gcups,median_gcups,limit_gcups,rule,edges,backend,cpu,version,samples"
     );
     assert_eq!(rows.lines().count(), 4);
     for (row, work) in rows.lines().zip([["40", "1"], ["70", "1"], ["40", "2"], ["70", "2"]]) {
@@ -43,6 +44,28 @@ fn csv_has_a_row_for_each_combination() {
         assert_eq!(fields[7..9], ["B3/S23", "dead"]);
     }
     folder.fail("bench --csv --json", 2, "cannot be used with");
+}
+
+#[test]
+fn rules_and_back_ends_repeat_and_each_is_a_line_of_the_plot() {
+    let (folder, best) = (Folder::new(), lifebits::Backend::best());
+    let flags = format!("--rule B36/S23 --rule B2-a/S12 --backend {best} --backend portable");
+    let table = folder.succeed(&format!("bench --size 70x9 -g 2 {flags} --plot a.svg"));
+    let svg = std::fs::read_to_string(folder.path("a.svg")).unwrap();
+    assert!(svg.starts_with("<svg") && svg.contains("70x9") && svg.ends_with("</svg>\n"), "{svg}");
+    let mut parts = table.split("back end  ").skip(1);
+    for rule in ["B36/S23", "B2-a/S12"] {
+        for backend in [best.name(), "portable"] {
+            let part = parts.next().unwrap();
+            assert!(part.starts_with(&format!("{backend}\nwork      {rule} ")), "{table}");
+            assert_eq!(part.matches(" 70x9 ").count(), 1);
+            assert!(svg.contains(&format!("2 generations a call, {rule}, {backend}, 1 thread")));
+        }
+    }
+    folder.fail("bench --plot a.png", 2, ".svg");
+    folder.fail("bench --plot missing/a.svg", 1, "cannot write missing/a.svg");
+    folder.fail("bench --backend portable --backend mmx", 2, "mmx");
+    folder.fail("bench --size 64y", 2, "WxH");
 }
 
 #[test]
@@ -68,7 +91,7 @@ fn the_table_leaves_out_what_memory_cannot_hold() {
 #[test]
 fn a_count_times_a_batch() {
     let folder = Folder::new();
-    let line = folder.succeed("bench --size 25x24 --count 1e3 --edges torus --json");
+    let line = folder.succeed("bench --size 25x24 --count 1e3 -g 64 --edges torus --json");
     let row: Value = serde_json::from_str(&line).unwrap();
     assert_eq!((&row["count"], &row["size"]), (&json!(1000), &json!([25, 24])));
     assert!(row["gcups"].as_f64().unwrap() > 0.0);
