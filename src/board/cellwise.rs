@@ -2,7 +2,7 @@
 //! compiled in this crate, with this crate's profile.
 
 use super::Board;
-use crate::kernel::cellwise::blend::{KeepWhere, Replace};
+use crate::kernel::cellwise::blend::{Replace, TakeWhere};
 use crate::kernel::cellwise::count::CountOdd;
 use crate::kernel::cellwise::{Area, Cellwise, Operand};
 use crate::kernel::isa::Backend;
@@ -48,12 +48,11 @@ impl Board<&mut [u64]> {
         Backend::best().run_without_circuit(Replace { board, if_dead, if_alive });
     }
 
-    /// Keeps its cells where `mask` is alive, and elsewhere takes those of `other`. All three have
-    /// one size.
+    /// Takes the cells of `other` where `mask` is alive. All three have one size.
     #[inline(never)]
-    pub(crate) fn keep_where(self, backend: Backend, mask: Board<&[u64]>, other: Board<&[u64]>) {
+    pub(crate) fn take_where(self, backend: Backend, mask: Board<&[u64]>, other: Board<&[u64]>) {
         let (area, inputs) = (self.area(), [mask.into_operand(), other.into_operand()]);
         let boards = Cellwise { area, outputs: [self.into_operand()], inputs };
-        backend.run_without_circuit(KeepWhere(boards));
+        backend.run_without_circuit(TakeWhere(boards));
     }
 }

@@ -8,6 +8,10 @@
 use super::vector::{MAX_LANES, Vector, VectorJob, lanes_of};
 use crate::word::WORD;
 
+/// The digits between two looks at whether any cell is undecided. Two rounds nearly always do, so that
+/// branch is predictable. The random cells depend on this number.
+const ROUND: usize = 6;
+
 /// Eight of xoshiro256++, as a word of each for each of the four words of its state.
 pub struct Generators([[u64; MAX_LANES]; 4]);
 
@@ -39,18 +43,27 @@ impl VectorJob for Draw<'_> {
         for (part, state) in states[..parts].iter_mut().enumerate() {
             unroll!(at in [0, 1, 2, 3] { state[at] = V::load(&self.generators.0[at][part * V::LANES..]) });
         }
+        // The zeros after the last 1 would decide only dead cells.
+        let (mut digits, len) = ([0; WORD], WORD - self.digits.trailing_zeros() as usize);
+        for (at, digit) in digits[..len].iter_mut().enumerate() {
+            *digit = (self.digits << at >> (WORD - 1)).wrapping_neg();
+        }
         for group in self.groups {
             let (mut alive, mut undecided) = ([none; MAX_LANES], [V::splat(!0); MAX_LANES]);
-            let (mut digits, mut any_undecided) = (self.digits, undecided[0]);
-            while digits != 0 && lanes_of(any_undecided).iter().fold(0, |any, lane| any | lane) != 0
-            {
-                let digit = V::splat((digits >> (WORD - 1)).wrapping_neg());
-                (digits, any_undecided) = (digits << 1, none);
-                for part in 0..parts {
-                    let decided = undecided[part].and(next(&mut states[part]));
-                    alive[part] = alive[part].or(decided.and(digit));
-                    undecided[part] = undecided[part].xor(decided);
-                    any_undecided = any_undecided.or(undecided[part]);
+            for round in digits[..len].chunks(ROUND) {
+                for &digit in round {
+                    for part in 0..parts {
+                        let decided = undecided[part].and(next(&mut states[part]));
+                        alive[part] = alive[part].or(decided.and(V::splat(digit)));
+                        undecided[part] = undecided[part].xor(decided);
+                    }
+                }
+                let mut any_undecided = none;
+                for &undecided in &undecided[..parts] {
+                    any_undecided = any_undecided.or(undecided);
+                }
+                if lanes_of(any_undecided).iter().fold(0, |any, lane| any | lane) == 0 {
+                    break;
                 }
             }
             for (part, alive) in alive[..parts].iter().enumerate() {

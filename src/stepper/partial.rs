@@ -1,21 +1,32 @@
 //! Generations in which only some cells are updated: those of a mask, or those that chance picks.
 //!
-//! The board is copied and stepped as a whole, and then the other cells are put back from the copy.
-//! So every rule, kind of edges and method of the kernel serves as it is.
+//! A copy of the board is stepped as a whole, and the board then takes from it the cells that are
+//! updated. So every rule, kind of edges and method of the kernel serves as it is. A large board goes
+//! through a small copy a *slab* at a time, so that it crosses memory only once.
+//!
+//! ```text
+//!   ..........  the old last row of the slab before, which the board no longer has
+//!   ##########
+//!   ##########  the slab
+//!   ..........  the row after it
+//! ```
 
 use rand::Rng;
 
 use super::Stepper;
+use super::batch::UPDATES_BETWEEN_POLLS;
 use crate::batch::Batch;
 use crate::board::owned::{LINE, Owned};
 use crate::board::soup::binary_digits;
 use crate::board::stamp::Blend;
 use crate::board::{Board, owned_stride};
 use crate::error::Error;
+use crate::geometry::Edges;
 use crate::kernel::chance::{Draw, Generators};
+use crate::kernel::isa::Backend;
 use crate::word::words_for;
 
-/// With the random cells and the copies, a generation takes about as long as this many plain ones.
+/// With the random cells and the copy, a generation takes about as long as this many plain ones.
 const COST_FACTOR: u64 = 8;
 
 type View<'a> = Board<&'a mut [u64]>;
@@ -24,7 +35,7 @@ impl Stepper {
     /// Advances only the cells that are alive in `mask`. Each other cell keeps its state, and still
     /// counts as a neighbour.
     ///
-    /// The stepper keeps a copy of the board as scratch, and computes every cell even if it
+    /// The stepper keeps up to a copy of the board as scratch, and computes every cell even if it
     /// [skips](Stepper::with_skipping).
     ///
     /// # Errors
@@ -46,7 +57,9 @@ impl Stepper {
         mask: &Board<T>,
         generations: u64,
     ) -> Result<(), Error> {
-        check_size(mask.size(), board.size())?;
+        if mask.size() != board.size() {
+            return Err(Error::WrongSize { found: mask.size(), needed: board.size() });
+        }
         self.step_partly(board.view_mut(), Some(mask.view()), None, generations)
     }
 
@@ -58,7 +71,7 @@ impl Stepper {
     /// The cells that are updated depend only on its state, `alpha` and the board's size: not on the
     /// cells, the back end, the threads or how the generations are split into calls.
     ///
-    /// The stepper keeps two copies of the board as scratch, and computes every cell even if it
+    /// The stepper keeps up to two copies of the board as scratch, and computes every cell even if it
     /// [skips](Stepper::with_skipping).
     ///
     /// # Errors
@@ -90,7 +103,7 @@ impl Stepper {
     /// `alpha` and the `rng` of [`step_by_chance`](Stepper::step_by_chance).
     ///
     /// The mask has one board for all, or one for each. Each board has random cells of its own,
-    /// which depend on the size of the batch too. Only large boards use threads.
+    /// which depend on the size of the batch too. The boards do not share out threads.
     ///
     /// # Errors
     /// [`Error::WrongBoardCount`], and those of the three methods.
@@ -128,18 +141,13 @@ impl Stepper {
         if board.occupied_rows().is_empty() {
             return Ok(());
         }
-        self.prepare(board.width(), board.height())?;
-        let mut copies = self.take_copies(board.size(), chance.is_some())?;
-        for generation in 0..generations {
-            // What a mask leaves out never changes, so one copy serves all generations.
-            if generation == 0 || chance.is_some() {
-                copies.save(self, &board);
-            }
-            self.step_densely(board.view_mut(), 1);
+        let mut copy = self.prepare_copy(board.size(), chance.is_some())?;
+        for _ in 0..generations {
             let mut draws = chance.as_mut().map(Chance::next_generation);
-            copies.put_back(self, board.view_mut(), mask.clone(), draws.as_mut());
+            let step = &mut |slab: View<'_>| self.step_densely(slab, 1);
+            copy.advance(board.view_mut(), mask.clone(), draws.as_mut(), step);
         }
-        self.snapshots = copies.0;
+        self.snapshots = copy.room;
         Ok(())
     }
 
@@ -158,39 +166,64 @@ impl Stepper {
         if batch.blocks().len() == 0 {
             return Ok(());
         }
-        self.prepare_blocks(&layout)?;
-        let mut copies = self.take_copies(layout.block_size(), chance.is_some())?;
+        let mut copy = if layout.is_sliced {
+            self.prepare_blocks(&layout)?;
+            self.take_copy(layout.block_size(), 0, chance.is_some())?
+        } else {
+            self.prepare_copy(layout.block_size(), chance.is_some())?
+        };
         let cost = self.block_cost(&layout).saturating_mul(COST_FACTOR * layout.blocks() as u64);
-        let (at_a_time, mut done) = ((super::batch::UPDATES_BETWEEN_POLLS / cost).max(1), 0);
+        let (at_a_time, mut done) = ((UPDATES_BETWEEN_POLLS / cost).max(1), 0);
         while done < generations && (done == 0 || done % at_a_time != 0 || go_on(done)) {
             let mut draws = chance.as_mut().map(Chance::next_generation);
             let mut masks = mask.iter().flat_map(|it| it.chunks(layout.block_words)).cycle();
             for (index, block) in batch.blocks_mut().enumerate() {
-                copies.save(self, &layout.block_as_board(&mut *block));
-                self.step_block(&layout, block, layout.boards_in(index), 1);
+                let step = &mut |slab: View<'_>| match layout.is_sliced {
+                    true => {
+                        let block = &mut slab.into_words()[..layout.block_words];
+                        self.step_block(&layout, block, layout.boards_in(index), 1);
+                    }
+                    false => self.step_densely(slab, 1),
+                };
                 let mask = masks.next().map(|mask| layout.block_as_board(mask));
-                copies.put_back(self, layout.block_as_board(block), mask, draws.as_mut());
+                copy.advance(layout.block_as_board(block), mask, draws.as_mut(), step);
             }
             done += 1;
         }
-        self.snapshots = copies.0;
+        self.snapshots = copy.room;
         if done == generations { Ok(()) } else { Err(Error::Interrupted) }
     }
 
-    fn take_copies(&mut self, size: (usize, usize), draws: bool) -> Result<Copies, Error> {
-        let ((width, height), [old, picked]) = (size, &mut self.snapshots);
-        let bytes = Board::bytes_needed(width, height).ok_or(Error::TooLarge { width, height })?;
-        old.grow(bytes / size_of::<u64>())?;
+    /// Cuts a board that has cells into slabs, and makes the plans to step their copy.
+    fn prepare_copy(&mut self, size: (usize, usize), draws: bool) -> Result<SlabCopy, Error> {
+        let (width, height) = size;
+        let slabs =
+            height.div_ceil((self.tuning.stack_words / 2).div_ceil(words_for(width)).max(1));
+        // Each slab draws whole groups of words, so the cuts do not change the random cells.
+        let rows = height.div_ceil(slabs).next_multiple_of(LINE);
+        let is_cut = rows < height
+            && matches!(self.edges, Edges::Dead | Edges::Torus)
+            && self.threads_for(width, height, 1) == 1;
+        let (rows, halo) = if is_cut { (rows, 1) } else { (height, 0) };
+        self.prepare(width, rows + 2 * halo)?;
+        self.take_copy((width, rows), halo, draws)
+    }
+
+    fn take_copy(
+        &mut self,
+        size: (usize, usize),
+        halo: usize,
+        draws: bool,
+    ) -> Result<SlabCopy, Error> {
+        let ((width, rows), [cells, picked]) = (size, &mut self.snapshots);
+        cells.grow(owned_stride(width).saturating_mul(rows + 3 * halo))?;
         picked.grow(if draws { random_words(size) } else { 0 })?;
-        Ok(Copies(core::mem::take(&mut self.snapshots)))
+        let (backend, wraps) = (self.backend, self.edges == Edges::Torus);
+        Ok(SlabCopy { room: core::mem::take(&mut self.snapshots), rows, halo, wraps, backend })
     }
 }
 
-fn check_size(found: (usize, usize), needed: (usize, usize)) -> Result<(), Error> {
-    if found == needed { Ok(()) } else { Err(Error::WrongSize { found, needed }) }
-}
-
-/// The words that are drawn for a board: its rows without gaps, in whole groups.
+/// The words that are drawn for a slab: its rows without gaps, in whole groups.
 fn random_words((width, height): (usize, usize)) -> usize {
     (words_for(width) * height).next_multiple_of(LINE)
 }
@@ -215,36 +248,72 @@ impl<'a> Chance<'a> {
     }
 }
 
-/// Room for a board's old cells, and for the cells that chance has picked.
-struct Copies([Owned; 2]);
+/// Where a board is stepped, a slab at a time.
+struct SlabCopy {
+    /// For the slab, its halos and the row below the board; and for the cells that chance picks.
+    room: [Owned; 2],
+    /// The rows in each slab but the last.
+    rows: usize,
+    /// The rows in each halo: 1, or 0 if the slab is the whole board.
+    halo: usize,
+    /// Whether the top of the board meets its bottom.
+    wraps: bool,
+    backend: Backend,
+}
 
-impl Copies {
-    fn save(&mut self, stepper: &Stepper, board: &View<'_>) {
-        let mut old = laid_out(self.0[0].as_mut(), board, owned_stride(board.width()));
-        old.blend_on(stepper.backend, &board.view(), (0, 0), Blend::Copy);
-    }
-
-    /// Gives their saved state to the cells that are outside the mask, or that are not drawn.
-    fn put_back(
+impl SlabCopy {
+    /// One generation of the cells that are in the mask, and that are drawn. `step` advances the copy.
+    fn advance(
         &mut self,
-        stepper: &Stepper,
-        board: View<'_>,
+        mut board: View<'_>,
         mask: Option<Board<&[u64]>>,
-        draws: Option<&mut (u64, Generators)>,
+        mut draws: Option<&mut (u64, Generators)>,
+        step: &mut dyn FnMut(View<'_>),
     ) {
-        let (backend, [old, picked]) = (stepper.backend, &mut self.0);
-        let old = laid_out(old.as_ref(), &board, owned_stride(board.width()));
-        let Some(&mut (digits, ref mut generators)) = draws else {
-            return mask.map_or((), |mask| board.keep_where(backend, mask, old));
-        };
-        let words = &mut picked.as_mut()[..random_words(board.size())];
-        backend.run_without_circuit(Draw { generators, digits, groups: words.as_chunks_mut().0 });
-        let mut picked = laid_out(words, &board, words_for(board.width()));
-        mask.inspect(|mask| picked.blend_on(backend, mask, (0, 0), Blend::And));
-        board.keep_where(backend, picked.view(), old);
+        let SlabCopy { room: [ref mut cells, ref mut picked], rows, halo, wraps, backend } = *self;
+        let ((width, height), stride) = (board.size(), owned_stride(board.width()));
+        let (cells, below) = cells.as_mut().split_at_mut((rows + 2 * halo) * stride);
+        let mut copy = laid_out(cells, (width, rows + 2 * halo), stride);
+        let below = &mut below[..halo * words_for(width)];
+        if halo != 0 {
+            for (beyond, opposite) in [(copy.row_words_mut(0), height - 1), (&mut *below, 0)] {
+                if wraps {
+                    beyond.copy_from_slice(board.row_words(opposite))
+                } else {
+                    beyond.fill(0)
+                }
+            }
+        }
+        for start in (0..height).step_by(rows) {
+            let slab = start..height.min(start + rows);
+            let known = board.rows(start..height.min(slab.end + halo));
+            copy.blend_on(backend, &known, (0, halo as i128), Blend::Copy);
+            if halo != 0 && slab.end == height {
+                copy.row_words_mut(slab.len() + 1).copy_from_slice(below);
+            }
+            step(copy.view_mut());
+            if halo != 0 {
+                copy.row_words_mut(0).copy_from_slice(board.row_words(slab.end - 1));
+            }
+
+            let (size, mask) = ((width, slab.len()), mask.as_ref().map(|it| it.rows(slab.clone())));
+            let drawn = draws.as_deref_mut().map(|&mut (digits, ref mut generators)| {
+                let words = &mut picked.as_mut()[..random_words(size)];
+                let groups = words.as_chunks_mut().0;
+                backend.run_without_circuit(Draw { generators, digits, groups });
+                let mut drawn = laid_out(words, size, words_for(width));
+                mask.iter().for_each(|mask| drawn.blend_on(backend, mask, (0, 0), Blend::And));
+                drawn
+            });
+            let (next, mut slab) = (copy.rows(halo..halo + slab.len()), board.rows_mut(slab));
+            match drawn.as_ref().map(Board::view).or(mask) {
+                Some(updated) => slab.take_where(backend, updated, next),
+                None => slab.blend_on(backend, &next, (0, 0), Blend::Copy),
+            }
+        }
     }
 }
 
-fn laid_out<S: AsRef<[u64]>>(words: S, like: &View<'_>, stride: usize) -> Board<S> {
-    Board::from_words(words, like.width(), like.height(), stride).expect("the room was reserved")
+fn laid_out(words: &mut [u64], (width, height): (usize, usize), stride: usize) -> View<'_> {
+    Board::from_words(words, width, height, stride).expect("the room was reserved")
 }

@@ -193,14 +193,14 @@ impl Run {
         let row_words = self.board.width().div_ceil(64);
         let mut words = vec![0; (row_words * self.board.height()).next_multiple_of(8)];
         for group in words.chunks_mut(8) {
-            let (mut rest, mut undecided) = (self.alpha, [u64::MAX; 8]);
-            while rest > 0.0 && undecided != [0; 8] {
+            let (mut rest, mut undecided, mut digits) = (self.alpha, [u64::MAX; 8], 0);
+            while rest > 0.0 && (digits % 6 != 0 || undecided != [0; 8]) {
                 for (at, generator) in generators.iter_mut().enumerate() {
                     let decided = undecided[at] & generator.next_u64();
                     group[at] |= if rest >= 0.5 { decided } else { 0 };
                     undecided[at] ^= decided;
                 }
-                rest = (rest * 2.0).fract();
+                (rest, digits) = ((rest * 2.0).fract(), digits + 1);
             }
         }
         self.made_of(|x, y| self.alpha == 1.0 || words[y * row_words + x / 64] >> (x % 64) & 1 == 1)

@@ -20,10 +20,10 @@ fn inverting(edges: Edges) -> Stepper {
 
 #[test]
 fn boards_of_each_stride_and_of_more_than_one_stream_of_bits() {
-    let strides = (1..=34).map(|words| (64 * words - words % 2, 5));
-    let sizes = strides.chain([(16_383, 2), (16_384, 2), (16_385, 2), (40_000, 1), (100, 400)]);
+    let strides = (1..=34).map(|words| (64 * words - words % 2, 5 + 260 / words));
+    let sizes = strides.chain([(65_535, 1), (65_536, 2), (65_600, 2), (100, 700)]);
     for (index, (width, height)) in sizes.enumerate() {
-        for seed in if width * height > 20_000 { 0..4 } else { index as u64..index as u64 + 1 } {
+        for seed in if width * height > 60_000 { 0..2 } else { index as u64..index as u64 + 1 } {
             let [board, other] = [0, 1].map(|seed| Board::soup(width, height, seed, 0.5).unwrap());
             let run = cellwise::Run {
                 board,
@@ -99,6 +99,23 @@ fn a_new_rule_takes_effect_even_where_the_stepper_skips() {
             Stepper::new(rule, Edges::Dead).step(&mut expected, 70);
             assert_eq!(board, expected, "{rule}");
         }
+    }
+}
+
+#[test]
+fn a_large_board_steps_by_slabs_as_it_does_whole() {
+    let whole = lifebits::Tuning { stack_words: 1 << 30, ..Default::default() };
+    for (edges, width, height) in [(Edges::Dead, 3000, 1001), (Edges::Torus, 130, 9001)] {
+        let [soup, mask] = [0, 1].map(|seed| Board::soup(width, height, seed, 0.5).unwrap());
+        let stepper = Stepper::new("B03/S23".parse().unwrap(), edges);
+        let boards = [stepper.clone().with_tuning(whole, 1), stepper].map(|mut stepper| {
+            let mut board = soup.clone();
+            stepper.step_where(&mut board, &mask, 2).unwrap();
+            stepper.step(&mut board, 1);
+            stepper.step_by_chance(&mut board, 0.9, &mut rng(0), 2).unwrap();
+            board
+        });
+        assert!(boards[0] == boards[1] && boards[0] != soup);
     }
 }
 

@@ -77,15 +77,15 @@ impl Paste<'_> {
     }
 }
 
-/// Keeps the output's cells where the first input is alive, and elsewhere takes the second input's.
-pub struct KeepWhere<'a>(pub Cellwise<'a, 1, 2>);
+/// Gives the output the second input's cells, where the first input is alive.
+pub struct TakeWhere<'a>(pub Cellwise<'a, 1, 2>);
 
-impl VectorJob for KeepWhere<'_> {
+impl VectorJob for TakeWhere<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         self.0.run::<V>(
             #[inline(always)]
-            |[own], [mask, other], _| [mask.select(own, other)],
+            |[own], [mask, other], _| [mask.select(other, own)],
         );
     }
 }
