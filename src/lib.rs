@@ -33,6 +33,7 @@
 //! - `save`: `World::save`, which replaces a file whole or not at all. It includes `gzip`.
 //! - `pictures`: `world::Picture`, which writes PNG and GIF files. It includes `save`.
 //! - `census`: `World::analyse`, which says what a pattern is, and the search of soups in `census`.
+//! - `serde`: `Serialize` and `Deserialize` for [`Board`], [`Rule`] and [`Edges`].
 //!
 //! # Debug builds
 //! The kernel is compiled in this crate, so this in your `Cargo.toml` makes them fast too:

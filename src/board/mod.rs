@@ -10,6 +10,8 @@ mod limit;
 pub mod orientation;
 pub mod owned;
 mod picture;
+#[cfg(feature = "serde")]
+mod serde;
 pub mod soup;
 pub mod stamp;
 

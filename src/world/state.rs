@@ -247,6 +247,13 @@ impl World {
     }
 }
 
+/// Panics if memory is lacking, where [`World::try_clone`] gives an error.
+impl Clone for World {
+    fn clone(&self) -> World {
+        self.try_clone().unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
 impl PartialEq for World {
     fn eq(&self, other: &World) -> bool {
         self.frame() == other.frame() && self.cells.has_cells_of(&*other.cells)

@@ -17,6 +17,7 @@ mod imports;
 mod kernel;
 mod plane;
 mod rule;
+mod serde;
 mod skip;
 mod stable;
 mod stepper;
