@@ -5,10 +5,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cache=${LIFEBITS_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lifebits-ci}
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
-# The commits that were released. The first had only the Rust library and the command.
-releases=(d217147 749a239)
-releases_with_bindings=("${releases[@]:1}")
-
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -38,11 +34,13 @@ copy_tracked_files() {
     git ls-files -z | xargs -0 cp --parents --target-directory "$1"
 }
 
-# Copies a release's files to a new folder of its name in the scratch folder.
+# Copies the files of the latest release to the folder `$release`. Its programs must still work.
 unpack_release() {
-    git cat-file -e "$1^{commit}" || fail "this clone lacks the release, commit $1"
-    mkdir "$scratch/$1"
-    git archive "$1" | tar --extract --directory "$scratch/$1"
+    local commit=656e35a
+    git cat-file -e "$commit^{commit}" || fail "this clone lacks the release, commit $commit"
+    release=$scratch/release
+    mkdir "$release"
+    git archive $commit | tar --extract --directory "$release"
 }
 
 # Makes a new git repository of the tracked files as they are now.
@@ -53,15 +51,16 @@ snapshot_repository() {
     git -C "$1" -c user.name=ci -c user.email=ci@localhost commit --quiet --message Snapshot
 }
 
-# Writes each of a page's code blocks in a language to a file of its own in a new folder.
+# Writes each code block in a language to a file of its own in a new folder. The other arguments are
+# the pages, which are read both as they are and as the release has them.
 extract_examples() {
-    local page=$1 language=$2 folder=$3 extension=$4
+    local folder=$1 language=$2 extension=$3 pages=("${@:4}")
     mkdir "$folder"
-    awk -v fence='```'"$language" -v name="$folder/%d.$extension" '
+    awk -v fence='```'"$language" -v name="$folder/%02d.$extension" '
         $0 == "```" { file = "" }
         file { print >file }
         $0 == fence { file = sprintf(name, ++count) }
-        END { exit !count }' "$page" || fail "$page has no example in $language"
+        END { exit !count }' "${pages[@]}" "${pages[@]/#/$release/}" || fail "no example in $language"
 }
 
 # Runs the tests whose outcome depends on the CPU, with this percentage of their random cases, and

@@ -93,6 +93,15 @@ pub use stepper::cycle::Cycle;
 pub use stepper::{plan::Tuning, settled::thresholds::Thresholds};
 pub use world::{Engine, World};
 
+/// What the command shares with [`World::save`]. It is no part of the API.
+#[cfg(feature = "save")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::format::file::draft::{Draft, is_descriptor};
+    pub use crate::format::file::{gzip::gzipped, name::FileName};
+    pub use crate::world::save::{check_replacement, is_source};
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rules.md")]
 struct RulesGuide;

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use lifebits::world::Draft;
+use lifebits::internal::{Draft, is_descriptor};
 
 use crate::signals;
 
@@ -22,7 +22,7 @@ impl Destination {
         if let Some(stream) = open_stream(path)? {
             return Ok(Self::Stream(stream));
         }
-        new_draft(path)?.file().write_all(b"\n")?;
+        signals::with_draft(|| Draft::new(path)?.file().write_all(b"\n"))?;
         Ok(Self::File(path.to_owned()))
     }
 
@@ -49,29 +49,40 @@ impl Destination {
         fill: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let tolerated = if self.is_pipe() { tolerated } else { usize::MAX };
-        let write_to = |file| {
-            let mut out = Watched { file, tolerated, failure: None };
-            let filled = fill(&mut out);
-            out.failure.map_or(filled, |failure| Err(failure.into()))
-        };
-        let draft;
         match self {
-            Self::Stream(stream) => write_to(stream),
-            Self::File(target) => {
-                draft = new_draft(target)?;
-                write_to(draft.file())?;
+            Self::Stream(stream) => write_to(stream, tolerated, fill),
+            Self::File(target) => signals::with_draft(|| {
+                let draft = Draft::new(target)?;
+                write_to(draft.file(), tolerated, fill)?;
                 Ok(draft.commit()?)
-            }
+            }),
         }
     }
 }
 
-/// A draft that is removed even if a signal ends the process.
-pub fn new_draft(target: &Path) -> io::Result<Draft> {
-    Draft::announced(target, |path| signals::set_unfinished_file(Some(path)))
+/// Has `fill` write a new file in the system's temporary directory, for work that would be lost.
+pub fn keep_rescue_copy(
+    suffix: &str,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<PathBuf> {
+    signals::with_draft(|| {
+        let file = tempfile::Builder::new().prefix("lifebits-").suffix(suffix).tempfile()?;
+        write_to(file.as_file(), usize::MAX, fill)?;
+        Ok(file.keep().map_err(io::Error::from)?.1)
+    })
 }
 
-/// Opens what `path` names for writing, unless that is a regular file or does not exist.
+fn write_to(
+    file: &File,
+    tolerated: usize,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let mut out = Watched { file, tolerated, failure: None };
+    let filled = fill(&mut out);
+    out.failure.map_or(filled, |failure| Err(failure.into()))
+}
+
+/// Opens what `path` names for writing, unless that is a regular file of our own, or does not exist.
 pub fn open_stream(path: &Path) -> Result<Option<File>> {
     if path == Path::new("-") {
         // A copy of it has no buffer, which would go on writing after a signal.
@@ -81,12 +92,9 @@ pub fn open_stream(path: &Path) -> Result<Option<File>> {
         let copy = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
         return Ok(Some(copy.into()));
     }
-    // These may lead to a regular file, but to one that the shell holds open.
-    let is_descriptor = ["/dev/stdout", "/dev/stderr"].map(Path::new).contains(&path)
-        || path.parent() == Some(Path::new("/dev/fd"));
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => bail!("it is a directory"),
-        Ok(found) if !found.is_file() || is_descriptor => {
+        Ok(found) if !found.is_file() || is_descriptor(path) => {
             Ok(Some(OpenOptions::new().append(true).open(path)?))
         }
         _ => Ok(None),
@@ -103,7 +111,7 @@ struct Watched<'a> {
 impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         while self.failure.is_none() {
-            if signals::stop_requests() > self.tolerated {
+            if signals::stop_requests() > self.tolerated || signals::is_ending() {
                 self.failure = Some(io::Error::other("a signal ended the writing"));
                 break;
             }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use lifebits::census::Symmetry;
 use lifebits::world::{Options, Topology};
-use lifebits::{Backend, Engine, Rule, World, format};
+use lifebits::{Backend, Engine, World, format};
 
 use crate::console::{usage, warn};
 use crate::memory::{Headroom, Limit};
@@ -113,22 +113,27 @@ impl Args {
     pub fn load(&self, limit: Limit) -> Result<World> {
         let options = self.options()?.with_memory_limit(limit.bytes);
         let _headroom = Headroom::new()?;
-        let world = match (&self.file, self.soup) {
+        let read = |input: &mut dyn Read, path: &Path, name: String| {
+            let mut world =
+                options.read(input).map_err(|it| limit.explain(it).context(name.clone()))?;
+            world.set_source(path);
+            world.warnings().iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
+            Ok(world)
+        };
+        match (&self.file, self.soup) {
             _ if self.census_seed.is_some() => {
-                self.census_soup(options).map_err(|error| limit.explain(error))?
+                self.census_soup(options).map_err(|it| limit.explain(it))
             }
-            (_, Some(Size { width, height })) => options
-                .soup(width, height, self.seed, self.density)
-                .map_err(|error| limit.explain(error))?,
+            (_, Some(Size { width, height })) => {
+                options.soup(width, height, self.seed, self.density).map_err(|it| limit.explain(it))
+            }
             (Some(path), _) if path != Path::new("-") => {
                 let name = path.display().to_string();
-                let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-                read(&options, limit, file, name)?
+                let mut file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+                read(&mut file, path, name)
             }
-            _ => read(&options, limit, io::stdin(), "standard input".into())?,
-        };
-        warn_of_b0(world.rule());
-        Ok(world)
+            _ => read(&mut io::stdin(), Path::new("/dev/stdin"), "standard input".into()),
+        }
     }
 
     /// It lies on the plane, unless the flags ask for a board.
@@ -156,20 +161,5 @@ impl Args {
             options = options.with_size(width, height);
         }
         Ok(self.edges.map_or(options, |edges| options.with_topology(edges)))
-    }
-}
-
-fn read(options: &Options, limit: Limit, input: impl Read, name: String) -> Result<World> {
-    let world = options.read(input).map_err(|error| limit.explain(error).context(name.clone()))?;
-    world.warnings().iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
-    Ok(world)
-}
-
-pub fn warn_of_b0(rule: Rule) {
-    if rule.births_from_nothing() {
-        warn(format_args!(
-            "{rule} has B0, which lifebits takes literally; Golly inverts the cells of such a \
-             rule, so its results will differ"
-        ));
     }
 }

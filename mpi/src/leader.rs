@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use lifebits::internal::Draft;
 use lifebits::world::Strip;
 use lifebits_cli::bench::soups::Subject;
-use lifebits_cli::destination::new_draft;
 use lifebits_cli::job::simulation::Simulation;
+use lifebits_cli::signals;
 
 use crate::member::{Member, Order};
 
@@ -44,19 +45,23 @@ impl<'a> Leader<'a> {
 
     /// Proves that every rank can write a draft of `target`, and leaves nothing behind.
     pub fn check_reach(&self, target: &Path) -> Result<()> {
-        let draft = new_draft(target)?;
-        self.order(Order::Reach);
-        self.member.reach(draft.path())
+        signals::with_draft(|| {
+            let draft = Draft::new(target)?;
+            self.order(Order::Reach);
+            self.member.reach(draft.path())
+        })
     }
 
     /// Replaces `target`, once the rows of every rank are on the disk.
     pub fn save(&self, target: &Path) -> Result<()> {
-        let (draft, (width, height)) = (new_draft(target)?, self.strip().size());
-        // A client of NFS may fill out a page that lies past the file's end, over another's rows.
-        draft.file().set_len(width.div_ceil(8) as u64 * height as u64)?;
-        self.order(Order::Write);
-        self.member.write(draft.path())?;
-        Ok(draft.commit()?)
+        signals::with_draft(|| {
+            let (draft, (width, height)) = (Draft::new(target)?, self.strip().size());
+            // A client of NFS may fill out a page that lies past the file's end, over another's rows.
+            draft.file().set_len(width.div_ceil(8) as u64 * height as u64)?;
+            self.order(Order::Write);
+            self.member.write(draft.path())?;
+            Ok(draft.commit()?)
+        })
     }
 
     fn order(&self, order: Order) {

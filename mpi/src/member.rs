@@ -6,7 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use lifebits::world::{Draft, Share, Strip};
+use lifebits::internal::Draft;
+use lifebits::world::{Share, Strip};
 use lifebits::{Error, Rect};
 use lifebits_cli::bench::check::Prediction;
 use lifebits_cli::memory::Limit;

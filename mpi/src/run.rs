@@ -7,12 +7,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use lifebits::Engine;
-use lifebits::world::{FileName, Share, Strip};
+use lifebits::world::{Loss, Share, Strip};
 use lifebits_cli::bench::soups::Subject;
 use lifebits_cli::console::{note, usage, warn};
 use lifebits_cli::job::report::{self, Report};
 use lifebits_cli::job::resume::Resume;
-use lifebits_cli::job::runner::{Outcome, Runner, Save};
+use lifebits_cli::job::runner::{Outcome, Runner, Save, ahead_of_log};
 use lifebits_cli::job::simulation::Simulation;
 use lifebits_cli::memory::Limit;
 use lifebits_cli::units::Size;
@@ -66,7 +66,7 @@ pub fn main(ranks: &Ranks, args: &Args, resume: &Resume) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let mut board = Leader::new(member);
-    warn_of_input(&args.input, board.strip());
+    check_input(args, board.strip())?;
 
     let output = args.output.as_deref();
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
@@ -80,11 +80,14 @@ pub fn main(ranks: &Ranks, args: &Args, resume: &Resume) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let outcome = runner.finish(&board);
+    if let Some(path) = output.filter(|_| outcome.is_ahead_of_log) {
+        return Err(ahead_of_log(path.display()));
+    }
     save.map_or(Ok(()), |save| save(&board))?;
     match output {
         _ if outcome.stop.is_none() => {}
         Some(path) => {
-            let (count, command) = (ranks.count(), resume.command(path, true, outcome.left, &[]));
+            let (count, command) = (ranks.count(), resume.command(path, outcome.left));
             let name = path.display();
             note(format_args!("saved it in {name}; resume with: mpirun -n {count} {command}"));
         }
@@ -99,8 +102,7 @@ pub fn main(ranks: &Ranks, args: &Args, resume: &Resume) -> Result<ExitCode> {
 }
 
 fn check_output(args: &Args) -> Result<()> {
-    let is_pbm = |name: FileName| !name.is_gzipped && name.extension.as_deref() == Some("pbm");
-    if !args.output.as_deref().map(FileName::of).is_none_or(is_pbm) {
+    if args.output.as_ref().is_some_and(|path| path.extension() != Some("pbm".as_ref())) {
         return Err(usage("-o must name a .pbm file, since each rank writes its own rows"));
     }
     args.job.check_beside(args.output.as_deref())
@@ -130,11 +132,20 @@ fn load(input: &load::Args, share: Share, limit: Limit) -> Result<Strip> {
     }
 }
 
-fn warn_of_input(input: &load::Args, strip: &Strip) {
-    for (path, warning) in input.file.iter().cycle().zip(strip.warnings()) {
-        warn(format_args!("{}: {warning}", path.display()));
+/// Passes on the input's warnings, and refuses to replace it if a part of it was skipped.
+fn check_input(args: &Args, strip: &Strip) -> Result<()> {
+    let Some(input) = &args.input.file else { return Ok(()) };
+    strip
+        .warnings()
+        .iter()
+        .for_each(|warning| warn(format_args!("{}: {warning}", input.display())));
+    for (output, what) in args.output.iter().cycle().zip(strip.skipped()) {
+        let (name, loss) = (output.display(), Loss::Skipped(what));
+        let is_input = output.canonicalize().ok() == Some(input.canonicalize()?);
+        ensure!(!is_input, "cannot write {name}: it is the input, and {loss}");
+        warn(format_args!("{name}: {loss}"));
     }
-    load::warn_of_b0(strip.stepper().rule());
+    Ok(())
 }
 
 fn print_report(ranks: &Ranks, args: &Args, board: &Leader, outcome: &Outcome) -> Result<()> {

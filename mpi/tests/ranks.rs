@@ -168,6 +168,15 @@ fn a_pattern_file_is_placed_as_one_process_places_it() {
 }
 
 #[test]
+fn an_input_of_which_a_part_was_skipped_is_not_replaced() {
+    let (folder, file) = (Folder::new(), "My notes\nx = 3, y = 1, rule = B3/S23:T9,9\n3o!");
+    fs::write(folder.path("a.pbm"), file).unwrap();
+    let ended = folder.wait(folder.start(2, "", "run a.pbm -o a.pbm"));
+    assert!(ended.status == Some(1) && ended.stderr.contains("it is the input"));
+    assert_eq!(folder.text("a.pbm"), file);
+}
+
+#[test]
 fn a_killed_job_resumes_on_other_ranks_and_ends_as_one_that_never_stopped() {
     let folder = Folder::new();
     folder.succeed(7, &format!("run {RESTLESS} -g 0 -o a.pbm"));

@@ -80,7 +80,7 @@ impl<'a> Observer<'a> {
         let options = options.with_backend(self.plane.backend()).with_engine(Engine::Tiles);
         let mut world = options.with_memory_limit(self.memory_limit).empty()?;
         cells.iter().try_for_each(|cell| world.set(cell.x, cell.y, true))?;
-        world.with_engine(engine)
+        world.set_engine(engine).map(|()| world)
     }
 
     fn load(&mut self, cells: &[Point]) -> Result<(), Error> {

@@ -12,7 +12,8 @@ use crate::error::Error;
 /// ```
 /// use lifebits::{Engine, World};
 ///
-/// let mut world = World::new().with_engine("hash".parse()?)?;
+/// let mut world = World::new();
+/// world.set_engine("hash".parse()?)?;
 /// world.paste(&".O.\n..O\nOOO".parse::<lifebits::Board>()?, 0, 0)?;
 /// world.step(4 << 40)?;
 /// assert_eq!((world.engine(), world.bounds().unwrap().x), (Engine::Hash, 1 << 40));

@@ -4,6 +4,7 @@ use super::common::text::{is_closing_tag, without_markup};
 use super::common::{Error, ErrorKind, Format, Result, signature};
 use super::lists::apgcode;
 use super::read::marks::{self, row_format};
+use super::read::tags::RULE_TABLE;
 use super::read::{Input, size};
 use super::rows::brackets;
 use super::runs::{dblife, rle};
@@ -31,25 +32,31 @@ const IMAGE: &str = "an image such as a PNG or an XBM is not supported; convert 
 /// Looks at the next stretch of a file, which starts with neither a blank nor a comment's `#`.
 /// Gives the format, and the number of lines above its signature, its header or its first row.
 pub fn detect(input: &mut Input) -> Result<(Format, usize)> {
-    let text = input.peek_text()?;
     // These signatures are short enough to occur by chance, so they count only at the very start.
     let is_image = match input.ahead(16)? {
         [b'P', b'1' | b'4', rest @ ..] if continues_as_pbm(rest) => return Ok((Format::Pbm, 0)),
         [b'P', b'2' | b'3' | b'5' | b'6', rest @ ..] => continues_as_pbm(rest),
         [b'B', b'M', _, _, _, _, 0, 0, ..] => true,
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => true,
-        _ if text.contains("_bits[]") && text.contains("0x") && text.starts_with("static") => {
-            return Err(Error::unsupported(IMAGE));
-        }
+        [b'@', b'R', b'U', b'L', b'E', ..] => return Err(Error::unsupported(RULE_TABLE)),
         bytes => match FOREIGN.iter().find(|kind| kind.0.iter().any(|s| bytes.starts_with(s))) {
             Some((_, cause)) => return Err(Error::unsupported(cause)),
             None => false,
         },
     };
+    let text = input.peek_text()?;
+    if text.starts_with("static") && text.contains("_bits[]") && text.contains("0x") {
+        return Err(Error::unsupported(IMAGE));
+    }
     let lines = Vec::from_iter(text.lines().map(without_markup));
     match find_announced(&lines) {
         Some(found) => Ok(found),
         None if is_image => Err(Error::unsupported(IMAGE)),
+        None if text.contains(char::REPLACEMENT_CHARACTER) => {
+            find_bare(&text, &lines).map_err(|error| {
+                Error::new(error.kind(), format_args!("the text is not UTF-8; {error}"))
+            })
+        }
         None => find_bare(&text, &lines),
     }
 }

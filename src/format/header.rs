@@ -1,8 +1,11 @@
 //! What a file says besides its cells, and reading as far as the first of them.
 
-use super::common::text::trim;
+use std::path::PathBuf;
+
+use super::common::text::{quote, trim};
 use super::common::{Comment, Error, ErrorKind, Format, Result, Warning, signature};
 use super::detect::detect;
+use super::read::tags::POSITION_LINE;
 use super::read::{Input, Metadata, marks, size};
 use super::rows::{brackets, pbm};
 use super::runs::{mcell, rle};
@@ -28,6 +31,9 @@ pub struct Header {
     pub(super) generation: u64,
     pub(super) comments: Vec<Comment>,
     pub(super) warnings: Vec<Warning>,
+    pub(super) skipped: Vec<&'static str>,
+    /// Where the file is, with every link followed, if that is known.
+    pub(crate) path: Option<PathBuf>,
 }
 
 impl Header {
@@ -56,6 +62,12 @@ impl Header {
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
+
+    /// What the file has that is in neither the cells nor this header, such as a second pattern.
+    /// None of it changes how the cells run, but a save would lose it.
+    pub fn skipped(&self) -> &[&'static str] {
+        &self.skipped
+    }
 }
 
 /// Consumes `input` up to its first cell.
@@ -70,6 +82,9 @@ pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
     }
     let (format, lines_above) = detect(input)?;
     skip_prose(input, metadata, format, lines_above)?;
+    if metadata.next_block.is_some() && format != Format::Plaintext {
+        metadata.skip(POSITION_LINE);
+    }
     match format {
         Format::Rle => rle::read_header(input, metadata)?,
         Format::Pbm => pbm::read_header(input, metadata)?,
@@ -106,9 +121,8 @@ fn skip_prose(
             metadata.stated_size.get_or_insert((Vec::new(), at)).0.extend(numbers);
         } else if metadata.is_in_script || line.starts_with("[[ ") || trim(&line) == "[[" {
             metadata.add_comment(&Comment::Text(line), at)?;
-        } else if !metadata.read_named_rule(&line, at)? {
-            metadata.watch_script(&line, at);
-            metadata.warn(at, "skipped the text above the pattern");
+        } else if !metadata.read_named_rule(&line, at) {
+            metadata.skip_prose(&line, "the text above the pattern", at);
             metadata.title = line;
         }
         input.skip_line()?;
@@ -124,10 +138,18 @@ fn read_hash_lines(input: &mut Input, metadata: &mut Metadata) -> Result<Option<
         let (at, line) = (input.location(), input.peek_line_start()?);
         match (metadata.format, signature(&line)) {
             (None, Some((format, rest))) => {
-                // Only the name of a program may follow, in parentheses.
-                let program = trim(rest).strip_prefix('(').and_then(|it| it.strip_suffix(')'));
-                if program.is_none() && !trim(rest).is_empty() {
-                    metadata.warn(at, "skipped the text after the format's name");
+                // The name of a program may follow, in parentheses, and so may words.
+                let rest = trim(rest);
+                let program = rest.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+                let is_prose =
+                    rest.contains(char::is_alphabetic) && !rest.contains(['(', '#', '*']);
+                match program {
+                    None if is_prose => metadata.add_comment(&Comment::Text(rest.into()), at)?,
+                    None if !rest.is_empty() => {
+                        let cause = format!("{} cannot follow the format's name", quote(rest));
+                        return Err(Error::malformed(cause + "; is a line cut short or joined?"));
+                    }
+                    _ => metadata.may_be_ours = program == Some("lifebits"),
                 }
                 (metadata.format, metadata.program) = (Some(format), program.map(String::from));
                 input.skip_line()?;

@@ -6,7 +6,8 @@ use std::io::Read;
 
 use super::common::grid::{Grid, centre};
 use super::common::memory::past_limit;
-use super::common::{Error, Format, Result};
+use super::common::rule::golly_inverts;
+use super::common::{Error, Format, Location, Result};
 use super::header::{self, Header};
 use super::lists::{apgcode, life106};
 use super::macrocell;
@@ -63,6 +64,11 @@ impl<'a> Reader<'a> {
         let (mut input, mut metadata) = (Input::new(input), Metadata::default());
         let format = header::read(&mut input, &mut metadata).map_err(|e| e.at(input.location()))?;
         (metadata.format, metadata.is_past_header) = (Some(format), true);
+        // Golly and lifebits pass a script on among the comments of what they save, and never run it.
+        let is_saved = matches!(format, Format::Macrocell | Format::Pbm | Format::Plaintext);
+        if let Some((word, at)) = metadata.script_word.take_if(|_| is_saved || metadata.is_saved) {
+            metadata.warn(at, format!("the script's {word} is kept as a comment, and is not run"));
+        }
         let memory_limit = usize::try_from(8_u64 << 30).unwrap_or(usize::MAX);
         let (rule, edges, working_bytes) = (None, None, Box::new(|_, _, _, _| 0));
         let held_rows = Box::new(|_, height| Ok(HeldRows { own: 0..height, halos: [0, 0] }));
@@ -87,13 +93,13 @@ impl<'a> Reader<'a> {
         !matches!(self.grid(), Ok(None)) || self.has_own_size()
     }
 
-    /// Takes `rule` in place of the file's, even if that one would be refused. The grid that the
-    /// file names stays, unless it would be refused too: then it is dropped with a warning.
+    /// Takes `rule` in place of the file's, even if that one would be refused or is in doubt. The
+    /// grid that the file names stays.
     ///
     /// ```
     /// use lifebits::{Rule, format::Reader};
     ///
-    /// let reader = Reader::new("x = 2, y = 1, rule = 23/3/2\n2o!".as_bytes())?;
+    /// let reader = Reader::new("x = 2, y = 1, rule = 23/3/4\n2o!".as_bytes())?;
     /// let (_, header) = reader.with_rule(Rule::CONWAY).read_plane()?;
     /// assert_eq!(header.rule(), Rule::CONWAY);
     /// # Ok::<(), lifebits::format::Error>(())
@@ -145,18 +151,19 @@ impl<'a> Reader<'a> {
         if rule != sink.plane.rule() {
             sink.plane.set_rule(rule)?;
         }
-        Ok((sink.plane, self.into_header(rule)))
+        Ok((sink.plane, self.into_header_of_plane()?))
     }
 
     /// Like [`read_plane`](Self::read_plane), for a macrocell file, which is not expanded.
     pub(crate) fn read_tree(mut self) -> Result<(Tree, Header)> {
         // A rule that is refused says more than the first node that it would explain.
-        self.rule()?;
+        let (_, grid) = (self.rule()?, self.metadata.grid().ok());
         let tree =
             macrocell::read::read_tree(&mut self.input, &mut self.metadata, self.memory_limit);
         let tree = tree.and_then(|tree| self.metadata.check_end(&mut self.input).map(|()| tree));
-        let (tree, rule) = (tree.map_err(|error| error.at(self.input.location()))?, self.rule()?);
-        Ok((tree, self.into_header(rule)))
+        let tree = tree.map_err(|error| error.at(self.input.location()))?;
+        self.check_grid_is(grid)?;
+        Ok((tree, self.into_header_of_plane()?))
     }
 
     /// Reads the cells onto the board that the file names, placed as Golly places them. If it names
@@ -191,7 +198,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_rows(mut self, size: Option<(usize, usize)>) -> Result<(BoardSink, Header)> {
         let (grid, _) = (self.grid()?, self.rule()?);
         let own_grid = grid.filter(|grid| size.is_none_or(|s| s == (grid.width, grid.height)));
-        let sink = match own_grid {
+        let mut sink = match own_grid {
             _ if self.format == Format::Pbm => {
                 let mut sink = self.board_around((0, 0), self.header_size(), size)?;
                 self.read_cells(&mut sink, (0, 0))?;
@@ -208,8 +215,45 @@ impl<'a> Reader<'a> {
             }
             _ => self.read_centred(size)?,
         };
-        let (_, rule) = (self.grid()?, self.rule()?);
-        Ok((sink, self.into_header(rule)))
+        let (width, height) = (sink.board.width(), sink.height);
+        if let Some(grid) = self.grid()?.filter(|grid| (grid.width, grid.height) != (width, height))
+            && size.is_none()
+        {
+            let cause =
+                format!("the rule names the grid {grid}, but the rows are {width}x{height}");
+            return Err(Error::malformed(cause + "; mend the file, or choose a size"));
+        }
+        if self.is_inverted()? {
+            sink.board.invert();
+        }
+        Ok((sink, self.into_header()?))
+    }
+
+    /// Whether the file has the opposite of each cell, as Golly's do under a `B0` rule.
+    fn is_inverted(&mut self) -> Result<bool> {
+        let Metadata { is_inverted, may_be_ours, generation, .. } = self.metadata;
+        let own_rule = self.metadata.rule().ok().filter(|rule| rule.births_from_nothing());
+        let is_gollys = matches!(self.format, Format::Rle | Format::Macrocell)
+            && is_inverted.is_none()
+            && self.rule()?.births_from_nothing();
+        let Some(rule) = own_rule.filter(|_| is_gollys) else {
+            return Ok(is_inverted == Some(true));
+        };
+        if may_be_ours {
+            // Golly's `#CXRLE` has the same form as that of our early files, except at generation 0.
+            if self.format == Format::Rle && generation > 0 && golly_inverts(rule, generation) {
+                let cause = "took the cells of this B0 rule as they stand, as lifebits saved them; \
+                             if Golly saved the file, add the line `#INVERTED yes`";
+                self.metadata.warn(Location { line: 1, column: 1 }, cause);
+            }
+            return Ok(false);
+        } else if self.edges.is_none() && self.grid()?.is_some_and(|it| it.edges == Edges::Dead) {
+            return Err(Error::unsupported(
+                "under a B0 rule Golly's dead edges come alive, which is not supported; choose \
+                 edges, or add the line `#INVERTED no` if the cells are meant as they stand",
+            ));
+        }
+        Ok(golly_inverts(rule, generation))
     }
 
     /// Reads every cell before making the board, since only the cells tell the true extent.
@@ -264,6 +308,7 @@ impl<'a> Reader<'a> {
     /// Streams the cells to `sink`. Rows of text start at `origin`.
     fn read_cells(&mut self, sink: &mut dyn Sink, origin: Point) -> Result<()> {
         let (input, metadata) = (&mut self.input, &mut self.metadata);
+        let grid = metadata.grid().ok();
         let read = match self.format {
             Format::Rle => rle::read(input, metadata, Packer::new(sink, origin)),
             Format::Mcell => mcell::read(input, metadata, Packer::new(sink, origin)),
@@ -277,7 +322,22 @@ impl<'a> Reader<'a> {
             Format::Apgcode => apgcode::read(input, metadata, sink),
             Format::Macrocell => macrocell::read::read(input, metadata, sink, self.memory_limit),
         };
-        read.and_then(|()| metadata.check_end(input)).map_err(|error| error.at(input.location()))
+        read.and_then(|()| metadata.check_end(input))
+            .map_err(|error| error.at(input.location()))?;
+        self.check_grid_is(grid)
+    }
+
+    /// Fails if a line among the cells has changed the grid for which they were read.
+    fn check_grid_is(&self, before: Option<Option<Grid>>) -> Result<()> {
+        let size = |grid: Option<Option<Grid>>| grid.map(|it| it.map(|it| (it.width, it.height)));
+        let after = self.metadata.grid().ok();
+        // These boards are made last, so their edges may come late.
+        let is_in_time = self.has_own_size() && self.format != Format::Pbm
+            || self.format == Format::Mcell && size(before) == size(after);
+        if before == after || is_in_time {
+            return Ok(());
+        }
+        Err(Error::malformed("a line that changes the grid must come before the cells"))
     }
 
     fn has_own_size(&self) -> bool {
@@ -290,11 +350,10 @@ impl<'a> Reader<'a> {
     }
 
     fn grid(&self) -> Result<Option<Grid>> {
-        match (self.metadata.suffix(), self.edges, self.metadata.grid()) {
-            (Some((suffix, _)), Some(edges), Err(_)) => Ok(Grid::with_size_of(suffix, edges)),
-            (.., Err(_)) if self.rule.is_some() => Ok(None),
-            (.., grid) => grid,
-        }
+        self.metadata.grid().or_else(|error| {
+            let edges = self.edges.ok_or(error)?;
+            Ok(self.metadata.suffix().and_then(|suffix| Grid::with_size_of(suffix, edges)))
+        })
     }
 
     fn edges(&self) -> Edges {
@@ -305,17 +364,17 @@ impl<'a> Reader<'a> {
         (self.metadata.size.0.into(), self.metadata.size.1.into())
     }
 
-    fn into_header(mut self, rule: Rule) -> Header {
-        let is_dropped = self.edges.is_none() && self.metadata.grid().is_err();
-        if let Some((_, at)) = self.metadata.suffix().filter(|_| is_dropped) {
-            self.metadata.warn(at, "the file's grid is not supported, and is not used");
+    fn into_header_of_plane(self) -> Result<Header> {
+        if self.metadata.is_inverted == Some(true) {
+            return Err(Error::unsupported("the cells are stored inverted, so they need a board"));
         }
-        if self.rule.is_none() {
-            self.metadata.check_commented_rule();
-        }
-        let edges = self.edges();
-        let Metadata { generation, comments, warnings, .. } = self.metadata;
-        Header { rule, edges, generation, comments, warnings }
+        self.into_header()
+    }
+
+    fn into_header(self) -> Result<Header> {
+        let (rule, edges) = (self.rule()?, self.edges());
+        let Metadata { generation, comments, warnings, skipped, .. } = self.metadata;
+        Ok(Header { rule, edges, generation, comments, warnings, skipped, path: None })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{Seek, SeekFrom, Write};
 
 use super::common::memory::past_limit;
+use super::common::rule::golly_inverts;
 use super::common::{Comment, Error, Format, Grid, Result};
 use super::lists::life106;
 use super::macrocell;
@@ -30,7 +31,8 @@ const LEAST_ROOM: usize = 256 << 10;
 /// every dead cell, so they are refused past 1 GiB. Only a board as PBM has no such limit, being no
 /// larger than the board itself. An empty plane is one dead cell as CSV or PBM.
 ///
-/// Writing needs next to no memory: it only takes longer when none is left.
+/// Writing needs next to no memory: it only takes longer when none is left. But where Golly wants
+/// the cells of a `B0` rule inverted, RLE and macrocell take a copy of the board.
 ///
 /// ```
 /// use lifebits::format::{Comment, Format, Writer};
@@ -130,7 +132,20 @@ impl Writer {
         edges.check(width, height).map_err(Error::unsupported)?;
         // In a suffix, a size of 0 would mean an infinite one.
         let grid = (width > 0 && height > 0).then_some(Grid { width, height, edges });
-        self.write(board, rule, grid, &mut output)
+        if !self.inverts(rule, grid) {
+            return self.write(board, rule, grid, &mut output);
+        }
+        let mut inverted = Board::new(width, height)?;
+        inverted.paste(board, 0, 0);
+        inverted.invert();
+        self.write(&inverted, rule, grid, &mut output)
+    }
+
+    /// Whether the cells are stored inverted, for Golly. With dead edges it would go wrong anyway.
+    fn inverts(&self, rule: Rule, grid: Option<Grid>) -> bool {
+        matches!(self.format, Format::Rle | Format::Macrocell)
+            && grid.is_some_and(|grid| grid.edges != Edges::Dead)
+            && golly_inverts(rule, self.generation)
     }
 
     /// Like [`write_plane`](Self::write_plane), for a tree. That can hold far more cells than any
@@ -165,7 +180,8 @@ impl Writer {
     ) -> Result<()> {
         let (width, generation, comments) = (rows.width(), self.generation, &self.comments);
         let grid = (width > 0).then_some(Grid { width, height, edges });
-        let pattern = Pattern { content: rows, rule, grid, generation, comments };
+        let pattern =
+            Pattern { content: rows, rule, grid, generation, comments, is_inverted: false };
         let mut header = Vec::new();
         pbm::write_header(&pattern, height as u64, &mut header)?;
         if first == 0 {
@@ -206,8 +222,9 @@ impl Writer {
         grid: Option<Grid>,
         output: &mut dyn Write,
     ) -> Result<()> {
-        let pattern =
-            Pattern { content, rule, grid, generation: self.generation, comments: &self.comments };
+        let (generation, comments) = (self.generation, &self.comments);
+        let is_inverted = self.inverts(rule, grid);
+        let pattern = Pattern { content, rule, grid, generation, comments, is_inverted };
         let mut output = Output::new(output);
         match self.format {
             Format::Rle => rle::write(&pattern, &mut output)?,

@@ -138,7 +138,7 @@ impl Picture {
         path: impl AsRef<Path>,
         go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        save(path.as_ref(), |output| self.write_png(world, Polled(output, go_on)))
+        save(world, path.as_ref(), None, |output| self.write_png(world, Polled(output, go_on)))
     }
 
     /// [`write_gif`](Picture::write_gif) to a file, as [`World::save_while`] writes one.
@@ -152,7 +152,7 @@ impl Picture {
         path: impl AsRef<Path>,
         go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        save(path.as_ref(), |output| self.write_gif(world, generations, output, go_on))
+        save(world, path.as_ref(), None, |output| self.write_gif(world, generations, output, go_on))
     }
 
     fn viewport_of(&self, area: Area, usual_side: u32) -> Result<Viewport, Error> {

@@ -97,7 +97,7 @@ pub(super) fn tally_for(viewport: &Viewport) -> Result<Tally, Error> {
 /// The rows of a picture, from the top.
 ///
 /// Each pixel is a shade. It is 0 if no cell under it is alive, and otherwise rises with their
-/// density from [`FAINTEST`](crate::world::FAINTEST) to 255.
+/// density from 64 to 255.
 ///
 /// ```
 /// use lifebits::world::{Options, Scale, Viewport};

@@ -1,7 +1,7 @@
 //! From a count of live cells to a shade, and from a shade to a colour.
 
 /// The shade of a pixel with hardly any live cells, bright enough for a lone glider to show.
-pub const FAINTEST: u8 = 64;
+const FAINTEST: u8 = 64;
 
 /// The shade of a square of `1 << shift` cells a side, `count` of which are alive.
 #[inline]

@@ -47,6 +47,7 @@ fn halves(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Each count may be followed by the letters that it takes, or by `-` and those that it does not.
+/// Two counts with only a `-` between them are a range.
 fn parse_list(mut text: &str, stencil: Stencil) -> Result<List, String> {
     let (mut list, mut listed, mut negated) = (List::default(), [false; 9], [false; 9]);
     while let Some(first) = text.chars().next() {
@@ -65,6 +66,13 @@ fn parse_list(mut text: &str, stencil: Stencil) -> Result<List, String> {
             return Err(format!("{count} is listed twice, once with a minus sign"));
         }
         listed[count] = true;
+        if let Some(last) =
+            rest.chars().next().and_then(|c| c.to_digit(10)).filter(|_| names == "-")
+        {
+            let backward = || format!("the range {count}-{last} runs backward");
+            let between = list.get_mut(count + 1..(last as usize).min(most + 1));
+            between.ok_or_else(backward)?.fill(!0);
+        }
         list[count] |= if names.is_empty() || excluded.is_some() { !letters } else { letters };
         text = rest;
     }

@@ -7,7 +7,7 @@ use core::fmt;
 /// family if that is one which this crate does not run.
 ///
 /// ```
-/// let error = "23/3/2".parse::<lifebits::Rule>().unwrap_err();
+/// let error = "23/3/4".parse::<lifebits::Rule>().unwrap_err();
 /// assert!(error.to_string().contains("Generations"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -46,15 +46,27 @@ fn parse(as_given: &str) -> Result<Rule, String> {
         wolfram::parse(number)
     } else if let Some(named) = names::counts(&text) {
         counts::parse(named)
+    } else if let Some(counts) = without_two_states(&text) {
+        counts::parse(&counts)
     } else if let Some(family) = unsupported_family(&text) {
         Err(String::from(family) + " are not supported")
     } else if counts::resembles(&text) {
         counts::parse(&text)
     } else {
-        Err("unknown rule; expected a Life-like one such as B3/S23 or HighLife, \
-             an isotropic one such as B2-a/S12, or a MAP"
+        Err("unknown rule, or a rule table, which is not supported; expected a Life-like rule such \
+             as B3/S23 or HighLife, an isotropic one such as B2-a/S12, or a MAP"
             .into())
     }
+}
+
+/// The counts of a rule in the notation of Generations, if it has no more than the two states.
+fn without_two_states(text: &str) -> Option<String> {
+    if let Some(counts) = text.strip_prefix("g2").filter(|counts| counts.starts_with('b')) {
+        return Some(counts.into());
+    }
+    let (counts, states) = text.rsplit_once('/').filter(|(counts, _)| counts.contains('/'))?;
+    let stencil = states.strip_prefix(['c', 'g']).unwrap_or(states).strip_prefix('2')?;
+    ["", "h", "v"].contains(&stencil).then(|| [counts, stencil].concat())
 }
 
 /// The family of a rule that we do not run, where its notation or its name gives it away.
@@ -63,8 +75,12 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
     let starts_numbered =
         |letter| text.strip_prefix(letter).is_some_and(|n| n.starts_with(is_digit));
     let has_three_parts = text.matches('/').count() == 2 && text.contains(is_digit);
-    if starts_numbered('r') && text.contains(",c") {
+    if text.contains('|') {
+        Some("alternating rules")
+    } else if starts_numbered('r') && text.contains([',', 'b']) {
         Some("Larger than Life rules")
+    } else if text.contains("/n") && text.contains(is_digit) {
+        Some("rules with another neighbourhood than the 3x3 square")
     } else if has_three_parts || starts_numbered('g') || names::is_generations(text) {
         Some("Generations rules, with more than two states,")
     } else if text.ends_with("super") || text.ends_with("investigator") {

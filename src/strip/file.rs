@@ -68,6 +68,11 @@ impl Strip {
         self.header.as_ref().map_or(&[], Header::comments)
     }
 
+    /// What was [`skipped`](Header::skipped) of the file that it was read from.
+    pub fn skipped(&self) -> &[&'static str] {
+        self.header.as_ref().map_or(&[], Header::skipped)
+    }
+
     /// What was odd about the file that it was read from.
     pub fn warnings(&self) -> &[Warning] {
         self.header.as_ref().map_or(&[], Header::warnings)

@@ -1,6 +1,8 @@
 //! Reading a world from a pattern file, and writing it to one.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use super::options::{Options, Shape};
 use super::state::World;
@@ -39,6 +41,16 @@ impl Options {
     /// [`Error`](crate::Error) of that kind is the `source` of the one returned.
     pub fn read(&self, input: impl Read) -> Result<World, Error> {
         self.open(input, |reader| self.take(reader))
+    }
+
+    /// [`read`](Options::read) for the file of this name.
+    ///
+    /// # Errors
+    /// As for [`read`](Options::read).
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<World, Error> {
+        let mut world = self.read(File::open(&path)?)?;
+        world.set_source(path);
+        Ok(world)
     }
 
     /// [`read`](Options::read) for a pattern that is already text.
@@ -103,8 +115,11 @@ impl Options {
             (Driver::of_board(board, stepper, resources), header)
         };
         let generation = header.generation();
-        let world = World { generation, file: Some((format, header)), ..World::of(cells) };
-        Ok(if is_plane { world.with_engine(resources.engine)? } else { world })
+        let mut world = World { generation, file: Some((format, header)), ..World::of(cells) };
+        if is_plane {
+            world.set_engine(resources.engine)?;
+        }
+        Ok(world)
     }
 }
 
@@ -136,8 +151,8 @@ impl World {
         Options::new().parse(text)
     }
 
-    /// Writes the cells, with as much of the rule, the edges, the generation and the comments as
-    /// `format` holds, and flushes `output`.
+    /// Writes the cells, with the rule, the edges, the generation and the comments, but for the
+    /// [`losses`](World::losses) of `format`. It flushes `output`.
     ///
     /// # Errors
     /// As for [`Writer::write_plane`]. Only [`Format::Macrocell`] takes more than 2^28 live cells

@@ -20,6 +20,8 @@ mod edit;
 #[cfg(feature = "std")]
 pub(crate) mod file;
 mod history;
+#[cfg(feature = "std")]
+pub(crate) mod losses;
 pub(crate) mod options;
 mod paste;
 #[cfg(feature = "save")]
@@ -32,22 +34,18 @@ pub(crate) mod topology;
 mod watch;
 
 pub use crate::engine::name::Engine;
-#[cfg(feature = "save")]
-pub use crate::format::file::draft::Draft;
-#[cfg(feature = "gzip")]
-pub use crate::format::file::gzip::gzipped;
-#[cfg(feature = "std")]
-pub use crate::format::file::name::FileName;
 pub use crate::picture::area::Area;
 #[cfg(feature = "pictures")]
 pub use crate::picture::file::{Picture, Subject};
 pub use crate::picture::painter::Painter;
 pub use crate::picture::rows::Rows;
 pub use crate::picture::scale::Scale;
-pub use crate::picture::shade::{FAINTEST, colour};
+pub use crate::picture::shade::colour;
 pub use crate::picture::viewport::Viewport;
 pub use crate::strip::{Border, Share, Strip};
 pub use history::Stable;
+#[cfg(feature = "std")]
+pub use losses::Loss;
 pub use options::Options;
 pub use state::World;
 pub use tools::Transform;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::losses::Loss;
 use super::state::World;
 use crate::error::Error::Interrupted;
 use crate::format::file::draft::Draft;
@@ -12,11 +13,12 @@ use crate::format::{Error, Format};
 
 impl World {
     /// Saves it in the format that the extension names, or else as RLE, and gzipped if the name
-    /// ends in `.gz`. It goes through a [`Draft`], so a failure leaves any old file whole. Needs
-    /// the feature `save`.
+    /// ends in `.gz`. A failure leaves any old file whole. Links are followed, and the old file's
+    /// permissions and owner are kept. Needs the feature `save`.
     ///
     /// # Errors
-    /// Those of [`Format::for_writing`], [`Draft::new`] and [`write`](World::write).
+    /// Those of [`Format::for_path`] and [`write`](World::write), or if the file cannot be replaced.
+    /// A save that has [`losses`](World::losses) never replaces the file that it was loaded from.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.save_while(path, || true)
     }
@@ -31,23 +33,56 @@ impl World {
         path: impl AsRef<Path>,
         go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        let extension = FileName::of(path.as_ref()).extension;
-        let format = extension.as_deref().map_or(Ok(Format::Rle), Format::for_writing)?;
-        save(path.as_ref(), |output| self.write(format, Polled(output, go_on)))
+        let format = Format::for_path(&path)?;
+        save(self, path.as_ref(), Some(format), |output| self.write(format, Polled(output, go_on)))
     }
 }
 
 /// Has `write` fill a file through a [`Draft`], gzipped if its name says so.
 pub(crate) fn save(
+    world: &World,
     path: &Path,
+    format: Option<Format>,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    check_replacement(world, path, format)?;
     let draft = Draft::new(path)?;
     match FileName::of(path).is_gzipped {
         true => gzipped(draft.file(), write)?,
         false => write(&mut draft.file())?,
     }
     Ok(draft.commit()?)
+}
+
+/// Whether `path` leads to the file that `world` was read from.
+pub fn is_source(world: &World, path: &Path) -> bool {
+    let source = world.file.as_ref().and_then(|(_, header)| header.path.as_ref());
+    source.is_some_and(|source| path.canonicalize().is_ok_and(|path| path == *source))
+}
+
+/// Refuses to put a lossy file, in `format` or else a picture, in the place of the world's source.
+///
+/// # Errors
+/// [`Unsupported`](crate::format::ErrorKind::Unsupported), which names the losses.
+pub fn check_replacement(world: &World, path: &Path, format: Option<Format>) -> Result<(), Error> {
+    if !is_source(world, path) {
+        return Ok(());
+    }
+    let mut losses = format.map_or(Vec::new(), |format| world.losses(format));
+    losses.retain(|loss| !matches!(loss, Loss::InGolly(_)));
+    let causes = Vec::from_iter(losses.iter().map(ToString::to_string));
+    let cause = match format {
+        None => "a picture cannot be read back".into(),
+        Some(_) if !causes.is_empty() => causes.join("; "),
+        // It may be 0 now, but this is also asked before a run.
+        Some(format)
+            if !format.has_header() && world.source_format().is_some_and(Format::has_header) =>
+        {
+            format!("{format} has no place for the generation")
+        }
+        Some(_) => return Ok(()),
+    };
+    Err(Error::unsupported(format_args!("it is the input, and {cause}; save under another name")))
 }
 
 /// An output that fails once its closure says to stop.

@@ -97,16 +97,8 @@ impl World {
         Ok(())
     }
 
-    /// Steps with this engine from now on.
-    ///
-    /// # Errors
-    /// As for [`set_engine`](World::set_engine).
-    pub fn with_engine(mut self, engine: Engine) -> Result<World, Error> {
-        self.set_engine(engine).map(|()| self)
-    }
-
-    /// [`with_engine`](World::with_engine) in place. While the cells move to another engine they
-    /// are held twice, each time within the memory limit.
+    /// Steps with this engine from now on. While the cells move to another engine they are held
+    /// twice, each time within the memory limit.
     ///
     /// # Errors
     /// [`Error::DenseOnPlane`], [`Error::HashOnBoard`], or a lack of memory for the cells in their

@@ -171,7 +171,8 @@ impl World {
             Err(Halt::Failed(error)) => return Err(error),
         };
         let cells = boxed(HashLife::new(tree, self.rule(), resources.backend)?)?;
-        self.with_cells(Driver::new(cells, resources)).with_engine(resources.engine)
+        let mut world = self.with_cells(Driver::new(cells, resources));
+        world.set_engine(resources.engine).map(|()| world)
     }
 
     pub(super) fn import(

@@ -1,7 +1,8 @@
 //! Any bytes give an error or a pattern, within a memory cap, and a pattern survives being written
-//! and read back in every format. No text is dropped in silence.
+//! and read back in every format. A file that opens has had all of its facts applied, and no text is
+//! dropped without a note of it.
 
-use lifebits::format::{Error, Format, Header, Reader, Warning, Writer};
+use lifebits::format::{Error, Format, Header, Reader, Writer};
 use lifebits::{Board, Edges, Plane};
 
 const MEMORY_LIMIT: usize = 256 * 1024;
@@ -14,9 +15,22 @@ const DENSE_FORMATS: [Format; 4] = [Format::Plaintext, Format::Json, Format::Csv
 /// What follows these in a line is the name or a setting of the program that wrote the file.
 const ABOUT_PROGRAMS: [&str; 6] = ["(", "#mcell", "#speed", "#ccolors", "#coloring", "#palette"];
 
+/// The warnings, none of which is about a fact that was not applied.
+const WARNINGS: [&str; 8] = [
+    "skipped the text",
+    "only the first is opened",
+    "comments are cut",
+    "no closing `!`",
+    "double-spaced",
+    "more than a size",
+    "is kept as a comment",
+    "as lifebits saved them",
+];
+
 /// Reads `bytes` onto the plane, onto their own board and onto one of a fixed size.
 pub fn check(bytes: &[u8]) {
     check_nothing_is_dropped(bytes);
+    check_a_rule_is_applied(bytes);
     let open = || Reader::new(bytes).map(|reader| reader.with_memory_limit(MEMORY_LIMIT));
 
     let on_plane = accept(open().and_then(Reader::read_plane));
@@ -39,16 +53,36 @@ pub fn check(bytes: &[u8]) {
     }
 }
 
-/// All that a file says, unless it is refused or gets a warning.
+/// A rule in a line of its own is applied or refused, wherever it stands in the first pattern.
+fn check_a_rule_is_applied(bytes: &[u8]) {
+    const RULE: &str = "B1257/S0457";
+    let read = |bytes: &[u8]| Reader::new(bytes)?.with_memory_limit(MEMORY_LIMIT).read_board();
+    let Ok((board, _)) = read(bytes) else { return };
+    let ends = (0..bytes.len()).filter(|&at| bytes[at] == b'\n').chain([bytes.len()]);
+    for at in ends.step_by(bytes.len() / 256 + 1).take(8).filter(|_| bytes.is_ascii()) {
+        let file = [&bytes[..at], b"\n#r ", RULE.as_bytes(), b"\n", &bytes[at..]].concat();
+        // In a bitmap, the line may be taken for cells.
+        if let Some((_, header)) = read(&file).ok().filter(|(cells, _)| *cells == board) {
+            let is_of_another = header
+                .skipped()
+                .iter()
+                .any(|it| it.contains("the code") || it.contains("other patterns"));
+            assert!(is_of_another || header.rule().to_string() == RULE, "the rule at {at} is lost");
+        }
+    }
+}
+
+/// All that a file says, unless it is refused or some of it is skipped.
 fn read_in_silence(bytes: &[u8]) -> Option<(Format, (Board, impl PartialEq + use<>))> {
     let reader = Reader::new(bytes).ok()?.with_memory_limit(MEMORY_LIMIT);
     let format = reader.format();
     let (board, header) = reader.read_board().ok()?;
     let facts = (header.rule(), header.edges(), header.generation(), header.comments().to_vec());
-    header.warnings().is_empty().then_some((format, (board, facts)))
+    (header.warnings().is_empty() && header.skipped().is_empty())
+        .then_some((format, (board, facts)))
 }
 
-/// Text that means nothing, and a second pattern, must each bring an error or a warning, or else
+/// Text that means nothing, and a second pattern, must each bring an error or a note, or else
 /// show in what is read.
 fn check_nothing_is_dropped(bytes: &[u8]) {
     let Some((format, facts)) = read_in_silence(bytes) else { return };
@@ -84,6 +118,9 @@ fn check_nothing_is_dropped(bytes: &[u8]) {
 fn accept<T>(result: Result<(T, Header), Error>) -> Option<(T, Header)> {
     let lines = match &result {
         Ok((_, header)) => {
+            for warning in header.warnings().iter().map(ToString::to_string) {
+                assert!(WARNINGS.iter().any(|words| warning.contains(words)), "{warning}");
+            }
             let comments = header.comments().iter().map(|comment| comment.text().to_owned());
             comments.chain(header.warnings().iter().map(ToString::to_string)).collect()
         }
@@ -107,6 +144,15 @@ fn check_plane(plane: &Plane, header: &Header) {
     };
     assert!(read_back(Format::Rle) == *plane);
     let rle = String::from_utf8(write(Format::Rle)).unwrap();
+    for file in [rle.as_bytes(), &write(Format::Macrocell)] {
+        let line_ends = (0..file.len() - 1).rev().filter(|&at| file[at] == b'\n');
+        for end in line_ends.take(3).chain([file.len() - 2]) {
+            assert!(
+                Reader::new(&file[..end]).and_then(Reader::read_plane).is_err(),
+                "cut at {end}"
+            );
+        }
+    }
     let runs: String = rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
     let tags: Vec<char> = runs.chars().filter(|c| !c.is_ascii_digit()).collect();
     assert!(tags.windows(2).all(|pair| pair[0] != pair[1]), "a run is split in {runs}");
@@ -158,17 +204,19 @@ fn reopen(file: &[u8], format: Format) -> Reader<'_> {
 }
 
 fn compare_headers(format: Format, copy: &Header, original: &Header) {
-    // A comment keeps the script or the rule that it names.
-    let is_new = |warning: &&Warning| {
-        !["script", "this comment"].iter().any(|old| warning.to_string().contains(old))
-    };
-    assert_eq!(copy.warnings().iter().find(is_new), None, "{format}");
+    // A comment keeps its script.
+    assert_eq!(
+        copy.warnings().iter().find(|it| !it.to_string().contains("script")),
+        None,
+        "{format}"
+    );
     if matches!(format, Format::Rle | Format::Pbm) {
         assert_eq!((copy.rule(), copy.generation()), (original.rule(), original.generation()));
     }
-    // An empty plaintext pattern is written as an empty comment.
+    // An empty plaintext pattern is written as an empty comment, and one that names a rule may go.
+    let has_rule = original.comments().iter().any(|it| it.text().to_lowercase().contains("rule"));
     if matches!(format, Format::Rle | Format::Pbm)
-        || format == Format::Plaintext && !original.comments().is_empty()
+        || format == Format::Plaintext && !original.comments().is_empty() && !has_rule
     {
         assert_eq!(copy.comments(), original.comments(), "{format}");
     }

@@ -55,7 +55,7 @@ impl Tool {
                 let source = match engine {
                     Engine::Dense => Options::new().board(board.clone())?,
                     _ => {
-                        let mut plane = World::new().with_engine(engine)?;
+                        let mut plane = Options::new().with_engine(engine).empty()?;
                         plane.paste(board, 0, 0).map(|()| plane)?
                     }
                 };

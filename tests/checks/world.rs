@@ -268,7 +268,7 @@ fn look(world: &World, cells: &Cells, (x, y): (i64, i64), shift: u32) -> Result<
     let inside = cells.iter().filter(|&&cell| is_within(cell, (x, y), (width, height)));
     assert_eq!(Cells::from_iter(seen), Cells::from_iter(inside.copied()));
 
-    let mut on_tiles = World::new().with_engine(Engine::Tiles).unwrap();
+    let mut on_tiles = Options::new().with_engine(Engine::Tiles).empty().unwrap();
     cells.iter().for_each(|&(x, y)| on_tiles.set(x, y, true).unwrap());
     let scale = Scale::shrunk(1 << shift).unwrap();
     let viewport = Viewport::centred_on((x.into(), y.into()), 9, 6, scale);

@@ -113,7 +113,8 @@ fn a_collision_far_ahead_is_waited_for() {
 #[test]
 fn the_start_counts_from_the_worlds_generation_on_any_engine() {
     for engine in [Engine::Tiles, Engine::Hash] {
-        let mut world = World::parse("b2o$2o$bo!").unwrap().with_engine(engine).unwrap();
+        let mut world = World::parse("b2o$2o$bo!").unwrap();
+        world.set_engine(engine).unwrap();
         world.step(500).unwrap();
         assert_eq!(world.analyse(100).unwrap().kind, Kind::Unknown);
         assert_eq!((world.analyse(700).unwrap().start, world.generation()), (Some(1103), 500));

@@ -124,7 +124,8 @@ fn hashlife_stops_at_a_whole_generation_at_either_limit() {
 #[test]
 fn a_jump_that_is_stopped_at_every_poll_still_ends() {
     let mut expected = on(Engine::Tiles).with_work_factor(64).soup(200, 200, 2, 0.4).unwrap();
-    let mut world = expected.try_clone().unwrap().with_engine(Engine::Hash).unwrap();
+    let mut world = expected.try_clone().unwrap();
+    world.set_engine(Engine::Hash).unwrap();
     expected.step(500).unwrap();
     let mut calls_without_gain = 0;
     while world.generation() < 500 {

@@ -64,6 +64,14 @@ fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
         "x = 3, y = 3\n#C 5o!\nb o $\n  #C 5o\n02b\no$3\r\no!5o$ not cells",
         "x = 3, y = 3, rule = B3/S23History\nBA$DBC$EAC!",
         "\u{a0}x\u{a0}=\u{a0}3, y = 3\n\u{a0}bo$\u{200b}2bo$3o!",
+        "x = 3, y = 3, rule = 23/3/2\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S2-3/C2\nbo$2bo$3o!",
+        "#C Rule: HighLife\nx = 3, y = 3, rule = Life\nbo$2bo$3o!",
+        "· ██· \n· · ██\n██████\n",
+        " O\n  O\nOOO",
+        "⬜\u{fe0f}⬛\u{fe0f}⬜\u{fe0f}\n⬜⬜⬛\n⬛⬛⬛",
+        "0,1,2\n0,1,0\n0,0,1\n1,1,1",
+        "0 0 1 0\n1 0 0 1\n2 1 1 1",
         "#C no header\nbo$2bo$\n3o!\nthat was all",
         "\n!Name: Glider\n\n.O \n..o\t\n!between\n*XO\n\n\n",
         ".O.\n    ..O\n    OOO",
@@ -105,14 +113,11 @@ fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
         "! a glider\n2k@!\n.O\n2.O\n3O",
         "P1#a\n3#b\n3\n0 1 0\n#c\n0 0 1 1 1 1\n",
     ];
-    let utf16 = |text: &str| -> Vec<u8> {
-        text.encode_utf16().flat_map(u16::to_le_bytes).chain(*b"\n").collect()
-    };
-    let not_utf8: [&[u8]; 6] = [
+    let utf16 =
+        |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let not_utf8: [&[u8]; 4] = [
         b"P4 3 3 \x5f\x3f\xff",
         b"P4\r\n3 3\r\n\x40\x20\xe0\r\n",
-        b"\xa0x\xa0= 3,\xa0y = 3, rule =\xa0B3/S23\n\xa0bo$\xa02bo$3o!",
-        b"\xa0.O\xa0\n\xa0..O\n\xa0OOO",
         &utf16("\u{feff}.O\n..O\nOOO"),
         &utf16("\u{feff}#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2"),
     ];
@@ -129,52 +134,116 @@ fn oddities_are_read_with_a_warning() {
         ("P4 oscillator? No!\n#C a glider\nx = 3, y = 3\nbo$2bo$3o!", "line 1: skipped"),
         ("```\n#Life 1.05\n.*\n..*\n***", "line 1: skipped"),
         ("[see] below\n```json\n[\n[0,1,0],[0,0,1],[1,1,1]]\n```", "line 1: skipped"),
-        ("x = 3, y = 3\nbo$2bo$3o4", "line 2: no closing `!`"),
         ("Glider\n3x3\n.#.\n..#\n###", "line 1: skipped"),
         ("3 3\na,b,c\n0,1,0\n0,0,1\n1,1,1", "line 2: skipped"),
         ("```csv\n0,1,0\n0,0,1\n1,1,1\n```", "line 1: skipped"),
-        ("9 9\n.O\n..O\nOOO", "line 1: `9 9` is neither a row of the 3x3 grid"),
         ("3 3 100\n010\n001\n111", "more than a size"),
-        ("#.Q.#\n.#.\n..#\n###", "line 1: took a line for a comment"),
-        (
-            "#C [[ ZOOM 2\n#C PASTE o! 9 9 ]]\nbo$2bo$3o!",
-            "line 2: the cells that the script's PASTE",
-        ),
-        ("#R WireWorld\nbo$2bo$3o!", "may name a rule"),
-        ("#Life 1.05\n#RWireWorld\n.*\n..*\n***", "may name a rule"),
-        ("x = 3, y = 3, rule = Life\nbo$2bo$\n#r 23/36\n3o!", "line 3: this rule replaces"),
-        ("!Rule: B36/S23\n.O\n..O\nOOO", "line 1: the rule in this comment is not used"),
+        ("x = 3, y = 3\nbo$2bo$3o", "line 2: no closing `!`"),
+        ("#CXRLE Pos=0,0\n#C [[ PASTE o! 9 9 ]]\nbo$2bo$3o!", "line 2: the script's PASTE is kept"),
         ("A glider\n[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2", "line 1: skipped"),
-        ("#r 23/36\n#r Life\nbo$2bo$3o!", "line 2: this rule replaces"),
-        ("#r 23/36\nx = 3, y = 3, rule = Life\nbo$2bo$3o!", "line 2: this rule replaces"),
-        ("#r Life:T9\nx = 3, y = 3, rule = Life\nbo$2bo$3o!", "line 2: this rule replaces"),
-        ("x = 3, rule = B36/S23, y = 3, rule = Life\nbo$2bo$3o!", "line 1: this rule replaces"),
-        ("xs4_456", "has 5 cells"),
-        ("x = 3, y = 3, note = so nice!\nbo$2bo$3o!", "the unknown key `note`"),
-        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "the unknown key `rul`"),
-        ("#CXRLE 5,5\nbo$2bo$3o!", "no `key = value`"),
-        ("#Life 1.06 9 9\n1 0\n2 1\n0 2\n1 2\n2 2", "after the format's name"),
-        ("#Life 1.06\n1 0\n2 1\n#Life 1.06\n0 2\n1 2\n2 2", "line 4: another pattern"),
         ("x = 3, y = 3\nbo$2bo$3o!\n#r 23/36\nx = 1, y = 1\no!", "line 4: the file holds another"),
         ("bo$2bo$3o!\n\n2o$2o!", "only the first is opened"),
         ("bo$2bo$3o!\n[M2]\n*$\n4 1 0 0 0", "only the first is opened"),
-        (&format!("bo$2bo$3o!{}", "\nprose".repeat(20_000)), "more than 64 KiB after"),
         ("[code].O.\n..O\nOOO\n[/code]\nOO\nOO", "line 4: skipped the text below"),
         (".O.\n\n..O\n\nOOO\n\n", "is double-spaced"),
         ("- # -\r\r\n- - #\r\r\n# # #\r\r\n", "is double-spaced"),
-        ("0,1,2\n0,1,0\n0,0,1\n1,1,1", "for labels"),
-        ("0,1,2,3\n0,1,0,\n0,0,1,\n1,1,1,", "more columns"),
-        ("0 0 1 0\n1 0 0 1\n2 1 1 1", "for labels"),
         ("0 1 2 3\n. O . .\n. . O .\nO O O .", "line 1: skipped"),
-        ("#MCell 4.20\n#DIV #NOISE,act=1\n#L .A$2.A$3A", "skipped `#DIV"),
-        ("P1 3 3 010001111 000", "after the image"),
-        ("P1\n# rule=B3/S23:T8,8\n3 3 010001111", "image's size is used"),
         (&format!("#C {}\nbo$2bo$3o!", "é".repeat(50_000)), "comments are cut"),
     ];
     for (file, warning) in files {
         let (cells, header) = plane(file);
         assert_eq!((&cells[..], header.warnings().len()), (&GLIDER[..], 1), "{file}");
         assert!(header.warnings()[0].to_string().contains(warning), "{:?}", header.warnings());
+    }
+}
+
+#[test]
+fn a_fact_that_is_not_applied_is_an_error() {
+    for (file, words) in [
+        ("x = 3, y = 3\nbo$2bo$3o4", "cut short"),
+        ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$2o", "cut short"),
+        ("9 9\n.O\n..O\nOOO", "`9 9` is neither a row of the 3x3 grid"),
+        ("#.Q.#\n.#.\n..#\n###", "a row with a slip in it"),
+        ("#C [[ ZOOM 2\n#C PASTE o! 9 9 ]]\nbo$2bo$3o!", "line 2, column 1: the script's PASTE"),
+        ("#CXRLE 5,5\n3o!", "expected `key = value`"),
+        ("#Life 1.06 9 9\n1 0", "cannot follow the format's name"),
+        ("#Life 1.06\n1 0\n#Life 1.06\n0 2", "line 3, column 1: another pattern"),
+        ("#r Life:T9\nx = 3, y = 1, rule = Life\n3o!", "two grids"),
+        ("#I glider 3 4\n#P 0 0\n***", "xlife"),
+        ("#B part\n**\n#E", "xlife"),
+        ("xs4_456", "has 5 cells"),
+        ("xs4_33_33", "several layers"),
+        ("@RULE Mine\n@TABLE\nn_states:2", "rule table"),
+        ("0,1,2,3\n0,1,0,\n0,0,1,\n1,1,1,", "more columns"),
+        ("#MCell 4.20\n#DIV #NOISE,act=1\n#L 3A", "`#DIV`"),
+        ("P1 3 3 010001111 000", "follows the image"),
+        ("P1\n# rule=B3/S23:T8,8\n3 3 010001111", "the rows are 3x3"),
+        ("x = 1, y = 1, rule = B0/S8:P4,4\no!", "dead edges come alive"),
+    ] {
+        let error = read(file.as_bytes()).expect_err(file).to_string();
+        assert!(error.contains(words), "{file:?}: {error}");
+    }
+    assert!(read(&b"\xa0x = 2, y = 1\n\xa02o!"[..]).unwrap_err().to_string().contains("not UTF-8"));
+}
+
+#[test]
+fn a_rule_in_doubt_is_an_error_until_one_is_chosen() {
+    for (file, words) in [
+        ("#R WireWorld\n3o!", "rule tables"),
+        ("#Life 1.05\n#RWireWorld\n***", "rule tables"),
+        ("!Rule: Marbles\nOOO", "unknown rule"),
+        ("#U mine\n#P 0 0\n***", "xlife's `#U`"),
+        ("x = 3, y = 1\n3o!\n@RULE Mine", "rule table"),
+        ("x = 3, y = 1, rul = B36/S23\n3o!", "the key `rul`"),
+        ("x = 3, rule = B36/S23, y = 1, rule = Life\n3o!", "two rules"),
+        ("#r 23/36\nx = 3, y = 1, rule = Life\n3o!", "two rules"),
+        (&format!("{{\"a\": [[1,1,1]], {}\"rule\": \"B2/S\"}}", " ".repeat(70_000)), "64 KiB"),
+        ("x = 3, y = 1, rule = Life\n2o\n#r 23/36\no!", "line 3, column 1: the file names two"),
+    ] {
+        let error = read(file.as_bytes()).expect_err(file).to_string();
+        assert!(error.contains(words), "{file:?}: {error}");
+        let chosen = Reader::new(file.as_bytes()).unwrap().with_rule(Rule::CONWAY);
+        assert_eq!(chosen.read_plane().unwrap().0.population(), 3, "{file}");
+    }
+}
+
+#[test]
+fn gollys_b0_files_are_inverted_and_ours_come_back_as_they_were() {
+    for (file, rows) in [
+        ("x = 2, y = 1, rule = B0/S8:T2,1\nbo!", "O."),
+        ("x = 2, y = 1, rule = B0/S:T2,1\nbo!", ".O"),
+        ("#CXRLE Gen=3\nx = 2, y = 1, rule = B0/S:T2,1\nbo!", "O."),
+        ("#CXRLE Pos=0,0 Gen=0\nx = 1, y = 1, rule = B0/S8:T2,1\no!", ".O"),
+    ] {
+        assert_eq!(board(file, None), rows, "{file}");
+    }
+    let soup = Board::soup(70, 5, 1, 0.5).unwrap();
+    for (rule, generation) in [("B0/S8", 0), ("B0/S", 1), ("B0/S", 2)] {
+        for format in [Format::Rle, Format::Macrocell, Format::Pbm] {
+            for edges in [Edges::Dead, Edges::Torus] {
+                let (writer, mut file) = (Writer::new(format).with_generation(generation), vec![]);
+                writer.write_board(&soup, rule.parse().unwrap(), edges, &mut file).unwrap();
+                let (copy, header) = Reader::new(&file[..]).unwrap().read_board().unwrap();
+                assert_eq!((&copy, header.warnings()), (&soup, &[][..]), "{rule} {format}");
+            }
+        }
+    }
+}
+
+#[test]
+fn long_quoted_rows_and_wide_tables_open_as_small_ones_do() {
+    for (width, height) in [(400, 300), (20_000, 4)] {
+        let soup = Board::soup(width, height, 3, 0.5).unwrap();
+        let picture = soup.to_string();
+        let quoted = Vec::from_iter(picture.lines().map(|row| format!("\"{row}\""))).join(",\n");
+        let mut table = String::from_iter((0..width).map(|x| format!(",{x}")));
+        for (y, row) in picture.lines().enumerate() {
+            table += &format!("\n{y}{}", row.replace('.', ",0").replace('O', ",1"));
+        }
+        for file in [format!("[{quoted}]"), quoted, table.replace(',', "\t"), table] {
+            assert!(Reader::new(file.as_bytes()).unwrap().read_board().unwrap().0 == soup);
+        }
     }
 }
 
@@ -200,7 +269,12 @@ fn a_rule_is_found_wherever_its_format_keeps_it() {
         ("{\"cells\": [[1]], \"rule\": \"B2\\/S\"}", "B2/S"),
         ("xs4_33/b36s23", "B36/S23"),
         ("P1\n#rule=B2/S\n1 1 1", "B2/S"),
-        ("P1\n#C rule=B2/S\n1 1 1", "B3/S23"),
+        ("P1\n# rule=B3/S23\n#C rule=B2/S\n1 1 1", "B3/S23"),
+        ("x = 1, y = 1, rule = B3/S1-4\no!", "B3/S1234"),
+        ("!Rule: HighLife\nO", "B36/S23"),
+        ("#C Rule: Seeds (B2/S)\nx = 1, y = 1\no!", "B2/S"),
+        ("{\"rules\": \"B2/S\", \"cells\": [[1]]}", "B2/S"),
+        ("{\"cells\": [[1]], \"rulestring\": \"23/36\"}", "B36/S23"),
     ];
     for (file, rule) in files {
         assert_eq!(plane(file).1.rule().to_string(), rule, "{file}");
@@ -261,13 +335,11 @@ fn faults_are_refused_by_name_and_place() {
     assert_refused("#CXRLE Pos=9223372036854775807,0\nbo!", Outside, "9223372036854775808");
     assert_refused("x=0,y=0,rule=B3/S23:P4,4\n5o!", Outside, "(2, -2)");
     assert_refused("!\n.O\n.Q", Malformed, "line 3, column 2");
-    assert_refused("!\n O\n  O\nOOO", Malformed, "not as spaces");
     assert_refused("!\nO O", Malformed, "a space within a row");
     assert_refused("#Life 1.05\n*\n#R 23/36:T8", Malformed, "before the cells");
     assert_refused("#Life 1.06\n0 0\n#R WireWorld", Unsupported, "line 3");
     assert_refused("#Life 1.06\n0 0\n#R B0/S", Unsupported, "B0");
     assert_refused("#Life 1.05\n*\n#P10\n*", Malformed, "expected x and y");
-    assert_refused("#r23/3/2\no!", Unsupported, "Generations");
     assert_refused("x=1,y=1,rule=LifeSuper\nF!", Unsupported, "state 6");
     assert_refused("x=1,y=1,rule=LifeSuper\npB!", Malformed, "`pB`");
     assert_refused("x=1,y=1,rule=LifeHistory\nG!", Malformed, "`G`");
@@ -402,11 +474,11 @@ fn comments_are_kept_as_harmless_text() {
     let (_, header) = plane(b"#N  Name \n#O caf\xe9\n#C   a\tb\x1b[2J\x07\n#Hello\no!");
     let expected = [
         Comment::Name("Name".into()),
-        Comment::Author("café".into()),
+        Comment::Author("caf\u{fffd}".into()),
         Comment::Text("  a b\u{fffd}[2J\u{fffd}".into()),
         Comment::Text("Hello".into()),
     ];
-    assert_eq!(header.comments(), expected);
+    assert_eq!((header.comments(), header.skipped().len()), (&expected[..], 2));
 }
 
 #[test]
@@ -468,20 +540,7 @@ fn a_bitmap_lands_on_any_board_that_holds_its_live_cells() {
 }
 
 #[test]
-fn a_comment_is_decoded_from_the_encoding_that_it_has() {
-    let lines: [(&[u8], _); 4] = [
-        (b"\xb5s \xb1 1", "µs ± 1"),
-        (b"\x93quoted\x94", "“quoted”"),
-        (b"\xcf\xeb\xe0\xed\xe5\xf0 \xe8 \xf0\xf3\xe6\xfc\xe5", "Планер и ружье"),
-        (b"\x83\x4f\x83\x89\x83\x43\x83\x5f\x81\x5b\x8f\x65", "グライダー銃"),
-    ];
-    for (bytes, text) in lines {
-        assert_eq!(plane([b"#C ", bytes, b"\no!"].concat()).1.comments()[0].text(), text);
-    }
-}
-
-#[test]
-fn a_chosen_rule_or_chosen_edges_win_over_an_unsupported_grid() {
+fn only_chosen_edges_win_over_an_unsupported_grid() {
     let open = || Reader::new(&b"x=1,y=1,rule=B36/S23:T4+1,3+1\no!"[..]).unwrap();
     assert!(open().is_bounded());
     assert_eq!(open().read_board().unwrap_err().kind(), Malformed);
@@ -490,9 +549,7 @@ fn a_chosen_rule_or_chosen_edges_win_over_an_unsupported_grid() {
     assert_eq!(board.to_string(), "....\n..O.\n....\n");
     assert_eq!((header.edges(), header.warnings()), (Edges::Torus, &[][..]));
 
-    let reader = open().with_rule(Rule::CONWAY);
-    assert!(!reader.is_bounded());
-    assert!(reader.read_plane().unwrap().1.warnings()[0].to_string().contains("not used"));
+    assert_eq!(open().with_rule(Rule::CONWAY).read_board().unwrap_err().kind(), Malformed);
 }
 
 #[test]
@@ -577,7 +634,7 @@ fn a_line_that_could_be_a_row_is_a_size_only_if_the_rows_are_unlike_it() {
 
 #[test]
 fn an_apgcode_skips_columns_and_starts_strips() {
-    assert_eq!(plane("xp2_1w1x1y01yz1z0g").0, [(0, 0), (3, 0), (7, 0), (12, 0), (52, 0), (1, 9)]);
+    assert_eq!(plane("xs6_1w1x1y01yz1z0g").0, [(0, 0), (3, 0), (7, 0), (12, 0), (52, 0), (1, 9)]);
 }
 
 #[test]
@@ -635,6 +692,7 @@ fn a_picture_is_on_the_plane_in_any_language() {
         let (cells, header) = plane(file);
         assert_eq!((&cells[..], header.warnings()), (&GLIDER[..], &[][..]), "{file}");
     }
+    assert_eq!(board("000\n..0\n.0.", None), "OOO/..O/.O.");
     assert_eq!(board("111\n..1\n.1.", None), "OOO/..O/.O.");
     assert_eq!(board("2 2\n..\n..", None), "../..");
     assert_eq!(board("[\".O\", \"\", \"O.\"]", None), ".O/../O.");
@@ -646,11 +704,11 @@ fn blank_lines_are_rows_unless_the_whole_picture_is_double_spaced() {
         (".O\n\nOOO\n\nOOO", ".O./.../OOO/.../OOO"),
         (".O.\n\nOOO\nOOO", ".O./.../OOO/OOO"),
         (".O.\n\n\nOOO", ".O./.../.../OOO"),
+        (".O.\n\nOOO\n", ".O./.../OOO"),
     ] {
         assert_eq!((board(file, None).as_str(), plane(file).1.warnings()), (rows, &[][..]));
     }
-    let too_wide_to_tell = plane((".O".repeat(20_000) + "\n\n").repeat(2)).1;
-    assert!(too_wide_to_tell.warnings()[0].to_string().contains("may be double-spaced"));
+    assert_eq!(plane((".O".repeat(20_000) + "\n\n").repeat(3)).0.last(), Some(&(39_999, 2)));
 }
 
 #[test]
@@ -700,17 +758,15 @@ fn an_mcell_board_is_centred_by_its_live_cells() {
     let header = read(file.as_bytes()).unwrap();
     assert_eq!((header.rule().to_string().as_str(), header.edges()), ("B36/S23", Edges::Torus));
     assert_eq!(board(file, None), "...../..OO.");
+    let late = file.replace("#WRAP 1\n", "") + "\n#WRAP 1";
+    assert_eq!(read(late.as_bytes()).unwrap().edges(), Edges::Torus);
     assert_eq!(read(file.replace("WRAP 1", "WRAP 0").as_bytes()).unwrap().edges(), Edges::Dead);
 }
 
 #[test]
-fn an_index_of_two_rows_is_dropped_or_pointed_out_if_anything_shows_it() {
-    let has_doubt = |file| {
-        let warnings = plane(file).1.warnings().to_vec();
-        warnings.iter().any(|warning| warning.to_string().contains("first column"))
-    };
+fn an_index_of_two_rows_is_dropped_or_refused_if_anything_shows_it() {
     for file in [",a,b\n0,1,0\n1,1,1", "\"\";\"a\";\"b\"\n0;1;0\n1;1;1", ",0,1\n0,1,0\n1,1,1"] {
-        assert_eq!((board(file, None).as_str(), has_doubt(file)), ("O./OO", false), "{file}");
+        assert_eq!(board(file, None), "O./OO", "{file}");
     }
     for (file, is_doubtful) in [
         ("0,1.0,0.0\n1,1.0,1.0", true),
@@ -722,26 +778,22 @@ fn an_index_of_two_rows_is_dropped_or_pointed_out_if_anything_shows_it() {
         ("0.0,1.0,0.0\n1.0,1.0,1.0", false),
         ("\"0,1,0\"\n\"1,1,1\"", false),
     ] {
-        let found = (board(file, None), has_doubt(file));
-        assert_eq!(found, (".O./OOO".into(), is_doubtful), "{file}");
+        match is_doubtful {
+            true => assert_refused(file, Malformed, "first column"),
+            false => assert_eq!(board(file, None), ".O./OOO", "{file}"),
+        }
     }
 }
 
 #[test]
-fn a_macrocell_file_cut_after_its_first_subtree_is_caught_by_any_sign() {
-    let file = String::from_utf8(write_plane(Format::Macrocell, &GLIDER).unwrap()).unwrap();
-    let nodes = file.find('*').unwrap();
-    for end in nodes + 1..file.len() - 1 {
-        assert_refused(&file[..end], Malformed, "cut short");
+fn a_macrocell_file_that_is_cut_short_is_caught_by_any_sign() {
+    let apart = [(-40, -40), (-39, -40), (40, 40)];
+    let file = String::from_utf8(write_plane(Format::Macrocell, &apart).unwrap()).unwrap();
+    for end in file.find('\n').unwrap()..file.len() - 1 {
+        assert!(read(&file.as_bytes()[..end]).is_err(), "{}", &file[..end]);
     }
-    for (file, sign) in [
-        ("[M2]\n.*$\n", "line 2: the root is only a leaf"),
-        ("[M2]\n1 0 1 0 0\n", "line 2: the root is only a leaf"),
-        ("[M2] (a program)\n.*$\n4 1 0 0 0", "line 3: the last line has no end"),
-    ] {
-        assert!(plane(file).1.warnings()[0].to_string().starts_with(sign), "{file}");
-    }
-    for file in [&file, "[M2] (a program)\n.*$\n4 1 0 0 0\n", "[M2]\n.*$\n4 1 0 0 0"] {
+    assert_refused("[M2] (a program)\n.*$\n", Malformed, "cut short");
+    for file in [&file, "[M2] (a program)\n.*$\n4 1 0 0 0", "[M2]\n.*$\n"] {
         assert_eq!(plane(file).1.warnings(), [], "{file}");
     }
 }

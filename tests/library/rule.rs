@@ -133,7 +133,10 @@ fn next_state_holds_only_for_counts_that_always_give_life() {
 fn other_families_and_mistakes_are_refused_by_name() {
     let too_long = format!("{CONWAYS_MAP}AAAA");
     let refusals = [
-        ("23/3/2", "Generations"),
+        ("23/3/3", "Generations"),
+        ("B3/S23|B36/S23", "alternating"),
+        ("B2/S3/NC2", "neighbourhood"),
+        ("r5b34t45s34t58", "Larger than Life"),
         ("B2/S/C3", "Generations"),
         ("g4b2s345", "Generations"),
         ("Brian's Brain", "Generations"),
@@ -170,6 +173,5 @@ fn other_families_and_mistakes_are_refused_by_name() {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.split_once("\": ").unwrap().1.contains(cause), "{message}");
         assert!(!message.contains(char::is_control));
-        assert_eq!(message.contains("table"), cause == "rule tables", "{message}");
     }
 }

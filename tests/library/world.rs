@@ -2,7 +2,7 @@
 #![cfg(feature = "std")]
 
 use lifebits::format::{ErrorKind, Format};
-use lifebits::world::{Area, FAINTEST, Options, Painter, Scale, Topology, Viewport};
+use lifebits::world::{Area, Options, Painter, Scale, Topology, Viewport};
 use lifebits::{Blend, Board, Edges, Error, Plane, Rect, Rule, Stepper, World};
 
 const GLIDER: &str = "#N Glider\nx = 3, y = 3\nbo$2bo$3o!\n";
@@ -216,14 +216,11 @@ mod gzip {
     }
 
     #[test]
-    fn members_are_joined_and_zeros_after_them_ignored() {
-        let (first, second) = (gzip(&GLIDER[..25]), gzip(&GLIDER[25..]));
-        for zeros in [0, 1, 20_000] {
-            let file = [first.clone(), gzip(""), second.clone(), vec![0; zeros]].concat();
-            assert_eq!(World::read(&file[..]).unwrap(), World::parse(GLIDER).unwrap());
-            let error = World::read(file.chain(&b"junk"[..])).unwrap_err();
-            assert!(error.to_string().contains("gzip"), "{error}");
-        }
+    fn members_are_joined_and_anything_after_them_is_an_error() {
+        let file = [gzip(&GLIDER[..25]), gzip(""), gzip(&GLIDER[25..])].concat();
+        assert_eq!(World::read(&file[..]).unwrap(), World::parse(GLIDER).unwrap());
+        let error = World::read(file.chain(&b"junk"[..])).unwrap_err();
+        assert!(error.to_string().contains("gzip"), "{error}");
     }
 
     #[test]
@@ -270,8 +267,8 @@ fn each_pixel_is_shaded_by_the_cells_under_it() {
             for (index, shade) in (0..).zip(shades(&world, &viewport)) {
                 let (x, y) = viewport.cell_at(index % width, index / width);
                 let count = world.window(x as i64, y as i64, side, side).unwrap().population();
-                let lift = (count as f64).sqrt() / side as f64 * f64::from(255 - FAINTEST);
-                let expected = if count == 0 { 0 } else { FAINTEST + lift as u8 };
+                let lift = (count as f64).sqrt() / side as f64 * 191.0;
+                let expected = if count == 0 { 0 } else { 64 + lift as u8 };
                 assert_eq!(shade, expected, "({x}, {y}) at {scale} of {world:?}");
             }
         }

@@ -296,6 +296,14 @@ lifebits_rect lifebits_world_size(const lifebits_world *world);
 // `text` as snprintf would, and its whole length is returned. That is 0 past the last warning.
 size_t lifebits_world_warning(const lifebits_world *world, size_t index, char *text, size_t length);
 
+// As `lifebits_world_warning`, for the things that a file in `format` would leave out. The formats
+// are those of `lifebits_world_write`, and the message for any other names them.
+size_t lifebits_world_loss(const lifebits_world *world,
+                           lifebits_string format,
+                           size_t index,
+                           char *text,
+                           size_t length);
+
 // Whether a cell is alive. No cell outside a board is.
 bool lifebits_world_get(const lifebits_world *world, int64_t x, int64_t y);
 
@@ -326,7 +334,8 @@ lifebits_status lifebits_world_write(const lifebits_world *world,
                                      lifebits_error *error);
 
 // Saves it in the format that the extension names, and gzipped if the name ends in ".gz". A
-// failure leaves any old file whole.
+// failure leaves any old file whole. The file that it was loaded from is not replaced if there is
+// any `lifebits_world_loss`.
 lifebits_status lifebits_world_save(const lifebits_world *world,
                                     lifebits_string path,
                                     lifebits_error *error);

@@ -1,7 +1,5 @@
 //! The choices for a new world, and the ways to make one.
 
-use std::fs::File;
-
 use lifebits::world::Topology;
 use lifebits::{Board, Engine};
 
@@ -138,7 +136,7 @@ pub extern "C" fn lifebits_world_load(
     options: Option<&Options>,
     error: Option<&mut Error>,
 ) -> Option<Box<World>> {
-    create(error, || Ok(World(chosen(options).read(File::open(path.required("path")?)?)?)))
+    create(error, || Ok(World(chosen(options).load(path.required("path")?)?)))
 }
 
 /// Makes a board of random cells. A seed gives the same cells on every machine.

@@ -100,15 +100,38 @@ pub unsafe extern "C" fn lifebits_world_warning(
     text: *mut c_char,
     length: usize,
 ) -> usize {
-    let warning = world.and_then(|world| world.0.warnings().get(index));
-    let warning = warning.map_or(String::new(), ToString::to_string);
+    // SAFETY: the caller gives an array with its length.
+    unsafe { copy_text(world.and_then(|world| world.0.warnings().get(index)), text, length) }
+}
+
+/// As `lifebits_world_warning`, for the things that a file in `format` would leave out. The formats
+/// are those of `lifebits_world_write`, and the message for any other names them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lifebits_world_loss(
+    world: Option<&World>,
+    format: Text,
+    index: usize,
+    text: *mut c_char,
+    length: usize,
+) -> usize {
+    let loss = match Format::for_writing(format.required("format").unwrap_or_default()) {
+        Ok(format) => world.and_then(|it| it.0.losses(format).get(index).map(ToString::to_string)),
+        Err(error) => (index == 0).then(|| error.to_string()),
+    };
+    // SAFETY: the caller gives an array with its length.
+    unsafe { copy_text(loss, text, length) }
+}
+
+/// As `snprintf` does. `text` must be NULL, or an array of this length.
+unsafe fn copy_text(message: Option<impl ToString>, text: *mut c_char, length: usize) -> usize {
+    let message = message.map_or(String::new(), |message| message.to_string());
     // SAFETY: the caller gives an array with its length.
     if let Ok(text @ [_, ..]) = unsafe { array_mut("text", text.cast::<u8>(), length) } {
-        let kept = warning.len().min(text.len() - 1);
-        text[..kept].copy_from_slice(&warning.as_bytes()[..kept]);
+        let kept = message.len().min(text.len() - 1);
+        text[..kept].copy_from_slice(&message.as_bytes()[..kept]);
         text[kept] = 0;
     }
-    warning.len()
+    message.len()
 }
 
 /// Whether a cell is alive. No cell outside a board is.
@@ -168,7 +191,8 @@ pub extern "C" fn lifebits_world_write(
 }
 
 /// Saves it in the format that the extension names, and gzipped if the name ends in ".gz". A
-/// failure leaves any old file whole.
+/// failure leaves any old file whole. The file that it was loaded from is not replaced if there is
+/// any `lifebits_world_loss`.
 #[unsafe(no_mangle)]
 pub extern "C" fn lifebits_world_save(
     world: Option<&World>,

@@ -163,6 +163,8 @@ static void test_odd_input(void) {
     char text[7];
     CHECK(lifebits_world_warning(world, 0, text, sizeof text) > 7 && strcmp(text, "line 2") == 0);
     CHECK(lifebits_world_warning(world, 1, NULL, 0) == 0);
+    CHECK(lifebits_world_loss(world, "rle", 0, NULL, 0) == 0);
+    CHECK(lifebits_world_loss(world, "csv", 0, text, sizeof text) > 7 && !strcmp(text, "the fi"));
     lifebits_world_free(world);
 
     CHECK(!lifebits_world_population(NULL, NULL) && !*lifebits_error_message(NULL));

@@ -24,6 +24,12 @@ impl Bytes {
     }
 }
 
+/// The encoding that a byte-order mark names. The host decodes, since it has the tables anyway.
+#[wasm_bindgen]
+pub fn marked_encoding(start: &[u8]) -> Option<String> {
+    encoding_rs::Encoding::for_bom(start).map(|(encoding, _)| encoding.name().into())
+}
+
 impl Bytes {
     pub fn with_room(length: usize) -> Result<Bytes, JsError> {
         let mut bytes = Vec::new();

@@ -109,6 +109,10 @@ impl World {
         self.0.warnings().iter().map(ToString::to_string).collect()
     }
 
+    pub fn losses(&self, format: &str) -> Result<Vec<String>, JsError> {
+        Ok(self.0.losses(Format::for_writing(format)?).iter().map(ToString::to_string).collect())
+    }
+
     pub fn get(&self, x: i64, y: i64) -> bool {
         self.0.get(x, y)
     }
@@ -118,7 +122,7 @@ impl World {
     }
 
     pub fn paste(&mut self, source: &World, x: i64, y: i64) -> Result<(), JsError> {
-        Ok(self.0.stamp(&source.0.to_board()?, x, y, Blend::Copy)?)
+        Ok(self.0.paste_world(&source.0, x, y, Blend::Copy)?)
     }
 
     pub fn clear(&mut self) {

@@ -73,10 +73,10 @@ test("every file of the command's tests reads as it does there", () => {
   }
 });
 
-test("comments are read in UTF-8, UTF-16 and Latin-1", () => {
+test("comments are read in UTF-8 and UTF-16", () => {
   const text = `#N Café\n#O René\n#C Two\n${GLIDER}`;
   const utf16 = Buffer.from(`\ufeff${text}`, "utf16le");
-  const files = [text, Buffer.from(text, "latin1"), utf16, Buffer.from(utf16).swap16()];
+  const files = [text, utf16, Buffer.from(utf16).swap16()];
   for (const file of [...files, new TextEncoder().encode(`\ufeff${text}`).buffer]) {
     assert.deepEqual(World.parse(file).comments, [
       { kind: "name", text: "Café" },
@@ -84,6 +84,13 @@ test("comments are read in UTF-8, UTF-16 and Latin-1", () => {
       { kind: "text", text: "Two" },
     ]);
   }
+});
+
+test("losses says what a format would leave out", () => {
+  const world = World.parse(Buffer.from(`#N Café\n${GLIDER}`, "latin1"), { rule: "HighLife" });
+  assert.match(world.losses().join(), /^[^,]*not UTF-8$/);
+  assert.match(world.losses("life106").join(), /rule \(B36\/S23\).*comments/);
+  assert.deepEqual(World.parse(GLIDER).losses("mc"), []);
 });
 
 test("every format is read back", () => {

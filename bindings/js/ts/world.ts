@@ -221,7 +221,12 @@ export class World {
     return at;
   }
 
-  /** The world as a file, with as much of its rule, edges and comments as the format holds. */
+  /** What a file in this format would leave out, in a sentence for each thing. */
+  losses(format: TextFormat | "pbm" = "rle"): string[] {
+    return this.#world.losses(check.text("format", format));
+  }
+
+  /** The world as a file, with its rule, edges, generation and comments, but for its `losses`. */
   write(format?: TextFormat): string;
   write(format: "pbm"): Uint8Array<ArrayBuffer>;
   write(format: TextFormat | "pbm" = "rle"): string | Uint8Array<ArrayBuffer> {

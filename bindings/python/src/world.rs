@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lifebits::format::Format;
-use lifebits::world::{FileName, Transform};
+use lifebits::internal::FileName;
+use lifebits::world::Transform;
 use lifebits::{Blend, Rect};
 use numpy::{PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -61,9 +62,7 @@ impl World {
     ) -> PyResult<World> {
         let options = Options::new(keywords)?;
         let world = Signals::during(py, |signals| make(options.library, signals))??;
-        for warning in world.warnings() {
-            py.import("warnings")?.call_method1("warn", (warning.to_string(),))?;
-        }
+        world.warnings().iter().try_for_each(|warning| warn(py, warning.to_string()))?;
         Ok(World { shared: Shared::new(world), options })
     }
 
@@ -100,7 +99,10 @@ impl World {
     fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> PyResult<World> {
         World::make(py, options, |options, signals| {
             let read = |file| options.read(Interruptible(file, signals));
-            File::open(&path).map_err(Into::into).and_then(read).map_err(|it| raise_for(&path, it))
+            let world = File::open(&path).map_err(Into::into).and_then(read);
+            let mut world = world.map_err(|error| raise_for(&path, error))?;
+            world.set_source(&path);
+            Ok(world)
         })
     }
 
@@ -387,7 +389,17 @@ impl World {
         copy_to_bytes(py, &file)
     }
 
+    /// Say what a file in this format would leave out, in a sentence for each thing.
+    #[pyo3(signature = (format = "rle"))]
+    fn losses(&self, py: Python<'_>, format: &str) -> PyResult<Vec<String>> {
+        let format = Format::for_writing(format).map_err(raise)?;
+        self.shared.read(py, |world| world.losses(format).iter().map(ToString::to_string).collect())
+    }
+
     /// Save it in the format that the extension names, and gzipped if the name ends in `.gz`.
+    ///
+    /// Each of its `losses` is a warning. If it would replace the file that was loaded, they are a
+    /// `ValueError`.
     ///
     /// A `.png` or `.gif` is a picture. Its `viewport` is `(x, y, width, height)`, or "core" for the
     /// bulk of the cells without escaping gliders. Its `scale` is the pixels for each cell: 8 enlarges,
@@ -404,9 +416,9 @@ impl World {
     ) -> PyResult<()> {
         let (picture, is_framed) =
             (picture::framed(viewport, scale)?, viewport.is_some() || scale.is_some());
-        self.shared.work(py, |world, signals| {
+        let losses = self.shared.work(py, |world, signals| {
             let go_on = || signals.go_on();
-            let saved = match extension(&path).as_deref() {
+            let saved = match FileName::of(&path).extension.as_deref() {
                 Some("png") => picture.save_png(world, &path, go_on),
                 Some("gif") => picture.save_gif(world, 0, &path, go_on),
                 _ if is_framed => {
@@ -416,8 +428,10 @@ impl World {
                 }
                 _ => world.save_while(&path, go_on),
             };
-            saved.map_err(|error| raise_for(&path, error))
-        })
+            saved.map_err(|error| raise_for(&path, error))?;
+            Ok(Format::for_path(&path).map_or(Vec::new(), |format| world.losses(format)))
+        })?;
+        losses.iter().try_for_each(|loss| warn(py, format!("{}: {loss}", path.display())))
     }
 
     /// Save the present generation and this many more as a GIF. The world is left as it is.
@@ -439,7 +453,7 @@ impl World {
         picture.every = every.map(|it| it.ok_or(wrong("every must be 1 or more"))).transpose()?;
         let delay = delay.try_into().ok().filter(|&delay| delay >= 20);
         picture.delay = Some(delay.ok_or(wrong("delay must be from 20 to 65535 milliseconds"))?);
-        if extension(&path).is_some_and(|extension| extension != "gif") {
+        if FileName::of(&path).extension.is_some_and(|extension| extension != "gif") {
             return Err(wrong("an animation is a GIF, so its name must end in .gif"));
         }
         this.get().shared.work(this.py(), |world, signals| {
@@ -500,8 +514,8 @@ impl World {
     }
 }
 
-fn extension(path: &Path) -> Option<String> {
-    FileName::of(path).extension.map(|extension| extension.to_ascii_lowercase())
+fn warn(py: Python<'_>, message: String) -> PyResult<()> {
+    py.import("warnings")?.call_method1("warn", (message,)).map(drop)
 }
 
 /// `PyBytes::new` panics when memory is lacking.

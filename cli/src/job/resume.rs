@@ -19,9 +19,6 @@ const SPENT: [&str; 10] = [
     "generations",
 ];
 
-/// The flags that go by the generation, and so make no sense for a file that has lost it.
-const ABSOLUTE: [&str; 3] = ["to", "log", "log_every"];
-
 pub struct Resume {
     /// The program and its subcommand.
     start: Vec<String>,
@@ -48,24 +45,18 @@ impl Resume {
         resume
     }
 
-    /// The command that runs `file` for the generations that are `left`. The `extra` words make up
-    /// for what the file's format has lost.
-    pub fn command(
-        &self,
-        file: &Path,
-        holds_generation: bool,
-        left: u64,
-        extra: &[String],
-    ) -> String {
-        let applies = |id: &str| holds_generation || !ABSOLUTE.contains(&id);
-        let flags = self.flags.iter().filter(|(id, _)| applies(id));
-        let file = file.to_string_lossy();
-        let mut words = self.start.clone();
+    /// The command that runs `file` for the generations that are `left`.
+    pub fn command(&self, file: &Path, left: u64) -> String {
+        let has = |wanted: &str| self.flags.iter().any(|(id, _)| id == wanted);
+        // In place, `--to` is refused beside the flags that would act again on each repeat.
+        let keeps_to = has("to") && !has("shift") && !has("orient");
+        let (file, mut words) = (file.to_string_lossy(), self.start.clone());
         words.push(if file.starts_with('-') { format!("./{file}") } else { file.into() });
-        if !flags.clone().any(|(id, _)| id == "to") {
+        if !keeps_to {
             words.extend(["-g".to_owned(), left.to_string()]);
         }
-        words.extend(flags.flat_map(|(_, words)| words).chain(extra).cloned());
+        let flags = self.flags.iter().filter(|(id, _)| keeps_to || id != "to");
+        words.extend(flags.flat_map(|(_, words)| words).cloned());
         for_shell(&words)
     }
 }

@@ -1,8 +1,9 @@
 //! Steps the cells, and in between shows progress, logs, saves and looks for signals.
 
+use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use lifebits::world::Stable;
 
 use super::args::Args;
@@ -43,6 +44,8 @@ pub struct Runner {
 /// How a job went.
 pub struct Outcome {
     pub stop: Option<Stop>,
+    /// Whether its log lacks rows, so that the cells must not be saved where the job resumes from.
+    pub is_ahead_of_log: bool,
     /// The generations that were done, and those that were not.
     pub done: u64,
     pub left: u64,
@@ -179,7 +182,8 @@ impl Runner {
     /// Ends the log, and says where the job stopped if that was early.
     pub fn finish(mut self, cells: &impl Simulation) -> Outcome {
         self.progress.clear();
-        let logged = self.log.map_or(Ok(()), |mut log| log.record(cells).and_then(|()| log.sync()));
+        let logged = self.log.as_mut().map_or(Ok(()), |log| log.finish(cells));
+        let is_ahead_of_log = self.log.is_some_and(|log| log.lacks_rows());
         let failure = logged.err().filter(|error| !is_closed_pipe(error));
         let stop = self.stop.or(failure.map(Stop::Failure));
 
@@ -195,8 +199,13 @@ impl Runner {
             None => {}
         }
         let Self { stepping_time, until_stable, stable, .. } = self;
-        Outcome { stop, done, left, stepping_time, until_stable, stable }
+        Outcome { stop, is_ahead_of_log, done, left, stepping_time, until_stable, stable }
     }
+}
+
+/// Why the output of this name was not saved.
+pub fn ahead_of_log(name: impl Display) -> anyhow::Error {
+    anyhow!("{name} is left as it was, so that the same command leaves no gap in the log")
 }
 
 impl Outcome {

@@ -1,7 +1,6 @@
 //! `lifebits run`: check the output, load, advance, save, report.
 
 mod animation;
-mod losses;
 mod output;
 mod saving;
 mod tools;
@@ -18,7 +17,7 @@ use lifebits::world::Stable;
 use crate::console::{note, usage};
 use crate::job::report::{self, Report};
 use crate::job::resume::Resume;
-use crate::job::runner::{Outcome, Runner, Save};
+use crate::job::runner::{Outcome, Runner, Save, Stop};
 use crate::memory::Limit;
 use crate::{job, load, picture, signals};
 use output::{Output, OutputKind};
@@ -76,7 +75,9 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
                 "{flag} changes only the result, and a GIF shows the whole run"
             )));
         }
-        output.prepare_for(&world, &job, args.tools.crop.is_some())?;
+        let checked = output.check(&world, &job, &args.tools);
+        checked.with_context(|| format!("cannot write {}", output.name))?;
+        output.warn_of_losses(&world);
     }
 
     let mut runner = Runner::new(&job, &world, limit)?;
@@ -85,9 +86,16 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
     if output.is_none() && runner.has_lost_its_reader() {
         return Ok(ExitCode::SUCCESS);
     }
-    let outcome = runner.finish(&world);
+    let mut outcome = runner.finish(&world);
     // A run that has stopped early is saved as it is, so that it can be resumed.
-    let applied = if outcome.stop.is_none() { args.tools.apply(&mut world) } else { Ok(()) };
+    let mut applied = if outcome.stop.is_none() { args.tools.apply(&mut world) } else { Ok(()) };
+    if applied.is_err() && signals::exit_status().is_some() {
+        note(format_args!(
+            "stopped at generation {}, before the result was changed",
+            world.generation()
+        ));
+        (outcome.stop, applied) = (Some(Stop::Signal), Ok(()));
+    }
     if let Some(output) = &output {
         let saving = Saving { world: &world, output, outcome: &outcome, resume };
         saving.run(|| applied.and_then(|()| recorded.unwrap_or_else(|| output.save(&world))))?;

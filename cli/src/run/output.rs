@@ -1,20 +1,22 @@
 //! The output flags: which format goes where.
 
+use std::cell::RefCell;
 use std::io::Write;
+use std::mem::discriminant;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use lifebits::World;
 use lifebits::format::{ErrorKind, Format};
-use lifebits::world::{FileName, Picture, Subject, gzipped};
+use lifebits::internal::{FileName, check_replacement, gzipped, is_source};
+use lifebits::world::{Loss, Picture, Subject};
 
 use super::animation::{self, Timing};
-use super::losses::{Losses, has_header};
+use super::tools;
 use crate::console::{usage, warn};
 use crate::destination::Destination;
-use crate::job::resume::for_shell;
 use crate::job::runner::Runner;
 use crate::picture::framing::Framing;
 use crate::{job, signals};
@@ -64,7 +66,7 @@ impl Args {
         let Some(path) = self.output.as_deref() else {
             return self.check_picture_flags(None).map(|()| None);
         };
-        let FileName { extension, is_gzipped, .. } = FileName::of(path);
+        let FileName { extension, is_gzipped } = FileName::of(path);
         let kind = match (self.format, extension) {
             (None, Some(extension)) => Some(extension.parse().map_err(|cause| {
                 usage(format_args!("cannot write .{extension} files without --format: {cause}"))
@@ -88,7 +90,8 @@ impl Args {
                 "binary data would garble the terminal; send it to a file or a pipe",
             ));
         }
-        let output = Output { args: self, name, kind, is_gzipped, destination };
+        let output =
+            Output { args: self, name, kind, is_gzipped, destination, told: RefCell::default() };
         if job.checkpoint.is_some() && !output.takes_checkpoints() {
             return Err(usage("--checkpoint needs -o to name a regular file, and not a GIF"));
         }
@@ -127,57 +130,79 @@ pub struct Output<'a> {
     kind: Option<OutputKind>,
     is_gzipped: bool,
     pub destination: Destination,
+    /// The losses that were warned of.
+    told: RefCell<Vec<Loss>>,
 }
 
 impl Output<'_> {
     pub fn kind(&self, world: &World) -> OutputKind {
-        let usual =
-            world.source_format().filter(|format| matches!(format, Format::Json | Format::Csv));
-        self.kind.unwrap_or(OutputKind::Pattern(usual.unwrap_or(Format::Rle)))
+        self.kind.unwrap_or(OutputKind::Pattern(self.format_of_input(world).unwrap_or(Format::Rle)))
+    }
+
+    /// The format of a grid, which is written as it came if no other is named.
+    pub fn format_of_input(&self, world: &World) -> Option<Format> {
+        let is_grid = |format: &Format| matches!(format, Format::Json | Format::Csv);
+        world.source_format().filter(|format| is_grid(format) && self.kind.is_none())
     }
 
     pub fn takes_checkpoints(&self) -> bool {
         matches!(self.destination, Destination::File(_)) && self.kind != Some(OutputKind::Gif)
     }
 
-    /// Before the run, fails if the format cannot take `world`, and warns of what it would lose.
-    pub fn prepare_for(
-        &self,
-        world: &World,
-        job: &job::args::Args,
-        is_cropped: bool,
-    ) -> Result<()> {
-        let context = || format!("cannot write {}", self.name);
-        let OutputKind::Pattern(format) = self.kind(world) else {
-            // A core may yet shrink a long way.
-            if !is_cropped && self.args.framing.viewport != Some(Subject::Core) {
-                self.args.picture().viewport(world).with_context(context)?;
+    /// The format, unless it is a picture.
+    pub fn format(&self, world: &World) -> Option<Format> {
+        if let OutputKind::Pattern(format) = self.kind(world) { Some(format) } else { None }
+    }
+
+    /// Whether a run that starts from the output carries on as `world` would.
+    pub fn is_resumable(&self, world: &World) -> bool {
+        let has_edges =
+            |format| !world.losses(format).iter().any(|it| matches!(it, Loss::Edges(..)));
+        self.format(world).is_some_and(|format| format.has_header() && has_edges(format))
+    }
+
+    /// Before the run, fails if the output cannot take `world`, or would spoil the input or the job.
+    pub fn check(&self, world: &World, job: &job::args::Args, tools: &tools::Args) -> Result<()> {
+        let (format, is_cropped) = (self.format(world), tools.crop.is_some());
+        if let Destination::File(path) = &self.destination {
+            check_replacement(world, path, format)?;
+            if job.to.is_some() && is_source(world, path) {
+                let cause = "it is the input, so the same command would change it again each time";
+                ensure!(self.is_resumable(world), "{cause}: its format has no generation for --to");
+                ensure!(
+                    !tools.moves_cells(),
+                    "{cause}: --shift and --orient need -g, and not --to"
+                );
             }
-            return Ok(());
-        };
-        if !is_cropped && !matches!(format, Format::Rle | Format::Life106 | Format::Macrocell) {
+        }
+        match format {
+            Some(format) if job.checkpoint.is_some() && !self.is_resumable(world) => {
+                let whole = "RLE or macrocell, or for a board PBM";
+                bail!("a job cannot be resumed from {format}, so --checkpoint needs {whole}")
+            }
+            _ if is_cropped => {}
+            Some(Format::Rle | Format::Life106 | Format::Macrocell) => {}
             // A writer checks its size limit first, and then stops at an output with no room.
-            match world.write(format, &mut [][..]) {
-                Err(error) if error.kind() == ErrorKind::TooLarge => {
-                    return Err(error).with_context(context);
-                }
+            Some(format) => match world.write(format, &mut [][..]) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error.into()),
                 _ => {}
-            }
-        }
-        let Losses { facts, flags, caveat } = Losses::of(format, world);
-        if !facts.is_empty() {
-            let (facts, flags) = (facts.join(" or "), for_shell(&flags));
-            warn(format_args!(
-                "{format} cannot hold {facts}; save as RLE, or read it back with {flags}{caveat}"
-            ));
-        }
-        if job.checkpoint.is_some() && !has_header(format) {
-            warn(format_args!(
-                "{format} cannot hold the generation, so a job that is resumed from it counts \
-                 from 0 again; save as RLE or PBM"
-            ));
+            },
+            // A core may yet shrink a long way.
+            None if self.args.framing.viewport == Some(Subject::Core) => {}
+            None => _ = self.args.picture().viewport(world)?,
         }
         Ok(())
+    }
+
+    /// Warns of each kind of loss once. Most are known before the run, and some only after it.
+    pub fn warn_of_losses(&self, world: &World) {
+        let before =
+            self.told.replace(self.format(world).map_or(Vec::new(), |it| world.losses(it)));
+        for loss in self.told.borrow().iter() {
+            if before.iter().all(|told| discriminant(told) != discriminant(loss)) {
+                warn(format_args!("{}: {loss}", self.name));
+            }
+        }
     }
 
     /// Runs `world` as far as it gets, and writes the run as a GIF.

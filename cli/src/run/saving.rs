@@ -8,12 +8,11 @@ use anyhow::{Result, anyhow};
 use lifebits::format::Format;
 use lifebits::{Engine, World};
 
-use super::losses::{Losses, has_header};
-use super::output::{Output, OutputKind};
+use super::output::Output;
 use crate::console::{describe, is_closed_pipe, note, warn};
-use crate::destination::Destination;
+use crate::destination::{Destination, keep_rescue_copy};
 use crate::job::resume::Resume;
-use crate::job::runner::{Outcome, Stop};
+use crate::job::runner::{Outcome, Stop, ahead_of_log};
 use crate::signals;
 
 /// A run that stepped for this long is worth a rescue copy when its output fails.
@@ -29,38 +28,51 @@ pub struct Saving<'a> {
 impl Saving<'_> {
     /// Has `save` write the output. If that fails or may be lost, keeps a rescue copy.
     pub fn run(&self, save: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.outcome.is_ahead_of_log && self.output.takes_checkpoints() {
+            return Err(self.rescue_after(ahead_of_log(&self.output.name)));
+        }
         let was_signalled = signals::exit_status().is_some();
         if was_signalled && io::stderr().is_terminal() {
             note("saving; Ctrl-C again gives that up");
         }
         // Ctrl-C reaches the whole pipeline, so even a write that succeeds may have no reader.
         let is_pipe = self.output.destination.is_pipe();
-        if was_signalled && is_pipe {
-            self.rescue_from_pipe();
+        let is_lossy =
+            self.output.format(self.world).is_some() && !self.output.is_resumable(self.world);
+        let needs_copy = was_signalled && is_pipe || self.outcome.stop.is_some() && is_lossy;
+        if needs_copy {
+            self.resume_from_copy();
         }
+        self.output.warn_of_losses(self.world);
         match save() {
+            Ok(()) if needs_copy => {}
             Ok(()) => self.say_how_to_resume(),
             Err(error) if is_pipe && signals::exit_status().is_some() => {
                 warn(describe(&error));
-                if !was_signalled {
-                    self.rescue_from_pipe();
+                if !needs_copy {
+                    self.resume_from_copy();
                 }
             }
+            Err(error) if needs_copy => return Err(error),
             Err(error) => return Err(self.rescue_after(error)),
         }
         Ok(())
     }
 
-    fn rescue_from_pipe(&self) {
-        match save_rescue_copy(self.world) {
-            Ok(path) => note(format_args!(
-                "kept generation {} in {}; resume with: {}",
-                self.world.generation(),
-                path.display(),
-                self.resume.command(&path, true, self.outcome.left, &[])
-            )),
-            Err(error) => warn(format_args!("cannot keep a rescue copy: {}", describe(&error))),
+    fn resume_from_copy(&self) {
+        let path = match save_rescue_copy(self.world) {
+            Ok(path) => path,
+            Err(error) => {
+                return warn(format_args!("cannot keep a rescue copy: {}", describe(&error)));
+            }
+        };
+        let mut command = self.resume.command(&path, self.outcome.left);
+        // The copy has another format than the input, which the output may have followed.
+        if let Some(format) = self.output.format_of_input(self.world) {
+            command += &format!(" --format {}", format.to_string().to_lowercase());
         }
+        let (generation, path) = (self.world.generation(), path.display());
+        note(format_args!("kept generation {generation} in {path}; resume with: {command}"));
     }
 
     fn rescue_after(&self, error: anyhow::Error) -> anyhow::Error {
@@ -80,19 +92,16 @@ impl Saving<'_> {
     fn say_how_to_resume(&self) {
         let Some(stop) = &self.outcome.stop else { return };
         let (name, left) = (&self.output.name, self.outcome.left);
-        note(match (self.output.kind(self.world), &self.output.destination) {
-            (OutputKind::Pattern(format), Destination::File(path)) => {
-                let flags = Losses::of(format, self.world).flags;
-                let command = self.resume.command(path, has_header(format), left, &flags);
+        note(match (self.output.format(self.world), &self.output.destination) {
+            (Some(_), Destination::File(path)) => {
+                let command = self.resume.command(path, left);
                 let when = match stop {
                     Stop::Signal => "",
                     Stop::Failure(_) => "once there is room, ",
                 };
                 format!("saved it in {name}; {when}resume with: {command}")
             }
-            (OutputKind::Pattern(_), _) => {
-                format!("wrote it to {name}; to resume, run that with -g {left}")
-            }
+            (Some(_), _) => format!("wrote it to {name}; to resume, run that with -g {left}"),
             _ => format!("drew it in {name}; a picture cannot be resumed, but RLE can"),
         });
     }
@@ -105,9 +114,5 @@ fn save_rescue_copy(world: &World) -> Result<PathBuf> {
         Engine::Hash => (Format::Macrocell, ".mc"),
         _ => (Format::Rle, ".rle"),
     };
-    let file = tempfile::Builder::new().prefix("lifebits-").suffix(suffix).tempfile()?;
-    signals::set_unfinished_file(Some(file.path()));
-    world.write(format, file.as_file())?;
-    signals::set_unfinished_file(None);
-    Ok(file.keep().map_err(io::Error::from)?.1)
+    keep_rescue_copy(suffix, |out| Ok(world.write(format, out)?))
 }

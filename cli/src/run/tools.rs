@@ -35,6 +35,11 @@ impl Args {
         all.into_iter().filter_map(|(flag, transform)| Some((flag, transform?)))
     }
 
+    /// Whether they change a result again that they have changed before.
+    pub fn moves_cells(&self) -> bool {
+        self.orient.is_some() || self.shift.is_some()
+    }
+
     /// Changes `world` by all of the flags or by none. A signal is an error.
     pub fn apply(&self, world: &mut World) -> Result<()> {
         let mut result = None;

@@ -2,17 +2,16 @@
 //!
 //! Ctrl-C, SIGTERM, SIGHUP and SIGXCPU ask the command to *stop*. That ends it at once, except while
 //! it has work to save: then the request is only noted, and it takes a further Ctrl-C to end it.
-//! SIGUSR1 asks for a save. However a signal ends the process, the file being written is removed.
+//! SIGUSR1 asks for a save.
 //!
-//! The handlers are here, and touch only atomics, the clock and a lock that they never wait for.
+//! The handlers are here, and touch only atomics and the clock.
 
 mod system;
 
-use std::ffi::{CString, c_int};
-use std::path::Path;
+use std::ffi::c_int;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
-use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 /// `timeout`, and a shell that hangs up, each send their signal twice. So soon, that counts as one.
@@ -26,9 +25,10 @@ static STOP_REQUESTS: AtomicUsize = AtomicUsize::new(0);
 static INSTALLED: OnceLock<Instant> = OnceLock::new();
 /// The milliseconds after `INSTALLED` until which a request to stop is an echo of the last.
 static ECHOES_END: AtomicU64 = AtomicU64::new(0);
-static UNFINISHED_FILE: Mutex<Option<CString>> = Mutex::new(None);
+static HAS_DRAFT: AtomicBool = AtomicBool::new(false);
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
-/// Handles every signal that would end the process, except those that are ignored already.
+/// Handles the signals above, except those that are ignored already.
 pub fn install() {
     INSTALLED.get_or_init(Instant::now);
     system::STOPPING.iter().for_each(|&signal| system::handle(signal, on_stop, false));
@@ -37,8 +37,6 @@ pub fn install() {
         system::handle(libc::SIGUSR1, on_save, true);
         // With a handler, a file size limit is a failed write that can be cleaned up after.
         system::handle(libc::SIGXFSZ, on_nothing, true);
-        let others = system::fatal().filter(|&signal| system::is_default(signal));
-        others.for_each(|signal| system::handle(signal, on_fatal, true));
     }
 }
 
@@ -77,19 +75,20 @@ pub fn take_save_request() -> bool {
     IS_SAVE_REQUESTED.swap(false, SeqCst)
 }
 
-/// Names the one file that is to be removed if a signal ends the process.
-pub fn set_unfinished_file(path: Option<&Path>) {
-    let path = path.and_then(|path| CString::new(path.as_os_str().as_encoded_bytes()).ok());
-    if let Ok(mut file) = UNFINISHED_FILE.lock() {
-        *file = path;
+/// Does `work`, which has a draft on the disk. A signal that would end the process waits for it to
+/// remove that, which it should do once [`is_ending`]. Only yet another signal does not wait.
+pub fn with_draft<T>(work: impl FnOnce() -> T) -> T {
+    HAS_DRAFT.store(true, SeqCst);
+    let result = work();
+    HAS_DRAFT.store(false, SeqCst);
+    if is_ending() {
+        system::exit(STATUS.load(SeqCst));
     }
+    result
 }
 
-fn remove_unfinished_file() {
-    // While it is locked, the last file is finished and the next does not exist yet.
-    if let Ok(Some(path)) = UNFINISHED_FILE.try_lock().as_deref() {
-        system::remove(path);
-    }
+pub fn is_ending() -> bool {
+    IS_ENDING.load(SeqCst)
 }
 
 extern "C" fn on_stop(signal: c_int) {
@@ -104,8 +103,8 @@ extern "C" fn on_stop(signal: c_int) {
     let status = 128 + signal as u8;
     let is_first = STATUS.compare_exchange(0, status, SeqCst, SeqCst).is_ok();
     STOP_REQUESTS.fetch_add(1, SeqCst);
-    if !IS_DEFERRING.load(SeqCst) || (signal == libc::SIGINT && !is_first) {
-        remove_unfinished_file();
+    let ends = !IS_DEFERRING.load(SeqCst) || (signal == libc::SIGINT && !is_first);
+    if ends && (IS_ENDING.swap(true, SeqCst) || !HAS_DRAFT.load(SeqCst)) {
         system::exit(status);
     }
 }
@@ -117,9 +116,3 @@ extern "C" fn on_save(_: c_int) {
 
 #[cfg(unix)]
 extern "C" fn on_nothing(_: c_int) {}
-
-#[cfg(unix)]
-extern "C" fn on_fatal(signal: c_int) {
-    remove_unfinished_file();
-    system::die_of(signal);
-}

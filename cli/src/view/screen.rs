@@ -3,7 +3,7 @@
 use crossterm::style::{Color, ContentStyle, Stylize};
 use indicatif::HumanCount;
 use lifebits::World;
-use lifebits::world::{FAINTEST, Viewport};
+use lifebits::world::Viewport;
 
 use super::player::Player;
 use super::terminal::Grid;
@@ -57,8 +57,8 @@ fn draw_cells(grid: &mut Grid, world: &World, viewport: &Viewport) {
         0 if is_off_the_board(world, viewport.cell_at(x, y)) => (false, OFF_THE_BOARD),
         0 => (false, DEAD),
         shade => {
-            let range = 256 - usize::from(FAINTEST);
-            let index = usize::from(shade - FAINTEST) * LIVE_COLOURS.len() / range;
+            // The shades of live cells start at 64.
+            let index = usize::from(shade - 64) * LIVE_COLOURS.len() / 192;
             (true, Color::AnsiValue(LIVE_COLOURS[index]))
         }
     };

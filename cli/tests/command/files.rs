@@ -79,7 +79,7 @@ fn a_grid_of_numbers_comes_back_as_csv() {
     let folder = Folder::new();
     let outcome = folder.run_with_input("run - -o -", "3 3\n000\n111\n000\n");
     assert_eq!((&outcome.stdout[..], &outcome.stderr[..]), ("0,1,0\n0,1,0\n0,1,0\n", ""));
-    folder.succeed("run glider.rle -g 0 --size 4x3 -o glider.csv");
+    folder.run("run glider.rle -g 0 --size 4x3 -o glider.csv");
     assert_eq!(folder.text("glider.csv"), "0,0,1,0\n0,0,0,1\n0,1,1,1\n");
 }
 

@@ -209,6 +209,30 @@ fn golly_carries_on_from_our_files_to_the_same_cells_in_the_same_place() {
     }
 }
 
+#[test]
+#[ignore = "needs Debian's golly package"]
+fn each_program_carries_on_from_the_others_b0_torus() {
+    let folder = TempDir::new().unwrap();
+    let [start, saved] = ["start.rle", "saved"].map(|name| folder.path().join(name));
+    for rule in ["B0123478/S01234678", "B013/S23"] {
+        fs::write(&start, format!("x = 7, y = 3, rule = {rule}:T14,11\nbo$3bo$2o2b3o!")).unwrap();
+        (1..5).for_each(|generations| assert_same_cells(&start, 0, generations));
+        // bgolly's HashLife takes only those B0 rules that have S8.
+        let formats = [(4, "rle"), (5, "rle"), (5, "mc")];
+        for (stop, format) in formats.into_iter().take(2 + usize::from(rule.ends_with('8'))) {
+            let saved = saved.with_extension(format);
+            fs::write(&saved, lifebits(&start, &format!("-g {stop} -o - --format {format}")))
+                .unwrap();
+            let expected = cells(&bgolly(&start, 0, 9, "rle"));
+            assert_eq!(
+                cells(&bgolly(&saved, stop, 9 - stop, "rle")),
+                expected,
+                "{rule} {stop} {format}"
+            );
+        }
+    }
+}
+
 /// Coin tosses that the seed decides.
 fn tosses(seed: u64) -> impl FnMut() -> bool {
     let (soup, mut next) = (Board::soup(4096, 1, seed, 0.5).unwrap(), 0..);

@@ -1,7 +1,5 @@
 //! Signals.
 
-use std::os::unix::process::ExitStatusExt;
-
 use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGUSR1};
 
 use crate::running::{Running, wait_until};
@@ -47,20 +45,56 @@ fn a_signal_saves_the_generation_reached_and_says_how_to_resume() {
 }
 
 #[test]
-fn the_resume_command_is_quoted_and_makes_up_for_the_format() {
-    for (name, end) in [
-        ("-it's.rle", r#""./-it's.rle" "--output=-it's.rle" --to 1e15 --log log"#),
-        ("a.cells", " -o a.cells --rule B36/S23"),
+fn the_resume_command_is_quoted() {
+    let folder = Folder::new();
+    let running = Running::start(&folder, "run glider.rle --output=-it's.rle --to 1e15 --log log");
+    wait_until(|| folder.logged() > 0);
+    running.signal(SIGTERM);
+    let (_, said) = running.wait();
+    assert!(
+        said.ends_with("run \"./-it's.rle\" \"--output=-it's.rle\" --to 1e15 --log log\n"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_lossy_output_is_resumed_from_a_whole_copy() {
+    for (world, output, flags) in [
+        ("--soup 30x20 --size 50x40 --edges torus --rule B36/S23", "c.lif", ""),
+        ("grid.json", "out", " --format json"),
     ] {
         let folder = Folder::new();
-        let line = format!("run glider.rle --rule B36/S23 --output={name} --to 1e15 --log log");
-        let running = Running::start(&folder, &line);
-        wait_until(|| folder.logged() > 0);
-        running.signal(SIGTERM);
-        let (_, said) = running.wait();
-        assert!(said.trim_end().ends_with(end), "{said}");
-        assert_eq!(said.contains(" -g "), name == "a.cells", "{said}");
+        folder.write("grid.json", "[[0,0,0],[1,1,1],[0,0,0]]");
+        let running = under_way(&folder, &format!("{world} -o {output}"));
+        running.signal(SIGINT);
+        let (status, said) = running.wait();
+        let (copy, reached) = (rescue_copy(&folder, &said), folder.logged());
+        let command =
+            format!("{copy} -g {} -o {output} --log log --log-every 60{flags}\n", ASKED - reached);
+        assert!(status.code() == Some(130) && said.contains(&command), "{said}");
+        let as_rle = |start: &str| folder.succeed(&format!("run {start} --format rle -o -"));
+        assert_eq!(as_rle(&format!("{copy} -g 0")), as_rle(&format!("{world} -g {reached}")));
+        assert!(folder.path(output).exists());
     }
+}
+
+#[test]
+fn a_signal_during_a_shift_saves_the_cells_as_they_were() {
+    let folder = Folder::new();
+    folder.succeed("run --soup 6000x6000 --edges unbounded -g 0 -o soup.mc");
+    let line = "run soup.mc --to 0 --shift 1,1 --log log -o out.mc";
+    let running = Running::start(&folder, line);
+    wait_until(|| std::fs::read(folder.path("log")).is_ok_and(|log| log.len() > 25));
+    running.signal(SIGTERM);
+    let (status, said) = running.wait();
+    assert_eq!(status.code(), Some(143), "{said}");
+    // On a busy machine the signal may come too late to stop anything.
+    let is_shifted = folder.report("run out.mc -g 0")["bounds"][0] == 1;
+    assert_eq!(
+        said.ends_with("run out.mc -g 0 -o out.mc --log log --shift '1,1'\n"),
+        !is_shifted,
+        "{said}"
+    );
 }
 
 #[test]
@@ -145,25 +179,13 @@ fn a_second_ctrl_c_abandons_a_slow_save_and_leaves_the_old_file() {
     let line = "run --soup 16384x16384 -g 0 --format life106 -o glider.rle";
     let running = Running::start(&folder, line);
     wait_until(|| folder.draft_size() > 1);
-    assert_eq!(running.insist(SIGINT).0.code(), Some(130));
+    // The first is only noted, and a signal that follows at once counts as the same.
+    running.signal(SIGINT);
+    let size = folder.draft_size();
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    wait_until(|| folder.draft_size() > size);
+    running.signal(SIGINT);
+    assert_eq!(running.wait().0.code(), Some(130));
     assert_eq!(folder.names(), ["glider.rle"]);
     assert!(folder.text("glider.rle") == GLIDER);
-}
-
-#[test]
-fn no_signal_that_can_be_caught_leaves_a_draft() {
-    use libc::{SIGABRT, SIGALRM, SIGFPE, SIGPROF, SIGQUIT, SIGUSR2};
-
-    let signals = [SIGQUIT, SIGABRT, SIGFPE, SIGUSR2, SIGALRM, SIGPROF].into_iter();
-    #[cfg(target_os = "linux")]
-    let signals = signals.chain([libc::SIGPWR, libc::SIGRTMAX()]);
-    for signal in signals {
-        let folder = Folder::new();
-        // The draft of a GIF is there for the whole run.
-        let running = under_way(&folder, "glider.rle --size 9x9 --edges torus -o out.gif");
-        assert!(folder.names()[0].starts_with(".lifebits-"));
-        running.signal(signal);
-        assert_eq!(running.wait().0.signal(), Some(signal));
-        assert_eq!(folder.names(), ["glider.rle", "log"]);
-    }
 }

@@ -59,7 +59,7 @@ fn a_plane_at_a_limit_saves_the_whole_generation_reached() {
         assert!(reached > 50 && outcome.stderr.contains(&format!("after {reached} of")));
         assert_eq!(
             folder.text("out.rle"),
-            folder.succeed(&format!("run {input} -g {reached} -o -"))
+            folder.run(&format!("run {input} -g {reached} -o -")).stdout
         );
     }
 }
@@ -70,7 +70,7 @@ fn distance_costs_no_memory() {
     let far = 1_000_000_000_000_u64;
     let pair = format!("bo$2bo$3o{far}${}bo${}bo${far}b3o!", far + 1, far + 2);
     folder.write("pair", &pair);
-    let saved = folder.succeed("run pair -g 4000 --max-memory 64K -o -");
+    let saved = folder.run("run pair -g 4000 --max-memory 64K -o -").stdout;
     assert!(saved.starts_with("#CXRLE Pos=1000,1000 Gen=4000\n"), "{saved}");
     assert_eq!(saved.lines().skip(2).collect::<String>(), pair);
     folder.fail("run pair -o pair.cells", 1, "limit of 1 GiB");

@@ -2,7 +2,7 @@
 
 use lifebits::World;
 
-use crate::Folder;
+use crate::{Folder, GLIDER};
 
 #[test]
 fn to_names_the_last_generation() {
@@ -41,7 +41,7 @@ fn a_log_is_carried_on_from_wherever_it_was_cut() {
         (0, 0),
         (0, 5),
         (0, whole.len()),
-        (20, row_of(20)),
+        (23, row_of(30)),
         (20, row_of(30)),
         (23, row_of(30) + 1),
         (23, row_of(50) + 4),
@@ -73,9 +73,47 @@ fn a_file_that_is_no_log_is_left_alone() {
 }
 
 #[test]
-fn checkpoints_without_a_generation_draw_a_warning() {
-    let said = Folder::new().run("run glider.rle --checkpoint 1h -o a.cells").stderr;
-    assert!(said.contains("cannot hold the generation"), "{said}");
+fn the_log_of_another_job_is_left_alone() {
+    let folder = Folder::new();
+    for (theirs, saved_at, ours) in [
+        ("-g 50", 0, ""),
+        ("-g 50", 20, ""),
+        ("-g 50", 51, ""),
+        ("-g 50 --log-every 10", 23, "--log-every 10"),
+        ("-g 50 --log-every 10", 23, ""),
+        ("-g 55 --log-every 10", 57, "--log-every 10"),
+    ] {
+        folder.write("log", "");
+        folder.succeed(&format!("run --soup 40x40 --log log {theirs}"));
+        folder.succeed(&format!("run glider.rle -g {saved_at} -o ours.rle"));
+        let before = (folder.text("log"), folder.text("ours.rle"));
+        let outcome = folder.run(&format!("run ours.rle -o ours.rle --to 99 --log log {ours}"));
+        assert!(
+            outcome.status == Some(1) && outcome.stderr.contains("not the log of this job"),
+            "{outcome:?}"
+        );
+        assert_eq!((folder.text("log"), folder.text("ours.rle")), before);
+    }
+}
+
+#[test]
+fn a_job_that_could_not_be_repeated_or_resumed_is_refused() {
+    let folder = Folder::new();
+    folder.write("j.cells", "OOO\n");
+    for (line, words) in [
+        ("j.cells -o j.cells --to 101", "no generation"),
+        ("glider.rle -o glider.rle --to 4 --shift 1,0", "--shift"),
+        ("glider.rle -o glider.rle --to 4 --orient rotate90", "--orient"),
+        ("glider.rle --checkpoint 1h -o a.cells", "resumed from plaintext"),
+        ("glider.rle --checkpoint 1h -o a.pbm", "resumed from PBM"),
+    ] {
+        folder.fail(&format!("run {line}"), 1, words);
+    }
+    assert_eq!(
+        (folder.text("j.cells"), folder.text("glider.rle")),
+        ("OOO\n".into(), GLIDER.into())
+    );
+    folder.succeed("run j.cells -o k.cells --to 101 --shift 1,0");
 }
 
 #[cfg(unix)]
@@ -112,12 +150,17 @@ mod unix {
     }
 
     #[test]
-    fn a_log_that_runs_out_of_room_stops_the_run_and_saves_it() {
+    fn a_log_that_runs_out_of_room_leaves_no_saved_world_ahead_of_it() {
         let folder = Folder::new();
-        let outcome =
-            folder.shell(r#"ulimit -f 8; "$0" run glider.rle -g 1e15 --log log -o a.rle"#);
+        let job = "run glider.rle -o glider.rle --to 9000 --log log";
+        let outcome = folder.shell(&format!(r#"ulimit -f 8; "$0" {job}"#));
         assert!(outcome.status == Some(1) && outcome.stderr.contains("the log"), "{outcome:?}");
-        assert!(folder.generation_of("a.rle") > 0);
+        assert_eq!(folder.text("glider.rle"), GLIDER);
+
+        let copy = folder.names().into_iter().find(|name| name.starts_with("lifebits-")).unwrap();
+        folder.fail(&format!("run {copy} --to 9000 --log log"), 1, "no row for generation");
+        folder.succeed(job);
+        assert_eq!((folder.text("log").lines().count(), folder.logged()), (9002, 9000));
     }
 
     #[test]

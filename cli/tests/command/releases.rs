@@ -1,7 +1,7 @@
 //! A file that a release wrote opens, whole, in every later one.
 //!
 //! In `tests/release`, the folder `0.1.0` holds worlds as the first release saved them, and
-//! `749a239` those of the second. The JSON file beside each says what that release read back from
+//! the others those of the release with that commit. The JSON file beside each says what that release read back from
 //! each file. None of them may ever change.
 
 use std::fs;
@@ -22,7 +22,11 @@ fn open(file: &Path, flags: &[&str]) -> String {
     let output = command.arg("run").arg(file).args(["-g", "0"]).args(flags).output().unwrap();
     assert!(output.status.success(), "{file:?}: {output:?}");
     // Saving may warn of what the output's format cannot hold.
-    assert!(flags.contains(&"-o") || output.stderr.is_empty(), "{file:?}: {output:?}");
+    let is_like_gollys = String::from_utf8_lossy(&output.stderr).contains("as lifebits saved them");
+    assert!(
+        flags.contains(&"-o") || output.stderr.is_empty() || is_like_gollys,
+        "{file:?}: {output:?}"
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -67,7 +71,12 @@ fn the_files_of_the_second_release_open_to_the_same_worlds() {
     assert_same_worlds("749a239");
 }
 
-/// That release stopped a job on a Klein bottle at generation 250, and carried a copy on itself.
+#[test]
+fn the_b0_files_of_the_third_release_are_not_inverted() {
+    assert_same_worlds("656e35a");
+}
+
+/// The second release stopped a job on a Klein bottle at generation 250, and carried a copy on itself.
 #[test]
 fn a_job_of_the_second_release_is_carried_on_with_its_log() {
     let (folder, job) = (Folder::new(), fixture("749a239-job"));

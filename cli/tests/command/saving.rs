@@ -1,6 +1,6 @@
 //! Outputs: their formats, what they lose, and that no file is ever half written.
 
-use crate::{Folder, GLIDER};
+use crate::{Folder, GLIDER, Outcome};
 
 #[test]
 fn saving_and_carrying_on_equals_one_run() {
@@ -32,27 +32,67 @@ fn the_format_is_the_flag_or_else_the_extension() {
         ("a.txt --format life106", "#Life 1.06\n"),
         ("a.cells --format rle", "#CXRLE Pos=0,0 Gen=0\n#N Glider\n"),
     ] {
-        assert_eq!(folder.succeed(&format!("run glider.rle -g 0 -o {output}")), "");
+        assert_eq!(folder.run(&format!("run glider.rle -g 0 -o {output}")).status, Some(0));
         assert!(folder.text(output.split(' ').next().unwrap()).starts_with(start), "{output}");
     }
 }
 
 #[test]
-fn a_lossy_format_names_the_flags_that_make_up_for_it() {
+fn a_lossy_export_says_once_what_it_leaves_out() {
     let folder = Folder::new();
-    for (world, name, lost) in [
-        ("--soup 20x9 --edges torus --rule B36/S23", "a.cells", "the rule or the edges"),
-        ("--soup 20x9 --edges torus", "a.json", "the edges"),
-        ("--soup 20x9 --edges unbounded", "a.pbm", "lack of edges"),
+    folder.write("wide", "x = 0, y = 0\no4999999999bo!");
+    folder.write("nearly.rle", "#CXRLE Pos=2147483640,0\nbo$2bo$3o!");
+    for (line, lost) in [
+        (
+            "--soup 20x9 --edges torus --rule B36/S23 -g 0 -o a.cells",
+            &["rule (B36/S23)", "edges (torus, 20x9)"][..],
+        ),
+        ("--soup 20x9 --edges torus -g 5 -o a.json", &["edges (torus", "generation (5)"]),
+        ("--soup 20x9 --edges unbounded -g 5 -o a.pbm", &["edges (unbounded)"]),
+        ("glider.rle -g 0 -o a.lif", &["comments"]),
+        ("wide -g 0 -o a.rle", &["32 bits; macrocell"]),
+        ("wide -g 0 -o a.mc", &[]),
+        ("nearly.rle -g 100 -o a.rle", &["32 bits; macrocell"]),
     ] {
-        let warning = folder.run(&format!("run {world} -g 5 -o {name}")).stderr;
-        assert!(warning.starts_with("warning: ") && warning.contains(lost), "{warning}");
-        let flags = warning.split_once("back with").unwrap().1;
-        let resumed = folder.report(&format!("run {name} -g 30 {flags}"));
-        assert_eq!(
-            resumed["population"],
-            folder.report(&format!("run {world} -g 35"))["population"]
-        );
+        let Outcome { status, stderr, .. } = folder.run(&format!("run {line}"));
+        assert_eq!((status, stderr.lines().count()), (Some(0), lost.len()), "{stderr}");
+        for (warning, words) in stderr.lines().zip(lost) {
+            assert!(warning.starts_with("warning: a.") && warning.contains(words), "{stderr}");
+        }
+    }
+}
+
+#[test]
+fn a_lossy_file_never_replaces_its_input() {
+    let folder = Folder::new();
+    let files: [(_, &[u8], _, _); 12] = [
+        ("a.lif", b"#Life 1.06\n#R 23/36\n0 0\n", "", "the rule"),
+        ("a.lif", b"#Life 1.05\n#D a note\n***\n", "", "comments"),
+        ("a.rle", b"x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n", "", "other patterns"),
+        ("a.rle", b"My notes\nx = 3, y = 1\n3o!\n", "", "text above"),
+        ("a.rle", b"#C caf\xe9\n3o!\n", "", "UTF-8"),
+        ("a.rle", b"x = 2, y = 1, rule = LifeHistory\nBC!\n", "", "states"),
+        ("a.rle", GLIDER.as_bytes(), "--format cells", "generation"),
+        ("a.rle", GLIDER.as_bytes(), "--format png", "picture"),
+        ("a.json", br#"{"author": "me", "cells": [[1,1,1]]}"#, "", "leaves out"),
+        ("a.json", b"[[1,1,1]]", "--edges torus", "the edges"),
+        ("a.csv", b"a,b,c\n1,1,1\n", "", "leaves out"),
+        ("a.cells", b"OOO\n", "--rule B2/S", "the rule"),
+    ];
+    for (name, contents, flags, words) in files {
+        folder.write(name, contents);
+        let outcome = folder.run(&format!("run {name} -g 1e18 -o ./{name} {flags}"));
+        let error = outcome.stderr.lines().last().unwrap();
+        assert!(error.contains("it is the input") && error.contains(words), "{error}");
+        assert_eq!((outcome.status, &folder.read(name)[..]), (Some(1), contents));
+    }
+    for (name, before, after) in [
+        ("a.cells", "!Rule: HighLife\nOOO\n", "!Rule: HighLife\nO\nO\nO\n"),
+        ("a.json", "[[1,1,1]]", "[[0,1,0]]\n"),
+    ] {
+        folder.write(name, before);
+        folder.succeed(&format!("run {name} -o {name}"));
+        assert_eq!(folder.text(name), after);
     }
 }
 
@@ -159,7 +199,7 @@ mod unix {
         let folder = Folder::new();
         for format in ["rle", "json", "png", "gif"] {
             let mut command =
-                folder.command(&format!("run --soup 1000x1000 -o - --format {format}"));
+                folder.command(&format!("run --soup 1000x1000 -g 0 -o - --format {format}"));
             let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
             child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
             let outcome = Outcome::from(child.wait_with_output().unwrap());
@@ -169,16 +209,31 @@ mod unix {
 
     #[cfg(target_os = "linux")]
     #[test]
-    fn a_regular_file_reached_through_proc_is_replaced() {
+    fn a_descriptor_is_appended_to_under_any_of_its_names() {
         let folder = Folder::new();
         let expected = folder.succeed("run glider.rle -o -");
-        for path in ["/proc/self/cwd/old.rle", "/proc/self/fd/3"] {
+        symlink("/proc/self/fd/1", folder.path("link")).unwrap();
+        for path in ["/proc/self/fd/1", "/proc/thread-self/fd/1", "/dev/./stdout", "link"] {
             folder.write("old.rle", GLIDER);
-            let outcome = folder.shell(&format!(r#""$0" run glider.rle -o {path} 3< old.rle"#));
-            assert_eq!(folder.text("old.rle"), expected, "{outcome:?}");
+            folder.shell(&format!(r#""$0" run glider.rle -o {path} >> old.rle"#));
+            assert_eq!(folder.text("old.rle"), format!("{GLIDER}{expected}"), "{path}");
         }
-        let gone = r#"exec 3< old.rle; rm old.rle; "$0" run glider.rle -o /proc/self/fd/3"#;
-        assert!(folder.shell(gone).stderr.contains("no name"));
-        assert_eq!(folder.names(), ["glider.rle"]);
+        folder.succeed("run glider.rle -o /proc/self/cwd/old.rle");
+        assert_eq!(folder.text("old.rle"), expected);
+    }
+
+    #[test]
+    fn the_input_is_known_through_a_link_or_standard_input() {
+        let folder = Folder::new();
+        folder.write("two.rle", "x = 1, y = 1\no!\n2o$2o!\n");
+        symlink("two.rle", folder.path("link.rle")).unwrap();
+        let mut lines = vec!["link.rle -o two.rle", "two.rle -o link.rle"];
+        lines.extend(cfg!(target_os = "linux").then_some("- -o two.rle < two.rle"));
+        for line in lines {
+            assert!(
+                folder.shell(&format!(r#""$0" run {line}"#)).stderr.contains("it is the input")
+            );
+        }
+        assert_eq!(folder.text("two.rle"), "x = 1, y = 1\no!\n2o$2o!\n");
     }
 }

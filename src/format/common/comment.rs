@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::rule::{named_rule, parse_rule};
 use super::text;
+use crate::rule::Rule;
 
 /// The most characters that a comment keeps. Golly would take the rest of a much longer line for
 /// cells.
@@ -50,6 +52,11 @@ impl Comment {
             // Indentation stays, since comments hold tables and drawings.
             Self::Text(_) => Self::Text(clean.trim_end_matches(text::is_blank).into()),
         }
+    }
+
+    /// If it names a rule, as a file without a header may, whether that is `rule`, with no grid.
+    pub(crate) fn names(&self, rule: Rule) -> Option<bool> {
+        named_rule(self.text()).map(|name| parse_rule(name).ok() == Some((rule, None)))
     }
 
     /// Reads what follows the `#` of a comment line.

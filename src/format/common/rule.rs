@@ -37,10 +37,26 @@ pub(crate) fn is_rule(text: &str) -> bool {
         || (starts_with_counts || text.len() > 2) && RuleParts::split(text).rule().is_ok()
 }
 
-/// What follows the first word of a line such as `rule = B36/S23` or `Rule: HighLife`.
+/// The rule that a line such as `rule = B36/S23` or `Rule: HighLife (B36/S23)` names,
+/// whether lifebits knows it or not. A sentence that starts with that word names none.
 pub(crate) fn named_rule(line: &str) -> Option<&str> {
+    let rest = strip_prefix(trim(line), "rule")?;
+    let rest = strip_prefix(rest, "string").or(strip_prefix(rest, "s")).unwrap_or(rest);
     let is_filler = |c| is_blank(c) || c == '=' || c == ':';
-    Some(strip_prefix(trim(line), "rule")?.strip_prefix(is_filler)?.trim_start_matches(is_filler))
+    let name = rest.strip_prefix(is_filler)?.trim_start_matches(is_filler);
+    let name = trim(name.split('(').next()?).trim_end_matches(['.', ',', ';']);
+    let first_word = name.split(is_blank).next()?.trim_end_matches(['.', ',', ';']);
+    let is_name = trim(rest).starts_with([':', '=']) && name.split(is_blank).count() <= 3;
+    match is_rule(name) {
+        false if first_word.contains('/') && is_rule(first_word) => Some(first_word),
+        is_known => Some(name).filter(|name| !name.is_empty() && (is_known || is_name)),
+    }
+}
+
+/// Whether Golly keeps the cells of this generation inverted, so that empty space stays dead.
+pub(crate) fn golly_inverts(rule: Rule, generation: u64) -> bool {
+    let stays_full = rule.next_cell(0b111_111_111);
+    rule.births_from_nothing() && (stays_full || generation % 2 == 1)
 }
 
 /// A rule's text, split so that each part can fail alone.

@@ -1,27 +1,4 @@
-//! A file's own text: decoding it, splitting it, and keeping it harmless.
-
-use std::borrow::Cow;
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
-/// The npm package reads only UTF-8 and Latin-1 here, and has its host decode UTF-16.
-pub const HAS_ENCODINGS: bool = !cfg!(all(feature = "_npm", target_arch = "wasm32"));
-
-/// Decodes a line in the encoding that it appears to have.
-pub fn decode(line: &[u8]) -> Cow<'_, str> {
-    // Making a detector takes longer than reading a line of coordinates.
-    if line.is_ascii() {
-        return String::from_utf8_lossy(line);
-    }
-    if !HAS_ENCODINGS {
-        let latin1 = |_| line.iter().copied().map(char::from).collect();
-        return str::from_utf8(line).map_or_else(latin1, Cow::Borrowed);
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(line, true);
-    // A Western domain as the hint settles a close call in favour of Latin-1, as old files have it.
-    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode_without_bom_handling(line).0
-}
+//! A file's own text: splitting it, and keeping it harmless.
 
 /// Replaces whatever could drive a terminal, reorder its text or start a new line.
 pub fn printable(text: &str) -> String {

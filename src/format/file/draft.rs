@@ -2,12 +2,14 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 /// The next contents of a file, in a hidden file beside it. Dropping a draft removes that, and
-/// leaves the old file as it was. Needs the feature `save`.
+/// leaves the old file as it was.
 ///
 /// Symbolic links are followed. The old file's permissions are kept, on Linux with its ACL, and so
 /// are its owner and its group where the system allows it.
@@ -24,38 +26,34 @@ impl Draft {
     /// If `target` is read only, is no regular file or cannot be replaced, or if its folder takes
     /// no new file.
     pub fn new(target: &Path) -> io::Result<Draft> {
-        Draft::announced(target, |_| ())
-    }
-
-    /// Like [`new`](Draft::new), but tells `announce` the draft's path before the file exists, so
-    /// that a signal handler is never too late to remove it.
-    ///
-    /// # Errors
-    /// As for [`new`](Draft::new).
-    pub fn announced(target: &Path, mut announce: impl FnMut(&Path)) -> io::Result<Draft> {
         if target.file_name().is_none()
             || target.to_string_lossy().ends_with(std::path::is_separator)
         {
             return refuse("it is not the name of a file");
         }
         let old = match fs::metadata(target) {
-            Ok(old) if !old.is_file() => return refuse("it is not a regular file"),
+            Ok(old) if !old.is_file() || is_descriptor(target) => {
+                return refuse("it is not a regular file");
+            }
             // Renaming over a read-only file would work, but its owner has asked us not to.
-            Ok(_) => Some(OpenOptions::new().append(true).open(target)?),
+            Ok(_) => Some(OpenOptions::new().write(true).open(target)?),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        let target = follow_links(target);
-        // Unlike the crate's own files, this one gets a new file's usual permissions.
+        let target = links(target).last().unwrap_or_default();
+        let mut options = OpenOptions::new();
+        // Until it has the old file's permissions, nobody else may open it.
+        #[cfg(unix)]
+        options.mode(if old.is_some() { 0o600 } else { 0o666 });
+        let create = |path: &Path| options.write(true).create_new(true).open(path);
         let file =
-            tempfile::Builder::new().prefix(".lifebits-").make_in(folder_of(&target), |path| {
-                announce(path);
-                File::create_new(path)
-            })?;
-        if let Some(old) = old {
-            check_replaceable(&target, &old, file.as_file())?;
-            copy_access(&old, file.as_file())?;
+            tempfile::Builder::new().prefix(".lifebits-").make_in(folder_of(&target), create)?;
+        #[cfg(unix)]
+        if let Some(old) = &old {
+            check_replaceable(&target, old, file.as_file())?;
+            copy_access(old, file.as_file())?;
         }
+        drop(old);
         Ok(Draft { file, target })
     }
 
@@ -82,7 +80,9 @@ impl Draft {
     }
 
     /// `sync_all`, which on macOS asks for `F_FULLFSYNC`. SMB and FUSE may know only `fsync`.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If the disk fails.
     pub fn sync(file: &File) -> io::Result<()> {
         match file.sync_all() {
             #[cfg(target_vendor = "apple")]
@@ -99,42 +99,34 @@ fn refuse<T>(cause: &str) -> io::Result<T> {
 }
 
 /// Finds out what would make the last step fail, the renaming of `new` over `old`.
+#[cfg(unix)]
 fn check_replaceable(target: &Path, old: &File, new: &File) -> io::Result<()> {
-    // This cannot remove a file. But Linux first checks the right to, as it does for a renaming.
-    match fs::remove_dir(target).map_err(|error| error.kind()) {
-        Err(io::ErrorKind::PermissionDenied) if cfg!(unix) => {
-            refuse("it may not be replaced, as when it is another user's and the folder is sticky")
-        }
-        Err(io::ErrorKind::NotFound) => refuse("it is open, but has no name to replace"),
-        _ if mount_of(old) != mount_of(new) => {
-            refuse("it is mounted on its own, so it cannot be replaced; mount its folder instead")
-        }
-        _ => Ok(()),
+    let (folder, user) = (fs::metadata(folder_of(target))?, new.metadata()?.uid());
+    let is_sticky = folder.mode() & 0o1000 != 0;
+    if is_sticky && ![0, folder.uid(), old.metadata()?.uid()].contains(&user) {
+        return refuse(
+            "it may not be replaced, since it is another user's and the folder is sticky",
+        );
     }
-}
-
-/// Device numbers would miss a file that is mounted from the same file system.
-#[cfg(target_os = "linux")]
-fn mount_of(file: &File) -> Option<String> {
-    use std::os::fd::AsRawFd;
-    let facts = fs::read_to_string(format!("/proc/self/fdinfo/{}", file.as_raw_fd())).ok()?;
-    facts.lines().find(|line| line.starts_with("mnt_id:")).map(String::from)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn mount_of(_file: &File) -> Option<String> {
-    None
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, StatxAttributes, StatxFlags, statx};
+        let facts = statx(old, "", AtFlags::EMPTY_PATH, StatxFlags::empty());
+        if facts.is_ok_and(|facts| facts.stx_attributes.contains(StatxAttributes::MOUNT_ROOT)) {
+            return refuse(
+                "it is mounted on its own, so it cannot be replaced; mount its folder instead",
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Failures are ignored: only root may give a file away, and some file systems keep none of this.
+#[cfg(unix)]
 fn copy_access(old: &File, new: &File) -> io::Result<()> {
     let facts = old.metadata()?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(new, Some(facts.uid()), Some(facts.gid()))
-            .or_else(|_| fchown(new, None, Some(facts.gid())));
-    }
+    let _ = fchown(new, Some(facts.uid()), Some(facts.gid()))
+        .or_else(|_| fchown(new, None, Some(facts.gid())));
     #[cfg(target_os = "linux")]
     {
         use rustix::fs::{XattrFlags, fgetxattr, fremovexattr, fsetxattr};
@@ -149,10 +141,16 @@ fn copy_access(old: &File, new: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Unlike `fs::canonicalize`, this follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> PathBuf {
+/// Whether `path` names a file that the process holds open, as `/dev/stdout` does.
+pub fn is_descriptor(path: &Path) -> bool {
+    let mut folders = links(path).filter_map(|link| folder_of(&link).canonicalize().ok());
+    folders.any(|it| it == Path::new("/dev/fd") || it.starts_with("/proc") && it.ends_with("fd"))
+}
+
+/// `path`, and each that its links lead to. Unlike for `fs::canonicalize`, the last need not exist.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let next = |link: &PathBuf| fs::read_link(link).ok().map(|to| folder_of(link).join(to));
-    std::iter::successors(Some(path.to_owned()), next).take(64).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), next).take(64)
 }
 
 fn folder_of(path: &Path) -> &Path {

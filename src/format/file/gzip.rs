@@ -1,10 +1,10 @@
 //! Reading a pattern that may be gzipped, and writing one that is.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 
 use flate2::Compression;
-use flate2::bufread::GzDecoder;
+use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::format::common::memory::past_limit;
@@ -13,19 +13,10 @@ use crate::format::reader::Reader;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// Compresses whatever `fill` writes into `output`. Needs the feature `gzip`.
+/// Compresses whatever `fill` writes into `output`.
 ///
 /// # Errors
 /// If `fill` or `output` fails.
-///
-/// ```
-/// use lifebits::{World, format::Format, world::gzipped};
-///
-/// let (world, mut file) = (World::soup(64, 64, 0, 0.5)?, Vec::new());
-/// gzipped(&mut file, |output| world.write(Format::Rle, output))?;
-/// assert_eq!(World::read(&file[..])?, world);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn gzipped<E: From<io::Error>>(
     output: impl Write,
     fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
@@ -51,8 +42,7 @@ pub fn read<T>(
     // Until the format is known, the file gets what RLE does.
     let least = most_bytes_of_cells(Format::Rle, memory_limit as u64);
     let room = Cell::new(Some(least.saturating_add(HEADER_BYTES)));
-    let mut expanded =
-        Expanded { member: Some(GzDecoder::new(BufReader::new(input))), room: &room };
+    let mut expanded = Expanded { decoder: MultiGzDecoder::new(input), room: &room };
     let taken = Reader::new(&mut expanded).and_then(|reader| {
         let more = most_bytes_of_cells(reader.format(), memory_limit as u64).saturating_sub(least);
         room.set(room.get().map(|room| room.saturating_add(more)));
@@ -84,27 +74,18 @@ fn most_bytes_of_cells(format: Format, memory_limit: u64) -> u64 {
     }
 }
 
-/// The members of a gzip stream, decompressed one after another.
+/// What a gzip stream expands to, up to a limit that may yet rise.
 struct Expanded<'a, R> {
-    /// `None` once the stream is over.
-    member: Option<GzDecoder<R>>,
+    decoder: MultiGzDecoder<R>,
     /// How many more bytes may come, or `None` once too many have.
     room: &'a Cell<Option<u64>>,
 }
 
-impl<R: BufRead> Read for Expanded<'_, R> {
+impl<R: Read> Read for Expanded<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = self.member.as_mut().filter(|_| !buffer.is_empty()) {
-            let count = member.read(buffer).map_err(name_damage)?;
-            if count != 0 {
-                self.room.set(self.room.get().and_then(|room| room.checked_sub(count as u64)));
-                return self.room.get().map(|_| count).ok_or(io::ErrorKind::FileTooLarge.into());
-            }
-            let has_more = skip_zeros(member.get_mut())?;
-            let rest = self.member.take().filter(|_| has_more).map(GzDecoder::into_inner);
-            self.member = rest.map(GzDecoder::new);
-        }
-        Ok(0)
+        let count = self.decoder.read(buffer).map_err(name_damage)?;
+        self.room.set(self.room.get().and_then(|room| room.checked_sub(count as u64)));
+        self.room.get().map(|_| count).ok_or(io::ErrorKind::FileTooLarge.into())
     }
 }
 
@@ -113,20 +94,8 @@ fn name_damage(error: io::Error) -> io::Error {
         kind @ (io::ErrorKind::InvalidInput
         | io::ErrorKind::InvalidData
         | io::ErrorKind::UnexpectedEof) => {
-            io::Error::new(kind, format!("the gzip data is damaged or cut short ({error})"))
+            io::Error::new(kind, format!("the gzip data is damaged, padded or cut short ({error})"))
         }
         _ => error,
-    }
-}
-
-/// Skips the zero bytes with which tapes and archives pad a member, as `gzip` does, and returns
-/// whether anything follows them.
-fn skip_zeros(input: &mut impl BufRead) -> io::Result<bool> {
-    loop {
-        let bytes = input.fill_buf()?;
-        match bytes.iter().take_while(|&&byte| byte == 0).count() {
-            0 => return Ok(!bytes.is_empty()),
-            zeros => input.consume(zeros),
-        }
     }
 }

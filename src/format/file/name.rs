@@ -18,6 +18,22 @@ const NAMES: &[(&str, Format)] = &[
 ];
 
 impl Format {
+    /// Whether it holds the rule, a board's edges, the generation and the comments.
+    pub fn has_header(self) -> bool {
+        matches!(self, Format::Rle | Format::Macrocell | Format::Pbm)
+    }
+
+    /// The format that a file's extension names, before any `.gz`. Without one it is RLE.
+    ///
+    /// # Errors
+    /// As for [`for_writing`](Format::for_writing).
+    pub fn for_path(path: impl AsRef<Path>) -> Result<Format, Error> {
+        FileName::of(path.as_ref())
+            .extension
+            .as_deref()
+            .map_or(Ok(Format::Rle), Format::for_writing)
+    }
+
     /// The format that is written under this name or extension, such as `rle`, in any case.
     ///
     /// # Errors
@@ -32,15 +48,9 @@ impl Format {
 }
 
 /// What the end of a file's name says.
-///
-/// ```
-/// let name = lifebits::world::FileName::of("patterns/gun.rle.gz".as_ref());
-/// assert_eq!((name.extension.as_deref(), name.is_gzipped), (Some("rle"), true));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct FileName {
-    /// The extension before any `.gz`.
+    /// The extension before any `.gz`, in lower case.
     pub extension: Option<String>,
     /// Whether it ends in `.gz`, in any case.
     pub is_gzipped: bool,
@@ -52,7 +62,7 @@ impl FileName {
         let is_gzipped = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
         let inner = path.file_stem().filter(|_| is_gzipped).map_or(path, Path::new);
         FileName {
-            extension: inner.extension().map(|end| end.to_string_lossy().into()),
+            extension: inner.extension().map(|end| end.to_string_lossy().to_lowercase()),
             is_gzipped,
         }
     }

@@ -7,6 +7,9 @@
 use crate::format::common::text::trim;
 use crate::format::common::{Error, Result};
 use crate::format::read::{Input, Metadata, Sink};
+use crate::geometry::Rect;
+use crate::plane::Plane;
+use crate::rule::Rule;
 use crate::word::ones;
 
 /// Splits a code at its `_`, if `line` is one.
@@ -29,20 +32,42 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
     let (prefix, rest) = split(trim(&line)).unwrap_or_default();
     // In Catagolue's addresses the rule follows.
     let (columns, rule) = rest.split_once('/').unwrap_or((rest, ""));
-    metadata.replace_rule(rule, at)?;
-    let cells = decode(columns)?;
-    if prefix.strip_prefix("xs").is_some_and(|count| count.parse() != Ok(cells.len())) {
+    metadata.state_rule(rule, at);
+    let (cells, prefix) = (decode(columns)?, prefix.to_owned());
+    let (kind, number) = (&prefix[..2], prefix[2..].parse().unwrap_or(0));
+    if kind == "xs" && number != cells.len() as u64 {
         let cause = format!("the code starts with `{prefix}`, but has {} cells", cells.len());
-        metadata.warn(at, cause);
+        return Err(Error::malformed(cause + "; is it cut short?"));
     }
     let (left, top) =
         cells.iter().fold((i128::MAX, i128::MAX), |(left, top), &(x, y)| (left.min(x), top.min(y)));
     cells.iter().try_for_each(|&(x, y)| sink.word((x - left, y - top), 1))?;
     input.skip_line()?;
-    match metadata.skip_hash_lines(input)? {
-        None => Ok(()),
-        Some(_) => Err(input.unexpected("nothing after the apgcode")),
+    if metadata.skip_hash_lines(input)?.is_some() {
+        return Err(input.unexpected("nothing after the apgcode"));
     }
+    if let Ok(rule) = metadata.rule()
+        && kind != "xs"
+        && recurs(&cells, rule, number) == Some(false)
+    {
+        let fault = format!("the cells of `{prefix}` do not come back after {number} under {rule}");
+        metadata.doubt_rule(fault + ", so the code is cut short or of another rule", at);
+    }
+    Ok(())
+}
+
+/// Whether the cells have the same shape a period later, unless it would take long to tell.
+fn recurs(cells: &[(i128, i128)], rule: Rule, period: u64) -> Option<bool> {
+    const LONGEST_PERIOD: u64 = 4096;
+    let mut plane = Plane::new(rule).ok()?.with_memory_limit(256 << 10);
+    cells.iter().try_for_each(|&(x, y)| plane.set(x as i64, y as i64, true)).ok()?;
+    let shape = |plane: &Plane| {
+        let Rect { x, y, .. } = plane.bounding_box().unwrap_or_default();
+        Vec::from_iter(plane.live_cells().map(|cell| (cell.0 - x, cell.1 - y)))
+    };
+    let before = shape(&plane);
+    plane.step(Some(period).filter(|&period| period <= LONGEST_PERIOD)?).ok()?;
+    Some(plane.population() == before.len() as u64 && shape(&plane) == before)
 }
 
 fn decode(columns: &str) -> Result<Vec<(i128, i128)>> {
@@ -54,6 +79,9 @@ fn decode(columns: &str) -> Result<Vec<(i128, i128)>> {
     let cut_short = || Error::malformed("the apgcode is cut short");
     if columns.is_empty() {
         return Err(cut_short());
+    } else if columns.contains('_') {
+        let cause = "an apgcode of several layers, for more than two states, is not supported";
+        return Err(Error::unsupported(cause));
     }
     while let Some(digit) = digits.next() {
         match digit? {

@@ -14,5 +14,9 @@
 pub mod read;
 pub mod write;
 
+/// Follows `[M2]` in the files that lifebits writes. It promises a last line that counts the nodes,
+/// since a file that is cut between two lines may still be a whole tree.
+const PROGRAM: &str = "lifebits, to #END";
+
 /// The level of the file's leaves, each of which is a quarter of one of a tree's.
 const QUARTER_LEVEL: u32 = crate::hashlife::node::LEAF_LEVEL - 1;

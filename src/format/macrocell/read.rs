@@ -1,6 +1,6 @@
 //! Reading a macrocell file into a tree.
 
-use super::QUARTER_LEVEL;
+use super::{PROGRAM, QUARTER_LEVEL};
 use crate::block::{Block, Region};
 use crate::board::stamp::Blend;
 use crate::format::common::fields::number;
@@ -66,9 +66,8 @@ impl Parser {
         let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0, is_used: true }];
         let tree = Tree::new(memory_limit).map_err(explain)?;
         let mut parser = Parser { tree, nodes };
-        let mut doubt = None;
         while let Some(first) = metadata.skip_hash_lines(input)? {
-            let (at, line) = (input.location(), input.peek_line()?);
+            let line = input.peek_line()?;
             let node = if first.is_ascii_digit() {
                 parser.parse_branch(&line, metadata)
             } else {
@@ -79,25 +78,26 @@ impl Parser {
             }
             push(&mut parser.nodes, node?)?;
             input.skip_line()?;
-            // A cut just after the first subtree leaves a whole tree, but no program ends one so.
-            doubt = if !first.is_ascii_digit() || parser.root().level == 1 {
-                Some((at, "the root is only a leaf"))
-            } else {
-                let is_unended = metadata.program.is_some() && input.location().line == at.line;
-                is_unended.then_some((at, "the last line has no end"))
-            };
         }
-        if let Some((at, sign)) = doubt {
-            metadata.warn(at, format!("{sign}, so the file may be cut short"));
-        }
-        let is_ours = metadata.program.as_deref() == Some("lifebits") && parser.nodes.len() > 1;
-        let sign = match parser.nodes.iter().rev().skip(1).filter(|node| !node.is_used).count() {
-            0 if is_ours && parser.root().level < LOWEST_ROOT => "lifebits writes none so small",
-            0 => return Ok(parser),
-            count => &format!("it misses {count} of the others"),
+        let (count, level) = (parser.nodes.len() as u64 - 1, parser.root().level);
+        let unused = parser.nodes.iter().rev().skip(1).filter(|node| !node.is_used).count();
+        // A cut just after the first subtree leaves a whole tree, which only its size can give away.
+        let lowest_root = match metadata.program {
+            Some(_) if metadata.may_be_ours => LOWEST_ROOT,
+            Some(_) if metadata.extra_states == 0 => LEAF_LEVEL,
+            _ => 0,
         };
-        let cause = format!("the file is cut short: its last node is no root, since {sign}");
-        Err(Error::malformed(cause))
+        let promises_count = metadata.program.as_deref() == Some(PROGRAM);
+        let sign = if promises_count && metadata.node_count != Some(count) {
+            format!("its {count} nodes are not followed by `#END {count}`")
+        } else if unused > 0 {
+            format!("its last node is no root, since it misses {unused} of the others")
+        } else if count > 0 && level < lowest_root {
+            "its last node is too small for a root".into()
+        } else {
+            return Ok(parser);
+        };
+        Err(Error::malformed(format_args!("the file is cut short: {sign}")))
     }
 
     fn parse_branch(&mut self, line: &str, metadata: &Metadata) -> Result<Node> {

@@ -9,7 +9,7 @@ use std::io::Write;
 
 use hashbrown::HashMap;
 
-use super::QUARTER_LEVEL;
+use super::{PROGRAM, QUARTER_LEVEL};
 use crate::block::{Block, Point, Region};
 use crate::board::Board;
 use crate::format::common::{Error, Grid, Result};
@@ -24,12 +24,18 @@ type Number = u32;
 
 /// Takes at most `room` bytes, besides four for each of the pattern's nodes or blocks.
 pub fn write(pattern: &Pattern, room: usize, out: &mut Output) -> Result<()> {
-    writeln!(out, "[M2] (lifebits)\n#R {}\n#G {}", pattern.full_rule(), pattern.generation)?;
-    pattern.comments.iter().try_for_each(|comment| comment.write_hash_line(out))?;
+    writeln!(out, "[M2] ({PROGRAM})\n#R {}\n#G {}", pattern.full_rule(), pattern.generation)?;
+    pattern.write_hash_lines(out)?;
     let (quarters, nodes) = (HashMap::new(), HashMap::new());
-    let (content, mut lines) = (pattern.content, Lines { out, count: 0, room, quarters, nodes });
+    let mut lines = Lines { out, count: 0, room, quarters, nodes };
+    write_nodes(pattern, &mut lines)?;
+    Ok(writeln!(lines.out, "#END {}", lines.count)?)
+}
+
+fn write_nodes(pattern: &Pattern, lines: &mut Lines) -> Result<()> {
+    let content = pattern.content;
     if let Some(tree) = content.tree() {
-        lines.room = room.saturating_sub(tree.bytes_to_fold());
+        lines.room = lines.room.saturating_sub(tree.bytes_to_fold());
         return tree.fold(&mut |part| lines.part(part)).map(drop);
     }
     let mut blocks = Vec::new();

@@ -17,8 +17,11 @@ pub const LOOKAHEAD: usize = 64 * 1024;
 /// The longest line that can be seen whole, in bytes. Rows of cells may be any length.
 const LONGEST_LINE: usize = 16 * 1024;
 
-/// What UTF-16 ends in once a tool that is unaware of it has appended a line end.
-const HALF_A_UNIT: &[u8] = "\u{fffd}".as_bytes();
+/// How far a reader looks ahead when the first stretch has not settled a doubt, in bytes.
+pub const FARTHEST_LOOK: usize = 16 << 20;
+
+/// Follows a mark that is to be shown as an emoji, and takes up no room.
+pub const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 pub struct Input<'a> {
     stream: Box<dyn Read + 'a>,
@@ -35,6 +38,10 @@ pub struct Input<'a> {
     line: u64,
     /// How many of the bytes skipped in this line take up no room in a picture.
     unseen_bytes: u64,
+    /// Whether a line that was looked at had bytes that are not UTF-8.
+    pub has_replaced: bool,
+    /// Whether a forum's tag was skipped, with the words before it.
+    pub has_tags: bool,
 }
 
 impl<'a> Input<'a> {
@@ -42,9 +49,9 @@ impl<'a> Input<'a> {
     pub fn new(stream: impl Read + 'a) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
         Self {
-            stream: match text::HAS_ENCODINGS {
-                true => Box::new(decoder.utf8_passthru(true).strip_bom(true).build(stream)),
-                false => Box::new(stream),
+            stream: match cfg!(all(feature = "_npm", target_arch = "wasm32")) {
+                true => Box::new(stream),
+                false => Box::new(decoder.utf8_passthru(true).strip_bom(true).build(stream)),
             },
             file: None,
             has_ended: false,
@@ -54,6 +61,8 @@ impl<'a> Input<'a> {
             line_offset: 0,
             line: 1,
             unseen_bytes: 0,
+            has_replaced: false,
+            has_tags: false,
         }
     }
 
@@ -123,12 +132,9 @@ impl<'a> Input<'a> {
     pub fn skip_blanks(&mut self) -> Result<Option<u8>> {
         loop {
             match self.peek()? {
-                // The last two are Latin-1's, and start no character in UTF-8.
-                Some(blank @ (b' ' | b'\t' | 0x0b | 0x0c | 0x85 | 0xa0)) => {
-                    _ = self.skip_repeats(blank)
-                }
+                Some(blank @ (b' ' | b'\t' | 0x0b | 0x0c)) => _ = self.skip_repeats(blank),
                 Some(byte @ 0x80..) => match self.peek_char()? {
-                    Some(c) if text::is_blank(c) || self.ahead(4)? == HALF_A_UNIT => {
+                    Some(c) if text::is_blank(c) || c == EMOJI_SELECTOR => {
                         self.advance(c.len_utf8());
                         self.unseen_bytes += c.len_utf8() as u64 - u64::from(c.is_whitespace());
                     }
@@ -176,6 +182,7 @@ impl<'a> Input<'a> {
             }
             self.advance(length);
             self.unseen_bytes += length as u64;
+            self.has_tags |= length > 1;
         }
     }
 
@@ -215,27 +222,56 @@ impl<'a> Input<'a> {
         Ok(&bytes[..line_length(bytes)])
     }
 
-    /// The same as text.
+    /// [`peek_line_bytes`](Input::peek_line_bytes) as text.
     pub fn peek_line_start(&mut self) -> Result<Cow<'_, str>> {
-        self.peek_line_bytes().map(text::decode)
-    }
-
-    /// The lines that are in sight, each ending in `\n`. The last may be cut short.
-    pub fn peek_text(&mut self) -> Result<String> {
-        let bytes = whole_characters(self.ahead(LOOKAHEAD)?, LOOKAHEAD - 1);
-        let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).map(text::decode);
-        Ok(lines.collect::<String>().replace("\r\n", "\n").replace('\r', "\n"))
+        let length = self.peek_line_bytes()?.len();
+        let line = String::from_utf8_lossy(&self.buffer[self.cursor..][..length]);
+        self.has_replaced |= matches!(line, Cow::Owned(_));
+        Ok(line)
     }
 
     /// The rest of a line that has to be seen whole to be understood.
     pub fn peek_line(&mut self) -> Result<Cow<'_, str>> {
-        let bytes = self.ahead(LONGEST_LINE + 1)?;
-        let bytes = bytes.strip_suffix(HALF_A_UNIT).unwrap_or(bytes);
-        let too_long = || format!("the line is longer than the limit of {LONGEST_LINE} bytes");
-        match line_length(bytes) {
-            length @ ..=LONGEST_LINE => Ok(text::decode(&bytes[..length])),
-            _ => Err(Error::malformed(too_long())),
+        if line_length(self.ahead(LONGEST_LINE + 1)?) > LONGEST_LINE {
+            let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
+            return Err(Error::malformed(cause));
         }
+        self.peek_line_start()
+    }
+
+    /// The lines that are in sight, each ending in `\n`. The last may be cut short.
+    pub fn peek_text(&mut self) -> Result<String> {
+        self.peek_lines(0, String::new())
+    }
+
+    /// Adds what [`peek_text`](Input::peek_text) gives to `text`, but looks further if that is less
+    /// than `least` whole lines.
+    pub fn peek_lines(&mut self, least: usize, mut text: String) -> Result<String> {
+        let (mut reach, mut end) = (LOOKAHEAD, 0);
+        for _ in 0..least {
+            end += loop {
+                let rest = self.ahead(reach)?.get(end..).unwrap_or_default();
+                match line_length(rest) {
+                    length if length < rest.len() || reach >= FARTHEST_LOOK => break length + 1,
+                    length if self.has_ended => break length,
+                    _ => reach *= 4,
+                }
+            };
+        }
+        let bytes = whole_characters(self.ahead(reach)?, end.max(LOOKAHEAD - 1));
+        let mut previous = '\n';
+        for piece in bytes.utf8_chunks() {
+            text.try_reserve(piece.valid().len() + 3).map_err(std::io::Error::from)?;
+            let damage = piece.invalid().first().map(|_| char::REPLACEMENT_CHARACTER);
+            for c in piece.valid().chars().chain(damage) {
+                match (std::mem::replace(&mut previous, c), c) {
+                    (_, EMOJI_SELECTOR) | ('\r', '\n') => {}
+                    (_, '\r') => text.push('\n'),
+                    _ => text.push(c),
+                }
+            }
+        }
+        Ok(text)
     }
 
     /// The error for finding whatever is at the cursor in place of `expected`.
@@ -255,7 +291,7 @@ impl<'a> Input<'a> {
 fn whole_characters(bytes: &[u8], limit: usize) -> &[u8] {
     let splits_a_character = |&at: &usize| matches!(bytes.get(at), Some(0x80..0xc0));
     let end = (limit - 3..=limit).rfind(|at| !splits_a_character(at)).unwrap_or(limit);
-    bytes.get(..end).unwrap_or(bytes.strip_suffix(HALF_A_UNIT).unwrap_or(bytes))
+    bytes.get(..end).unwrap_or(bytes)
 }
 
 fn line_length(bytes: &[u8]) -> usize {

@@ -1,11 +1,8 @@
 //! How a cell is spelled: as a mark in a picture, or as a value in a grid of numbers.
 
-use super::input::{Input, LOOKAHEAD};
+use super::input::{EMOJI_SELECTOR, FARTHEST_LOOK, Input, LOOKAHEAD};
 use crate::format::common::text::{is_blank, trim};
 use crate::format::common::{Format, Result, signature};
-
-/// How far ahead a live mark is sought to tell what a line of `#` is, in bytes.
-const SEARCH_LIMIT: usize = 16 << 20;
 
 pub const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
@@ -58,7 +55,7 @@ pub fn is_hash_row(line: &str) -> bool {
 }
 
 fn is_dead_or_filler(c: char) -> bool {
-    cell(c) == Some(false) || is_blank(c) || c == ',' || c == ';'
+    cell(c) == Some(false) || is_blank(c) || matches!(c, ',' | ';' | EMOJI_SELECTOR)
 }
 
 /// The number of values in `line`, if it is a row of them without a fault.
@@ -125,7 +122,7 @@ pub fn hash_is_live(input: &mut Input) -> Result<bool> {
     let mut reach = LOOKAHEAD;
     loop {
         let bytes = input.ahead(reach)?;
-        let is_last_look = bytes.len() < reach || reach >= SEARCH_LIMIT;
+        let is_last_look = bytes.len() < reach || reach >= FARTHEST_LOOK;
         let (mut has_dead_row, mut has_comment) = (false, false);
         for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
             let line =

@@ -1,10 +1,14 @@
 //! Everything that a file says besides its cells.
+//!
+//! Whatever would change the cells, the rule or the grid is applied, or else it is an error. Only
+//! other text may be skipped, and that is always noted, since a save would lose it.
 
+use super::claim::Claim;
 use crate::block::Point;
 use crate::format::common::comment::LONGEST_COMMENT;
 use crate::format::common::fields::{fields, number, point};
 use crate::format::common::memory::push;
-use crate::format::common::rule::{RuleParts, named_rule};
+use crate::format::common::rule::named_rule;
 use crate::format::common::text::{is_blank, quote, trim};
 use crate::format::common::{Comment, Error, Format, Grid, Location, Result, Warning};
 use crate::rule::Rule;
@@ -19,8 +23,10 @@ const COMMENT_LIMIT: usize = 256 << 20;
 pub struct Metadata {
     /// The format, once a line has shown it. What a `#` line means depends on it.
     pub format: Option<Format>,
-    /// The rule as it is spelled, and where.
-    rule: Option<(String, Location)>,
+    /// What its header and its tags say of the rule.
+    pub stated: Claim,
+    /// What its comments say, which counts only if nothing else names a rule.
+    commented: Claim,
     /// How many states its cells may have beyond 0 and 1.
     pub extra_states: u64,
     /// Whether each bit of a state is a layer of lifelib's, of which the lowest holds the cells.
@@ -44,8 +50,18 @@ pub struct Metadata {
     pub program: Option<String>,
     /// The first comment that could be a row of `#` with a slip in it.
     pub doubtful_comment: Option<Location>,
-    /// The first comment that names a rule other than Conway's.
-    commented_rule: Option<Location>,
+    /// Whether a `#CXRLE` line shows that a program saved the file.
+    pub is_saved: bool,
+    /// Whether that line or the signature has the form in which lifebits writes it.
+    pub may_be_ours: bool,
+    /// Whether the cells are stored inverted, if the file says.
+    pub is_inverted: Option<bool>,
+    /// How many nodes the last line of a macrocell file says that it has.
+    pub node_count: Option<u64>,
+    /// Whether MCell's board wraps round, and where the file says so.
+    pub wraps: Option<Location>,
+    /// The first word of a viewer's script that adds cells.
+    pub script_word: Option<(&'static str, Location)>,
     /// Whether a viewer script's `[[` is open.
     pub is_in_script: bool,
     /// Whether the header is over, so that the world for the cells is chosen.
@@ -53,6 +69,8 @@ pub struct Metadata {
     pub comments: Vec<Comment>,
     comment_bytes: usize,
     pub warnings: Vec<Warning>,
+    /// What was in the file, and is not in the pattern or its comments.
+    pub skipped: Vec<&'static str>,
 }
 
 impl Metadata {
@@ -60,57 +78,60 @@ impl Metadata {
     pub fn read_fields(&mut self, line: &str, keys: &[&str], at: Location) -> Result<()> {
         let fields = fields(line);
         if fields.is_empty() && !trim(line).is_empty() {
-            self.warn(at, "skipped a header that has no `key = value`");
+            let cause = format!("expected `key = value`, found {}", quote(trim(line)));
+            return Err(Error::malformed(cause));
         }
         for (key, value) in &fields {
             match key.as_str() {
                 key if !keys.contains(&key) => {
-                    self.warn(at, format!("skipped the unknown key {}", quote(key)));
+                    let cause = format!("the key {} is none of {}", quote(key), keys.join(", "));
+                    match keys.contains(&"rule") {
+                        true => self.doubt_rule(cause, at),
+                        false => return Err(Error::malformed(cause)),
+                    }
                 }
                 "x" => self.size.0 = number(value, "the header's width")?,
                 "y" => self.size.1 = number(value, "the header's height")?,
                 "pos" => self.position = Some(point(value)?),
                 "gen" => self.generation = number(value, "the generation")?,
-                _ => self.replace_rule(value, at)?,
+                _ => self.state_rule(value, at),
             }
         }
         Ok(())
     }
 
-    pub fn set_rule(&mut self, spelling: &str, at: Location) {
-        if !trim(spelling).is_empty() {
-            self.rule = Some((spelling.to_owned(), at));
-            self.extra_states = RuleParts::split(spelling).states - 2;
-        }
-    }
-
-    /// As in Golly, a later rule wins. Once cells are placed, their grid cannot change.
-    pub fn replace_rule(&mut self, spelling: &str, at: Location) -> Result<()> {
-        let (was_stated, rule, grid) = (self.rule.is_some(), self.rule().ok(), self.grid().ok());
-        self.set_rule(spelling, at);
-        if was_stated && (rule, grid) != (self.rule().ok(), self.grid().ok()) {
-            self.warn(at, "this rule replaces the one above it");
-        }
-        if self.is_past_header && grid != self.grid().ok() {
-            let cause = "a rule that changes the grid must come before the cells";
-            return Err(Error::malformed(cause).at(at));
-        }
-        Ok(())
+    /// What counts, of all that the file has said of its rule so far.
+    fn claim(&self) -> &Claim {
+        if self.stated.says_nothing_of_the_rule() { &self.commented } else { &self.stated }
     }
 
     pub fn rule(&self) -> Result<Rule> {
-        let Some((spelling, at)) = &self.rule else { return Ok(Rule::CONWAY) };
-        RuleParts::split(spelling).rule().map_err(|error| error.at(*at))
+        self.claim().rule()
     }
 
-    /// The rule's suffix, and where the rule is.
-    pub fn suffix(&self) -> Option<(&str, Location)> {
-        let (spelling, at) = self.rule.as_ref()?;
-        Some((RuleParts::split(spelling).suffix?, *at))
-    }
-
+    /// A tag may give the grid, where only a comment names the rule.
     pub fn grid(&self) -> Result<Option<Grid>> {
-        self.suffix().map_or(Ok(None), |(suffix, at)| Grid::parse(suffix).map_err(|e| e.at(at)))
+        self.stated.grid()?.map_or_else(|| self.claim().grid(), |grid| Ok(Some(grid)))
+    }
+
+    pub fn suffix(&self) -> Option<&str> {
+        Some(&self.stated.suffix.as_ref().or(self.claim().suffix.as_ref())?.0)
+    }
+
+    pub fn state_rule(&mut self, spelling: &str, at: Location) {
+        self.stated.add(spelling, at);
+        self.extra_states = self.claim().states() - 2;
+    }
+
+    pub fn suggest_rule(&mut self, spelling: &str, at: Location) {
+        self.commented.add(spelling, at);
+        self.extra_states = self.claim().states() - 2;
+    }
+
+    /// Notes something that may stand for another rule, and is skipped if the caller chooses one.
+    pub fn doubt_rule(&mut self, cause: impl Into<String>, at: Location) {
+        self.stated.doubt(cause, at);
+        self.skip("what the input says of its rule");
     }
 
     /// Whether a cell in this state is alive. History and Super have their live states odd.
@@ -133,48 +154,58 @@ impl Metadata {
             let cause = format!("the comments go on past the limit of {} MiB", COMMENT_LIMIT >> 20);
             return Err(Error::malformed(cause));
         }
-        self.watch_script(comment.text(), at);
-        let has_room = self.comment_bytes <= COMMENT_ALLOWANCE;
-        if has_room {
-            push(&mut self.comments, comment.cleaned())?;
+        self.watch(comment.text(), at);
+        let (has_room, clean) = (self.comment_bytes <= COMMENT_ALLOWANCE, comment.cleaned());
+        let replaced = |comment: &Comment| comment.text().matches('\u{fffd}').count();
+        if replaced(&clean) > replaced(comment) {
+            self.skip("the control characters of the input's comments");
         }
-        let rule = named_rule(comment.text()).and_then(|text| RuleParts::split(text).rule().ok());
-        if rule.is_some_and(|rule| rule != Rule::CONWAY) {
-            self.commented_rule.get_or_insert(at);
+        if has_room {
+            push(&mut self.comments, clean)?;
         }
         if !has_room || comment.text().chars().count() > LONGEST_COMMENT {
             let cause = "comments are cut at the limit of 4000 characters a line and 4 MiB in all";
             self.warn(at, cause);
+            self.skip("the ends of the input's comments");
         }
         Ok(())
     }
 
-    /// Follows LifeViewer's `[[ ... ]]` through comments and prose.
+    /// Looks for a rule and a viewer's script in a line of comment or prose.
+    pub fn watch(&mut self, line: &str, at: Location) {
+        if let Some(spelling) = named_rule(line) {
+            self.suggest_rule(spelling, at);
+        }
+        self.watch_script(line, at);
+    }
+
+    /// Follows LifeViewer's `[[ ... ]]`.
     pub fn watch_script(&mut self, line: &str, at: Location) {
         for word in line.split(is_blank) {
-            match word {
-                "[[" => self.is_in_script = true,
-                "]]" => self.is_in_script = false,
-                "PASTE" | "RANDOMIZE" if self.is_in_script => {
-                    self.warn(at, format!("the cells that the script's {word} adds are left out"));
-                }
-                _ => {}
+            self.is_in_script = word == "[[" || self.is_in_script && word != "]]";
+            let adding = ["PASTE", "RANDOMIZE"].into_iter().find(|&it| it == word);
+            if let Some(word) = adding.filter(|_| self.is_in_script) {
+                self.script_word.get_or_insert((word, at));
             }
         }
     }
 
-    /// A comment may be left from another run, so the rule that it names is only pointed out.
-    pub fn check_commented_rule(&mut self) {
-        if let (None, Some(at)) = (&self.rule, self.commented_rule) {
-            self.warn(at, "the rule in this comment is not used: the file runs under Conway's");
+    /// Notes what a save of the pattern would not have of the file.
+    pub fn skip(&mut self, what: &'static str) {
+        if !self.skipped.contains(&what) {
+            self.skipped.push(what);
         }
     }
 
-    /// Each cause is told once, however often it occurs, and only the first few are.
+    /// [`skip`](Metadata::skip) with a warning, for text that the reader may have been meant to read.
+    pub fn skip_aloud(&mut self, what: &'static str, at: Location) {
+        self.skip(what);
+        self.warn(at, format!("skipped {what}"));
+    }
+
+    /// Each cause is told once, however often it occurs.
     pub fn warn(&mut self, at: Location, cause: impl AsRef<str>) {
-        if self.warnings.len() < 32
-            && self.warnings.iter().all(|warning| warning.cause != cause.as_ref())
-        {
+        if self.warnings.iter().all(|warning| warning.cause != cause.as_ref()) {
             self.warnings.push(Warning { line: at.line, cause: cause.as_ref().into() });
         }
     }

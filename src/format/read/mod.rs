@@ -1,13 +1,14 @@
 //! What the formats share when reading. Bytes come from an `Input`, and cells go to a `Sink`, often
 //! by way of a `Packer`. Whatever else a file says goes to its `Metadata`.
 
+mod claim;
 pub mod input;
 pub mod marks;
 pub mod metadata;
 pub mod packer;
 pub mod sink;
 pub mod size;
-mod tags;
+pub mod tags;
 
 pub use input::{Input, LOOKAHEAD};
 pub use metadata::Metadata;

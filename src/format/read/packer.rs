@@ -7,8 +7,8 @@ use crate::format::common::Result;
 /// Takes rows from left to right. Call [`Packer::flush`] at the end, or the last cells are lost.
 pub struct Packer<'a> {
     sink: &'a mut dyn Sink,
-    /// Where each row starts.
-    margin: i128,
+    /// Where the block's first row starts.
+    origin: Point,
     /// Where the pending cells start.
     at: Point,
     /// Fewer than 64 cells that the sink has not seen yet: their bits, and their number.
@@ -17,7 +17,7 @@ pub struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     pub fn new(sink: &'a mut dyn Sink, origin: Point) -> Self {
-        Self { sink, margin: origin.0, at: origin, pending: (0, 0) }
+        Self { sink, origin, at: origin, pending: (0, 0) }
     }
 
     /// Adds runs, each with a length under 64 and whether it is alive, and counts them. This loop
@@ -62,13 +62,20 @@ impl<'a> Packer<'a> {
 
     /// Goes to the start of the row that is `rows` further down.
     pub fn down(&mut self, rows: u64) -> Result<()> {
-        self.move_to((self.margin, self.at.1 + i128::from(rows)))
+        self.flush()?;
+        self.at = (self.origin.0, self.at.1 + i128::from(rows));
+        Ok(())
+    }
+
+    /// The rows of the block so far. The last counts once it has a cell.
+    pub fn rows(&self) -> i128 {
+        self.at.1 - self.origin.1 + i128::from(self.at.0 > self.origin.0 || self.pending.1 > 0)
     }
 
     /// Starts a new block of rows at `origin`.
     pub fn move_to(&mut self, origin: Point) -> Result<()> {
         self.flush()?;
-        (self.margin, self.at) = (origin.0, origin);
+        (self.origin, self.at) = (origin, origin);
         Ok(())
     }
 

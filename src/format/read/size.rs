@@ -2,7 +2,7 @@
 
 use super::metadata::Metadata;
 use crate::format::common::text::{is_blank, quote};
-use crate::format::common::{Error, Format, Result};
+use crate::format::common::{Error, Result};
 
 /// The numbers of a line such as `7 5`, `7x5` or `7`. A third is often a count of generations.
 pub fn numbers(line: &str) -> Option<Vec<u64>> {
@@ -24,13 +24,10 @@ pub fn check(metadata: &mut Metadata) -> Result<()> {
     let stated = quote(&Vec::from_iter(numbers.iter().map(u64::to_string)).join(" "));
     if !fits {
         let cause = format!("{stated} is neither a row of the {width}x{height} grid nor its size");
-        // A picture may leave out dead cells, but among numbers the line would be a lost row.
-        if metadata.format == Some(Format::Csv) {
-            return Err(Error::malformed(cause).at(at));
-        }
-        metadata.warn(at, cause);
+        return Err(Error::malformed(cause).at(at));
     } else if numbers.len() > 2 {
         metadata.warn(at, format!("skipped {stated}, which is more than a size"));
+        metadata.skip("the numbers above the grid");
     }
     Ok(())
 }

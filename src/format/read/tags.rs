@@ -13,7 +13,9 @@ use crate::format::common::rule::{is_rule, named_rule};
 use crate::format::common::text::{is_blank, trim, without_closing_tag};
 use crate::format::common::{Comment, Error, Format, Location, Result, signature};
 
-const NOT_A_RULE: &str = "skipped a line that may name a rule, but none that lifebits knows";
+pub const RULE_TABLE: &str = "a rule table or tree, as `@RULE` starts one, is not supported";
+pub const SECOND_PATTERN: &str = "another pattern starts here; give each a file of its own";
+pub const POSITION_LINE: &str = "the input's `#P` or `#R` position, which Golly ignores too";
 
 impl Metadata {
     /// Consumes the `#` or `!` line at the cursor.
@@ -36,12 +38,34 @@ impl Metadata {
         }
     }
 
-    /// Warns of any text below the end of a block of code, which may be another pattern.
+    /// Takes in the text below the end of a block of code, and checks what only the whole file shows.
     pub fn check_end(&mut self, input: &mut Input) -> Result<()> {
-        if input.is_at_closing_tag()? && !without_closing_tag(&input.peek_text()?).is_empty() {
-            self.warn(input.location(), "skipped the text below the pattern");
+        if input.is_at_closing_tag()? {
+            let (at, text) = (input.location(), input.peek_text()?);
+            for line in without_closing_tag(&text).lines() {
+                self.skip_prose(line, "the text below the pattern", at);
+            }
         }
-        Ok(())
+        if input.has_replaced {
+            self.skip("the input's characters that are not UTF-8");
+        }
+        if input.has_tags {
+            self.skip("the forum's text around the pattern");
+        }
+        if self.extra_states > 0 || self.has_layers {
+            self.skip("the input's states beyond dead and alive");
+        }
+        let Some((word, at)) = self.script_word else { return Ok(()) };
+        let cause =
+            format!("the script's {word} would add cells, which is not supported; remove it");
+        Err(Error::unsupported(cause).at(at))
+    }
+
+    /// Skips a line that is no part of the pattern, but for any rule that it names.
+    pub fn skip_prose(&mut self, line: &str, what: &'static str, at: Location) {
+        self.read_named_rule(line.trim_start_matches(['#', '!']), at);
+        self.watch_script(line, at);
+        self.skip_aloud(what, at);
     }
 
     /// Takes in what a `#` line says.
@@ -52,29 +76,42 @@ impl Metadata {
         let is_late = self.is_past_header || format == Some(Rle);
         let has_signature = matches!(format, Some(Life105 | Life106 | Macrocell));
         let (tag, rest) = split_tag(&line[1..]);
-        let is_one_word = !trim(rest).contains(is_blank);
+        // xlife's tags take a name, and then at most numbers.
+        let mut words = rest.split_whitespace();
+        let is_xlife = words.next().is_some() && words.all(|word| word.parse::<i64>().is_ok());
         match (tag, format) {
-            ("CXRLE", None) => self.read_fields(rest, &["pos", "gen"], at)?,
-            // In RLE, `#R x y` is a position, which Golly ignores.
-            ("R", _) if (is_late || !has_signature) && block_position(rest).is_ok() => {}
-            ("R" | "r", _) => {
-                let is_meant = (tag == "r" || has_signature) && (!is_late || is_one_word);
-                if is_meant || is_rule(rest) || rest.contains('/') && !is_late {
-                    self.replace_rule(rest, at)?;
-                } else {
-                    self.warn(at, NOT_A_RULE);
-                }
+            ("CXRLE", None) => {
+                self.may_be_ours = rest.starts_with("Pos=") && rest.contains(" Gen=");
+                self.is_saved = true;
+                self.read_fields(rest, &["pos", "gen"], at)?;
             }
+            ("INVERTED", None | Some(Rle | Macrocell)) => {
+                let answer = ["no", "yes"].iter().position(|&answer| answer == trim(rest));
+                let answer = answer.ok_or_else(|| Error::malformed("expected `yes` or `no`"))?;
+                self.is_inverted = Some(answer == 1);
+            }
+            // In RLE, `#R x y` is a position, which Golly ignores.
+            ("R", _) if (is_late || !has_signature) && block_position(rest).is_ok() => {
+                self.skip(POSITION_LINE);
+            }
+            ("R" | "r", _) => self.state_rule(rest, at),
             ("N", Some(Life105 | Life106)) if trim(rest).is_empty() => {
-                self.replace_rule("B3/S23", at)?;
+                self.state_rule("B3/S23", at)
             }
             ("P", Some(Life105)) => self.next_block = Some(block_position(rest)?),
             ("P", None | Some(Rle)) if block_position(rest).is_ok() => {
                 self.next_block = block_position(rest).ok()
             }
+            ("U", _) if is_xlife => self.doubt_rule("xlife's `#U` names a rule table", at),
+            ("I" | "B", _) if is_xlife => {
+                let cause =
+                    "xlife's `#I` and `#B`, which build a pattern of parts, are not supported";
+                return Err(Error::unsupported(cause));
+            }
             ("G", Some(Macrocell)) if !is_late || trim(rest).parse::<u64>().is_ok() => {
                 self.generation = number(rest, "the generation")?;
             }
+            ("END", Some(Macrocell)) => self.node_count = trim(rest).parse().ok(),
             ("CLL", Some(Macrocell)) if trim(rest) == "state-numbering lifelib" => {
                 self.has_layers = true
             }
@@ -85,13 +122,13 @@ impl Metadata {
                 return Err(Error::malformed("an MCell file must start with its `#MCell` line"));
             }
             _ if is_late && signature(line).is_some() => {
-                self.warn(at, "another pattern starts here, and its cells are added to the first");
+                return Err(Error::malformed(SECOND_PATTERN));
             }
             _ => {
                 if self.doubtful_comment.is_none() && marks::resembles_marks(line) {
                     self.doubtful_comment = Some(at);
                 }
-                self.read_named_rule(&line[1..], at)?;
+                self.read_named_rule(&line[1..], at);
                 self.add_comment(&Comment::from_hash_line(&line[1..]), at)?;
             }
         }
@@ -109,10 +146,12 @@ impl Metadata {
             }
             "#G" => self.format == Some(Format::Macrocell) && trim(rest).parse::<u128>().is_ok(),
             "#R" | "#r" if is_rule(rest) || point(rest).is_ok() && tag == "#R" => true,
-            "#R" | "#r"
-                if rest.starts_with(char::is_uppercase) && !trim(rest).contains(is_blank) =>
-            {
-                self.warn(at, NOT_A_RULE);
+            // `#RWireWorld` names a rule, and `#README` does not.
+            "#R" | "#r" => {
+                let is_word = !trim(rest).contains(is_blank) && rest.contains(char::is_lowercase);
+                if is_word && rest.starts_with(char::is_uppercase) {
+                    self.suggest_rule(rest, at);
+                }
                 false
             }
             _ => false,
@@ -121,16 +160,17 @@ impl Metadata {
     }
 
     /// Takes in a line such as `rule = B36/S23` or `Rule: HighLife`, and returns whether it is one.
-    pub fn read_named_rule(&mut self, line: &str, at: Location) -> Result<bool> {
+    /// A name that is not known may be prose, so it weighs no more than a comment.
+    pub fn read_named_rule(&mut self, line: &str, at: Location) -> bool {
         match named_rule(line) {
             Some(spelling) if is_rule(spelling) => {
-                return self.replace_rule(spelling, at).map(|()| true);
+                self.state_rule(spelling, at);
+                return true;
             }
-            Some(word) if line.contains([':', '=']) && !word.contains(is_blank) => {
-                self.warn(at, NOT_A_RULE);
-            }
-            _ => {}
+            Some(spelling) => self.suggest_rule(spelling, at),
+            None if line.starts_with("@RULE") => self.doubt_rule(RULE_TABLE, at),
+            None => {}
         }
-        Ok(false)
+        false
     }
 }

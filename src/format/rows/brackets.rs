@@ -2,12 +2,15 @@
 
 use super::layout::{BRACKETS, Layout, without_comments};
 use super::token::is_name;
-use crate::format::common::text::{is_blank, trim};
+use crate::format::common::text::{is_blank, quote, trim};
 use crate::format::common::{Error, Format, Result};
+use crate::format::read::input::LOOKAHEAD;
 use crate::format::read::marks::{self, QUOTES};
 use crate::format::read::{Input, Metadata};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
+
+const CODE: &str = "the code or the other members around the grid";
 
 /// Where the rows start, and whether that is in doubt: a program has other lists and calls too.
 fn find_rows(text: &str) -> Option<(usize, bool)> {
@@ -27,7 +30,9 @@ fn find_rows(text: &str) -> Option<(usize, bool)> {
             let is_grid = is_row || is_empty || first.is_some_and(|c| c.is_ascii_digit());
             return is_grid.then_some((outer, false));
         }
-        let next = after.get(1..)?.trim_start_matches(|c| is_blank(c) || c == ',' || c == ';');
+        // A list of many rows may close out of sight.
+        let closed = after.get(1..).or((opener == "[" || inside.contains(QUOTES)).then_some(""));
+        let next = closed?.trim_start_matches(|c| is_blank(c) || c == ',' || c == ';');
         let has_more_rows = inside.contains([';', '\n'])
             || inside.contains(QUOTES)
             || next.trim_start_matches(|c: char| c.is_alphabetic()).starts_with(opener);
@@ -56,7 +61,7 @@ pub fn read_before(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
     let text = input.peek_text()?;
     let start = find_rows(&text).map(|found| found.0).or(text.find('[')).unwrap_or(0);
     let (before, rows) = text.split_at(start);
-    read_rule_member(before, input, metadata)?;
+    read_code(before, input, metadata);
     let mut openers = before.matches(OPENERS).count();
     metadata.is_enclosed = 2 * openers > before.matches(BRACKETS).count();
     while let Some(byte) = input.skip_white_space()? {
@@ -75,24 +80,50 @@ pub fn read_after(input: &mut Input, metadata: &mut Metadata, is_picture: bool) 
         if find_rows(&after).is_some_and(|(_, is_doubtful)| is_picture || !is_doubtful) {
             return Err(Error::malformed("a second grid follows, and the file may hold only one"));
         }
-        // The rows set a board's size, so a suffix can only give its edges, and is never too late.
-        metadata.is_past_header = is_picture;
-        return read_rule_member(&after, input, metadata);
+        if input.ahead(LOOKAHEAD + 1)?.len() > LOOKAHEAD {
+            metadata
+                .doubt_rule("over 64 KiB follow the grid, and may name a rule", input.location());
+        }
+        read_code(&after, input, metadata);
+        return Ok(());
     }
     if input.skip_white_space()? == Some(b';') {
         input.advance(1);
     }
-    // LeetCode's examples go on to give the answer.
-    if metadata.skip_hash_lines(input)?.is_none() || input.ahead(8)?.starts_with(b"Output:") {
-        return Ok(());
+    match metadata.skip_hash_lines(input)? {
+        None => {}
+        // LeetCode's examples go on to give the answer.
+        Some(_) if input.ahead(8)?.starts_with(b"Output:") => metadata.skip(CODE),
+        Some(_) => return Err(input.unexpected("nothing after the grid")),
     }
-    Err(input.unexpected("nothing after the grid"))
+    Ok(())
 }
 
-/// Takes in the `"rule": "B36/S23"` of the object around the rows, if it has one.
-fn read_rule_member(text: &str, input: &Input, metadata: &mut Metadata) -> Result<()> {
-    let pieces = Vec::from_iter(text.split(QUOTES));
-    let is_key = |key: &str| key.eq_ignore_ascii_case("rule");
-    let member = pieces.windows(3).find(|three| is_key(three[0]) && three[1].trim() == ":");
-    member.map_or(Ok(()), |it| metadata.replace_rule(&it[2].replace("\\/", "/"), input.location()))
+/// Takes in the members or the variables around the rows that bear on how they run.
+fn read_code(code: &str, input: &Input, metadata: &mut Metadata) {
+    let at = input.location();
+    if !trim(code).is_empty() {
+        metadata.skip(CODE);
+    }
+    for (sign, _) in code.match_indices([':', '=']) {
+        let before = code[..sign].trim_end_matches(|c| is_blank(c) || QUOTES.contains(&c));
+        let key = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        let rest = trim(&code[sign + 1..]);
+        let value = match rest.strip_prefix(QUOTES) {
+            Some(text) => text.split(QUOTES).next(),
+            None => rest.split([',', ';', '}', ')', '\n']).next(),
+        };
+        let value = trim(value.unwrap_or_default()).replace("\\/", "/");
+        let is_unset = ["null", "none", "false", "0", "dead"].contains(&&*value.to_lowercase());
+        let doubt = || format!("{} is not read, and may change how the cells run", quote(key));
+        match &*key.to_ascii_lowercase() {
+            _ if is_unset => {}
+            "rule" | "rules" | "rulestring" => metadata.state_rule(&value, at),
+            "birth" | "born" | "survival" | "survive" => metadata.doubt_rule(doubt(), at),
+            "edges" | "topology" | "torus" | "toroidal" | "wrap" => {
+                metadata.stated.grid_doubt = Some((doubt(), at));
+            }
+            _ => {}
+        }
+    }
 }

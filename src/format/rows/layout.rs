@@ -7,6 +7,12 @@ use crate::format::read::{Input, LOOKAHEAD};
 
 pub const BRACKETS: [char; 6] = ['[', '{', '(', ']', '}', ')'];
 
+/// A live cell of the command's own pictures, in which a dead one is a dot and a space.
+pub const DOUBLE_BLOCK: &str = "██";
+
+/// The lines that it takes to tell labels and double spacing, with a CR before each LF.
+const LEAST_LINES: usize = 12;
+
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
     /// Whether the cells are marks, as opposed to values.
@@ -27,8 +33,10 @@ pub struct Layout {
     /// Whether the first row, and the first column, only count 0, 1, 2 and so on.
     pub has_header: bool,
     pub has_index: bool,
-    /// What is odd about them, if anything.
-    pub doubt: Option<&'static str>,
+    /// Whether each cell takes two characters, as in the command's own pictures.
+    pub is_doubled: bool,
+    /// Whether blanks may be the only dead cells.
+    pub has_dead_blanks: bool,
 }
 
 impl Layout {
@@ -63,7 +71,7 @@ impl Layout {
         hash_is_live: bool,
     ) -> Result<Self> {
         let indentation = " ".repeat(input.indentation().min(LOOKAHEAD as u64) as usize);
-        let text = indentation + &input.peek_text()?;
+        let text = input.peek_lines(LEAST_LINES, indentation)?;
         let lines = text.lines().take_while(|line| !is_closing_tag(trim(line).as_bytes()));
         let lines = Vec::from_iter(lines.filter(|line| match trim(line) {
             line if marks::is_hash_row(line) => hash_is_live,
@@ -76,7 +84,7 @@ impl Layout {
         if !is_picture {
             refuse_pairs(&rows, false)?;
             let is_joined = words(first).count() == 1 && is_digits(inner);
-            return Ok(Self { is_joined, separator, ..Self::default() }.with_labels(title, &rows));
+            return Self { is_joined, separator, ..Self::default() }.with_labels(title, &rows);
         }
         let (digit, is_joined) = (marks::live_digit(&rows), has_joined_marks(&rows));
         let (separator, gap) =
@@ -86,16 +94,15 @@ impl Layout {
             return Ok(layout);
         }
         // The last line in sight may be cut short.
-        let whole = lines.len().saturating_sub((input.ahead(LOOKAHEAD)?.len() >= LOOKAHEAD).into());
-        Ok(Self {
-            is_double_spaced: is_double_spaced(&lines[..whole]),
-            ..layout.with_spacing(&rows)
-        })
+        let is_cut = !text.ends_with('\n') && input.ahead(LOOKAHEAD)?.len() >= LOOKAHEAD;
+        let is_double_spaced =
+            is_double_spaced(&lines[..lines.len().saturating_sub(is_cut.into())]);
+        Ok(Self { is_double_spaced, ..layout.with_spacing(&rows) })
     }
 
     /// Finds the header and the index that pandas writes.
-    fn with_labels(self, title: &str, rows: &[&str]) -> Self {
-        let Some(&first) = rows.first() else { return self };
+    fn with_labels(self, title: &str, rows: &[&str]) -> Result<Self> {
+        let Some(&first) = rows.first() else { return Ok(self) };
         let (width, names) = (words(first).count(), words(title).count());
         let has_corner = |line| trim(line).trim_start_matches(QUOTES).starts_with([',', ';']);
         let has_header =
@@ -111,16 +118,15 @@ impl Layout {
         // So few rows count only 0 and 1, which are cells too.
         let is_unclear = may_be_index && !has_index && labels.len() < 3 && width > 1;
         let has_names = width > 2 && (names == width || names + 1 == width);
-        let doubt = if has_header && words(body[0]).count() < width + usize::from(has_index) {
-            Some("the header counts more columns than the rows have")
+        if has_header && words(body[0]).count() < width + usize::from(has_index) {
+            Err(Error::malformed("the header counts more columns than the rows have"))
         } else if is_unclear && (has_names || body.iter().all(|row| sets_first_apart(row))) {
-            Some("took the first column for cells; remove it if it only numbers the rows")
+            let cause = "the first column may be cells, or only number the rows; \
+                         save the table without its labels";
+            Err(Error::malformed(cause))
         } else {
-            // A single 2 may be a slip.
-            let count = if has_header { width } else { labels.len() };
-            (has_header != has_index && count == 3).then_some("took 0, 1 and 2 for labels")
-        };
-        Self { has_header, has_index, doubt, ..self }
+            Ok(Self { has_header, has_index, ..self })
+        }
     }
 
     /// Finds the margins and the gap.
@@ -133,10 +139,13 @@ impl Layout {
         let length = |row: &str| trim(row).chars().count() as u64;
         let indentation = |row: &str| blanks(row).next().unwrap_or(0);
         let gaps = rows.iter().flat_map(|row| blanks(trim(row)));
-        let gap = gaps.filter(|_| !self.is_joined).find(|&gap| gap > 0).unwrap_or(0);
+        let (is_doubled, has_dead_blanks) = (is_doubled(rows), has_dead_blanks(rows));
+        let is_spaced = !self.is_joined && !has_dead_blanks;
+        let gap = gaps.filter(|_| is_spaced).find(|&gap| gap > 0).unwrap_or(0);
 
         // A paste often loses the indentation of its first line alone, and then the others stick out.
         let margins = if let [first, rest @ ..] = rows
+            && !has_dead_blanks
             && let Some(margin) = rest.first().map(|row| indentation(row))
             && indentation(first) == 0
             && rest.iter().all(|row| indentation(row) == margin)
@@ -148,7 +157,14 @@ impl Layout {
         } else {
             [rows.iter().map(|row| indentation(row)).min().unwrap_or(0); 2]
         };
-        Self { margins: Some(margins), gap, is_joined: gap == 0, ..self }
+        Self {
+            margins: Some(margins),
+            gap,
+            is_joined: gap == 0,
+            is_doubled,
+            has_dead_blanks,
+            ..self
+        }
     }
 }
 
@@ -181,17 +197,43 @@ fn has_joined_marks(rows: &[&str]) -> bool {
     rows.iter().flat_map(|row| words(row)).any(|word| word.chars().nth(1).is_some())
 }
 
+/// Whether the rows are the command's own picture of some cells, and not of twice as many.
+fn is_doubled(rows: &[&str]) -> bool {
+    let is_cells =
+        |word: &str| word.strip_suffix('·').unwrap_or(word).split(DOUBLE_BLOCK).all(str::is_empty);
+    rows.iter().flat_map(|row| words(row)).all(is_cells)
+        && rows.iter().all(|row| !trim(row).contains("█ "))
+        && rows.iter().any(|row| trim(row).contains("· "))
+}
+
+/// Whether the rows have only live marks and spaces, and cannot be meant with two characters for
+/// each cell. That would put each mark in every other column, or each run of them.
+fn has_dead_blanks(rows: &[&str]) -> bool {
+    let is_space = |c: char| is_blank(c) && c != '\t';
+    let parities = |is_counted: fn(char, char) -> bool| {
+        let pairs = rows.iter().flat_map(|row| {
+            (" ".chars().chain(row.chars())).zip(row.trim_end().chars().chain([' '])).enumerate()
+        });
+        pairs
+            .filter(|&(_, (last, c))| is_counted(last, c))
+            .fold(0, |all, (at, _)| all | 1 << (at % 2))
+    };
+    rows.iter().flat_map(|row| row.chars()).all(|c| is_space(c) || marks::cell(c) == Some(true))
+        && parities(|_, c| !is_blank(c)) == 0b11
+        && parities(|last, c| (last == '█') != (c == '█')) != 0b01
+}
+
 /// Whether `word` is several digits side by side, as opposed to one value.
 fn is_digits(word: &str) -> bool {
     word.len() > 1 && !word.contains(['.', 'e', 'E'])
 }
 
-/// Whether rows of one width have exactly one blank line in every gap.
+/// Whether three or more rows of one width have exactly one blank line in every gap.
 fn is_double_spaced(lines: &[&str]) -> bool {
     let width = |line: &&str| line.trim_end_matches(is_blank).chars().count();
     let last = lines.iter().rposition(|line| width(line) > 0).unwrap_or(0);
     let expected = |index: usize| if index % 2 == 1 { 0 } else { width(&lines[0]) };
-    last > 0 && lines[..=last].iter().enumerate().all(|(at, line)| width(line) == expected(at))
+    last >= 4 && lines[..=last].iter().enumerate().all(|(at, line)| width(line) == expected(at))
 }
 
 /// Pairs of only 0 and 1 are a board of two columns, unless they are tuples.

@@ -12,7 +12,7 @@
 use std::io::{self, Write};
 
 use crate::format::common::fields::{fields, number};
-use crate::format::common::{Comment, Error, Result, text};
+use crate::format::common::{Error, Result};
 use crate::format::read::{Input, Metadata, Packer, Sink};
 use crate::format::write::{Content, Output, Pattern, SEGMENT_WORDS, Segment};
 use crate::word::cell_mask;
@@ -32,12 +32,6 @@ pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     let height = read_size(input, metadata, "the height")?;
     metadata.size = (width, height);
 
-    if let Ok(Some(grid)) = metadata.grid()
-        && (grid.width as u64, grid.height as u64) != metadata.size
-    {
-        let cause = format!("the rule names the grid {grid}, but the image's size is used");
-        metadata.warn(input.location(), cause);
-    }
     if metadata.is_binary {
         match input.ahead(2)? {
             [b'\r', b'\n', ..] if has_crlf => input.advance(2),
@@ -53,13 +47,13 @@ pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
 fn read_size(input: &mut Input, metadata: &mut Metadata, name: &str) -> Result<u64> {
     while input.skip_white_space()? == Some(b'#') {
         let at = input.location();
-        let line = &input.peek_line_start()?[1..];
+        let line = input.peek_line_start()?;
         // Comments are written after a `#C`, so none can start with one of these keys.
-        match fields(line).first() {
+        match fields(&line[1..]).first() {
             Some((key, _)) if KEYS.contains(&key.as_str()) => {
-                metadata.read_fields(line, &KEYS, at)?
+                metadata.read_fields(&line[1..], &KEYS, at)?
             }
-            _ => metadata.add_comment(&Comment::from_hash_line(line), at)?,
+            _ => metadata.read_tag(&line, at)?,
         }
         input.skip_line()?;
     }
@@ -68,7 +62,7 @@ fn read_size(input: &mut Input, metadata: &mut Metadata, name: &str) -> Result<u
     if length == 0 {
         return Err(input.unexpected(name));
     }
-    let size = number(&text::decode(&bytes[..length]), name)?;
+    let size = number(&String::from_utf8_lossy(&bytes[..length]), name)?;
     input.advance(length);
     Ok(size)
 }
@@ -91,7 +85,9 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
     }
     input.seek_past(bytes_of(height - rows.end))?;
     if metadata.skip_hash_lines(input)?.is_some() {
-        metadata.warn(input.location(), "skipped the data after the image's last row");
+        let cause =
+            "data follows the image's last row: its size is wrong, or a second image follows";
+        return Err(Error::malformed(cause));
     }
     Ok(())
 }

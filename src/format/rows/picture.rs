@@ -40,6 +40,7 @@ impl Picture {
             self.blank.get_or_insert((at, "a space within a row; write dead cells as `.`"));
         }
         match layout.gap {
+            0 if layout.is_doubled && blanks <= 1 => Ok(0),
             0 => Ok(blanks),
             gap if gap == blanks => Ok(0),
             _ => Err(Error::malformed("the marks are spaced unevenly").at(at)),
@@ -63,8 +64,8 @@ impl Picture {
     }
 
     /// Fails if the picture has no dead mark, and something else may stand for one.
-    pub fn check(&self) -> Result<()> {
-        match (self.dead, &self.live[..], self.blank) {
+    pub fn check(&self, layout: &Layout) -> Result<()> {
+        match (self.dead, &self.live[..], self.blank.filter(|_| !layout.has_dead_blanks)) {
             (None, [(first, _), (second, at), ..], _) => Err(Error::malformed(format_args!(
                 "`{first}` and `{second}` are both live marks, and there is no dead one; \
                  write dead cells as `.`"

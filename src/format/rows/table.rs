@@ -23,7 +23,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Resul
     if layout.has_header {
         input.skip_line()?;
     }
-    let mut table = Table { layout, packer, picture, state: State::default() };
+    let mut table = RowReader { layout, packer, picture, state: State::default() };
     while let Some(first) = input.skip_blanks()? {
         if let Some(origin) = metadata.next_block.take().filter(|_| has_blocks) {
             table.packer.move_to(origin)?;
@@ -46,7 +46,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Resul
     size::check(metadata)
 }
 
-struct Table<'a> {
+struct RowReader<'a> {
     layout: Layout,
     packer: Packer<'a>,
     state: State,
@@ -82,7 +82,7 @@ impl State {
     }
 }
 
-impl Table<'_> {
+impl RowReader<'_> {
     /// Reads up to the end of the line, or returns `true` at the end of the brackets.
     fn read_line(&mut self, input: &mut Input, metadata: &mut Metadata) -> Result<bool> {
         let layout @ Layout { is_bracketed, is_joined, separator, .. } = self.layout;
@@ -285,14 +285,17 @@ impl Table<'_> {
         }
         if layout.is_double_spaced {
             metadata.warn(start, "the picture is double-spaced, so its blank lines are no rows");
-        } else if layout.margins.is_some() && state.size.1 > 1 && !state.is_single_spaced {
-            metadata.warn(start, "the picture may be double-spaced, but its blank lines are rows");
-        } else if let Some(doubt) = layout.doubt {
-            metadata.warn(start, doubt);
+            metadata.skip("the blank lines between the input's rows");
+        } else if layout.margins.is_some() && state.size.1 > 3 && !state.is_single_spaced {
+            let cause = "the picture may be double-spaced; write an empty row as `.`, or remove it";
+            return Err(Error::malformed(cause).at(start));
+        } else if layout.has_header || layout.has_index {
+            metadata.skip("the table's labels");
         }
         if let (Some(at), [('#', _)]) = (metadata.doubtful_comment, &picture.live[..]) {
-            metadata.warn(at, "took a line for a comment, though it looks much like a row");
+            let cause = "the line may be a row with a slip in it; start a comment with `!`";
+            return Err(Error::malformed(cause).at(at));
         }
-        picture.check()
+        picture.check(&layout)
     }
 }

@@ -1,7 +1,7 @@
 //! The pieces of a grid's or a picture's text.
 
-use super::layout::Layout;
-use crate::format::common::text::{decode, quote};
+use super::layout::{DOUBLE_BLOCK, Layout};
+use crate::format::common::text::quote;
 use crate::format::common::{Error, Result};
 use crate::format::read::Input;
 use crate::format::read::marks::{self, QUOTES};
@@ -36,7 +36,7 @@ pub fn peek(input: &mut Input, layout: &Layout, is_in_row: bool) -> Result<(u64,
     let bytes = input.ahead(LONGEST_WORD)?;
     let word = first_word(bytes, layout);
     let closer = bytes.get(word.len()).and_then(|next| b"[{(".iter().position(|b| b == next));
-    if let Some(kind) = closer.filter(|_| layout.is_bracketed && is_name(&decode(word))) {
+    if let Some(kind) = closer.filter(|_| layout.is_bracketed && is_name(word)) {
         return Ok((blanks, Token::Open([']', '}', ')'][kind]), word.len() + 1));
     }
     let is_comment = bytes.starts_with(b"//") || !layout.is_picture && bytes.starts_with(b"# ");
@@ -47,11 +47,15 @@ pub fn peek(input: &mut Input, layout: &Layout, is_in_row: bool) -> Result<(u64,
         Some(c @ (',' | ';' | '\t')) => Token::Separator(c),
         Some(c) if QUOTES.contains(&c) => Token::Quote,
         _ if is_comment && (blanks > 0 || !is_in_row || layout.is_bracketed) => Token::Comment,
+        Some('█') if layout.is_doubled => match bytes.starts_with(DOUBLE_BLOCK.as_bytes()) {
+            true => return Ok((blanks, Token::Cell(true, first), DOUBLE_BLOCK.len())),
+            false => Token::Unknown,
+        },
         Some(c) if layout.is_picture => marks::cell(c)
             .or((layout.digit == first).then_some(true))
             .map_or(Token::Unknown, |alive| Token::Cell(alive, first)),
         Some(c @ ('0' | '1')) if layout.is_joined || word.len() == 1 => Token::Cell(c == '1', None),
-        _ => match marks::value(&decode(word)) {
+        _ => match marks::value(word) {
             Some(alive) if word.len() < LONGEST_WORD && !layout.is_joined => {
                 return Ok((blanks, Token::Cell(alive, None), word.len()));
             }
@@ -69,17 +73,17 @@ pub fn is_name(word: &str) -> bool {
 /// What follows the digit of the value that `bytes` start with, if it is such as `.0` or `.00e+00`
 /// and so may follow either digit.
 pub fn fraction<'a>(bytes: &'a [u8], layout: &Layout) -> &'a [u8] {
-    let word = if layout.is_picture { &[] } else { first_word(bytes, layout) };
+    let word = if layout.is_picture { "" } else { first_word(bytes, layout) };
     let is_zeros = |rest: &[u8]| rest.iter().all(|byte| b"0eE+".contains(byte));
-    match word {
-        [_, b'.' | b',', rest @ ..] if is_zeros(rest) && marks::value(&decode(word)).is_some() => {
-            &word[1..]
+    match word.as_bytes() {
+        all @ [_, b'.' | b',', rest @ ..] if is_zeros(rest) && marks::value(word).is_some() => {
+            &all[1..]
         }
         _ => &[],
     }
 }
 
-fn first_word<'a>(bytes: &'a [u8], layout: &Layout) -> &'a [u8] {
+fn first_word<'a>(bytes: &'a [u8], layout: &Layout) -> &'a str {
     // Where semicolons or tabs split the cells, a comma is a decimal point.
     let has_decimal_comma = !layout.is_bracketed && matches!(layout.separator, Some(';' | '\t'));
     let is_inside = |byte: &&u8| match byte {
@@ -87,12 +91,13 @@ fn first_word<'a>(bytes: &'a [u8], layout: &Layout) -> &'a [u8] {
         b';' | b'"' | b'\'' | b'[' | b']' | b'{' | b'}' | b'(' | b')' => false,
         _ => byte.is_ascii_graphic(),
     };
-    &bytes[..bytes.iter().take(LONGEST_WORD).take_while(is_inside).count()]
+    let length = bytes.iter().take(LONGEST_WORD).take_while(is_inside).count();
+    str::from_utf8(&bytes[..length]).expect("it is ASCII")
 }
 
 /// The error for finding no cell at the cursor.
 pub fn not_a_cell(input: &mut Input, layout: &Layout) -> Error {
-    match input.ahead(LONGEST_WORD).map(|bytes| decode(first_word(bytes, layout)).into_owned()) {
+    match input.ahead(LONGEST_WORD).map(|bytes| first_word(bytes, layout).to_owned()) {
         _ if layout.is_picture => {
             input.unexpected("`.` for a dead cell, or `O` or `*` for a live one")
         }

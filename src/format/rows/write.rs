@@ -7,7 +7,12 @@ use crate::format::write::{Output, Pattern, Segment};
 use crate::word::WORD;
 
 pub fn plaintext(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
-    for comment in pattern.comments {
+    // A comment that names another rule would be taken at its word.
+    let is_true = |comment: &&Comment| comment.names(pattern.rule) != Some(false);
+    let mut comments = pattern.comments.iter().filter(is_true).peekable();
+    // An empty file would not open again.
+    let empty: &[u8] = if comments.peek().is_none() { b"!\n" } else { b"" };
+    for comment in comments {
         match comment {
             Comment::Name(name) => writeln!(out, "!Name: {name}")?,
             Comment::Author(author) => writeln!(out, "!Author: {author}")?,
@@ -19,8 +24,6 @@ pub fn plaintext(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
         }
     }
     let has_cells = cells(pattern, [*b".", *b"O"], b"\n", out)?;
-    // An empty file would not open again.
-    let empty: &[u8] = if pattern.comments.is_empty() { b"!\n" } else { b"" };
     out.write_all(if has_cells { b"\n" } else { empty })
 }
 

@@ -37,6 +37,10 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
             break;
         } else if !is_command(trim(&input.peek_line_start()?)) {
             read_row(input, &mut packer)?;
+        } else if packer.rows() > 0 {
+            return Err(Error::unsupported("a command that moves the later rows is not supported"));
+        } else {
+            metadata.skip("dblife's commands");
         }
         input.skip_line()?;
     }

@@ -9,14 +9,15 @@
 //! #L .A$2.A$3A      runs as in RLE, over any number of lines
 //! ```
 
-use crate::format::common::comment::{Comment, split_tag};
+use crate::format::common::comment::split_tag;
 use crate::format::common::fields::{append_digit, number};
 use crate::format::common::text::{quote, trim};
 use crate::format::common::{Error, Result};
+use crate::format::read::tags::SECOND_PATTERN;
 use crate::format::read::{Input, Metadata, Packer};
 
-/// The tags that only say how the program shows a pattern.
-const DISPLAY_TAGS: [&str; 4] = ["SPEED", "CCOLORS", "COLORING", "PALETTE"];
+/// The tags that only say how the program shows a pattern, or turn nothing on.
+const DISPLAY_TAGS: [&str; 5] = ["SPEED", "CCOLORS", "COLORING", "PALETTE", "DIV"];
 
 pub fn is_next(input: &mut Input) -> Result<bool> {
     input.skip_markup()?;
@@ -25,47 +26,50 @@ pub fn is_next(input: &mut Input) -> Result<bool> {
 
 /// Consumes the lines above the first `#L`.
 pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
-    let (mut rule, mut board, mut wraps) = (None, None, false);
-    let start = input.location();
     input.skip_line()?;
     while input.start_of_line()? == Some(b'#') && !input.ahead(3)?.starts_with(b"#L ") {
-        let (at, line) = (input.location(), input.peek_line_start()?);
-        let (tag, rest) = split_tag(&line[1..]);
-        match (tag, trim(rest)) {
-            ("GAME", game) if game.eq_ignore_ascii_case("Life") => {}
-            ("GAME", game) => {
-                let cause = format!("the MCell game {} is not supported, only `Life`", quote(game));
-                return Err(Error::unsupported(cause));
-            }
-            ("RULE" | "GOLLY", text) if rule.is_none() => rule = Some((text.to_owned(), at)),
-            ("BOARD", size) => {
-                let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, ""));
-                board = Some((
-                    number::<u64>(width, "the board's width")?,
-                    number::<u64>(height, "the board's height")?,
-                ));
-            }
-            ("WRAP", flag) => wraps = number::<u64>(flag, "`#WRAP`")? != 0,
-            _ => read_other_line(input, metadata)?,
-        }
+        read_tag(input, metadata)?;
         input.skip_line()?;
     }
-    let (mut rule, at) = rule.unwrap_or(("B3/S23".into(), start));
-    if let Some((width, height)) = board {
-        rule += &format!(":{}{width},{height}", if wraps { 'T' } else { 'P' });
-    }
-    metadata.set_rule(&rule, at);
     Ok(())
 }
 
-fn read_other_line(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
+/// Takes in a `#` line that has no cells.
+fn read_tag(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     let (at, line) = (input.location(), input.peek_line_start()?);
-    match split_tag(&line[1..]).0 {
-        "GAME" | "RULE" | "GOLLY" | "BOARD" | "WRAP" | "DIV" | "MCell" => {
-            metadata.warn(at, format!("skipped {}", quote(&line)));
+    let (tag, rest) = split_tag(&line[1..]);
+    match (tag, trim(rest)) {
+        ("GAME", game) if game.eq_ignore_ascii_case("Life") => {}
+        ("GAME", game) => {
+            let cause = format!("the MCell game {} is not supported, only `Life`", quote(game));
+            return Err(Error::unsupported(cause));
         }
-        tag if DISPLAY_TAGS.contains(&tag) => {}
-        _ => metadata.add_comment(&Comment::from_hash_line(&line[1..]), at)?,
+        ("RULE" | "GOLLY", rule) => {
+            // `#BOARD` has named the grid, if it came first.
+            let suffix = metadata.stated.suffix.take();
+            metadata.state_rule(rule, at);
+            metadata.stated.suffix = suffix.or(metadata.stated.suffix.take());
+        }
+        ("BOARD", size) => {
+            let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, ""));
+            let width: u64 = number(width, "the board's width")?;
+            let height: u64 = number(height, "the board's height")?;
+            metadata.stated.suffix = Some((format!("P{width},{height}"), at));
+        }
+        ("WRAP", flag) => metadata.wraps = (number::<u64>(flag, "`#WRAP`")? != 0).then_some(at),
+        ("DIV", setting) if setting.contains("act=1") && !setting.starts_with("#SYSTEM") => {
+            return Err(Error::unsupported(
+                "MCell's `#DIV`, which disturbs cells, is not supported",
+            ));
+        }
+        ("MCell", _) => return Err(Error::malformed(SECOND_PATTERN)),
+        _ if DISPLAY_TAGS.contains(&tag) => metadata.skip("MCell's settings"),
+        _ => metadata.read_tag(&line, at)?,
+    }
+    if let Some((suffix, _)) = metadata.stated.suffix.as_mut().filter(|it| it.0.starts_with('P'))
+        && metadata.wraps.is_some()
+    {
+        suffix.replace_range(..1, "T");
     }
     Ok(())
 }
@@ -76,13 +80,16 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
             input.advance(3);
             read_runs(input, metadata, &mut packer)?;
         } else if first == b'#' {
-            read_other_line(input, metadata)?;
+            read_tag(input, metadata)?;
         } else {
             return Err(input.unexpected("`#L` before the cells"));
         }
         input.skip_line()?;
     }
-    packer.flush()
+    match metadata.wraps.filter(|_| metadata.suffix().is_none()) {
+        Some(at) => Err(Error::malformed("`#WRAP` needs a `#BOARD` to give the size").at(at)),
+        None => packer.flush(),
+    }
 }
 
 fn read_runs(input: &mut Input, metadata: &Metadata, packer: &mut Packer) -> Result<()> {

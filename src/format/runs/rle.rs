@@ -10,7 +10,7 @@ use std::io::{self, Write};
 
 use crate::format::common::fields::{append_digit, fields};
 use crate::format::common::{Comment, Error, Format, Grid, Location, Result, signature, text};
-use crate::format::read::{Input, LOOKAHEAD, Metadata, Packer};
+use crate::format::read::{Input, Metadata, Packer};
 use crate::format::write::{Output, Pattern};
 use crate::word::ones;
 
@@ -42,7 +42,7 @@ pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     if is_header(&input.peek_line_start()?) {
         let bytes = input.peek_line_bytes()?;
         if let Some(start) = start_of_runs(bytes) {
-            metadata.read_fields(&text::decode(&bytes[..start]), &KEYS, at)?;
+            metadata.read_fields(&String::from_utf8_lossy(&bytes[..start]), &KEYS, at)?;
             input.advance(start);
             return Ok(());
         }
@@ -52,7 +52,7 @@ pub fn read_header(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     loop {
         skip_to_runs(input, metadata)?;
         let at = input.location();
-        if !metadata.read_named_rule(&input.peek_line_start()?, at)? {
+        if !metadata.read_named_rule(&input.peek_line_start()?, at) {
             return Ok(());
         }
         input.skip_line()?;
@@ -102,23 +102,34 @@ fn skip_to_runs(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
 
 /// Takes the text from the `!` on as comments. What stands above another pattern belongs to that.
 fn read_footer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
-    let (text, first) = (input.peek_text()?, input.location().line);
-    let lines = Vec::from_iter(text[1..].lines().map(text::without_markup));
-    let at = |index: usize| Location { line: first + index as u64, column: 1 };
-    let other = lines.iter().position(|&line| {
+    let starts_pattern = |line: &str| {
         let is_runs = line.contains(['b', 'o']) && is_bare(&[line]);
         is_runs || is_header(line) || signature(line).is_some()
-    });
-    if let Some(index) = other {
-        metadata.warn(at(index), "the file holds another pattern, and only the first is opened");
-    } else if input.ahead(LOOKAHEAD)?.len() >= LOOKAHEAD {
-        metadata.warn(at(lines.len()), "skipped the text more than 64 KiB after the `!`");
-    }
-    for (index, line) in lines.iter().enumerate().take(other.unwrap_or(lines.len())) {
-        match text::without_closing_tag(line) {
-            line if other.is_some() || line.is_empty() => metadata.watch_script(line, at(index)),
-            line if line.starts_with('#') => metadata.read_tag(line, at(index))?,
-            line => metadata.add_comment(&Comment::Text(line.into()), at(index))?,
+    };
+    input.advance(1);
+    while input.skip_white_space()?.is_some() {
+        let (text, start) = (input.peek_text()?, input.location());
+        let lines = Vec::from_iter(text.lines().map(text::without_markup));
+        if let Some(index) = lines.iter().position(|line| starts_pattern(line)) {
+            lines[..index].iter().for_each(|line| metadata.watch_script(line, start));
+            let at = Location { line: start.line + index as u64, column: 1 };
+            metadata.warn(at, "the file holds another pattern, and only the first is opened");
+            metadata.skip("the input's other patterns");
+            break;
+        }
+        // The last line in sight may be the start of a pattern, so it is looked at again.
+        let end = start.line + lines.len().max(2) as u64 - 1;
+        while input.skip_markup()?.is_some() && input.location().line < end {
+            let (at, line) = (input.location(), input.peek_line_start()?);
+            match text::without_closing_tag(&line) {
+                "" => {}
+                line if line.starts_with('#') => metadata.read_tag(line, at)?,
+                line => {
+                    metadata.read_named_rule(line, at);
+                    metadata.add_comment(&Comment::Text(line.into()), at)?;
+                }
+            }
+            input.skip_line()?;
         }
     }
     Ok(())
@@ -131,10 +142,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
         if let None | Some(1..10) = count {
             count = read_short_runs(input, &mut packer, count)?;
         }
-        let Some(byte) = input.skip_blanks()? else {
-            metadata.warn(input.location(), "no closing `!`, so the file may be cut short");
-            break;
-        };
+        let Some(byte) = input.skip_blanks()? else { break };
         match byte {
             b'!' => return packer.flush().and_then(|()| read_footer(input, metadata)),
             b'\n' => {
@@ -148,6 +156,11 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
         }
         input.advance(1);
     }
+    // Programs always write the `!`, but people who type a pattern leave it out.
+    if metadata.is_saved || count.is_some() || packer.rows() < metadata.size.1.into() {
+        return Err(Error::malformed("the file is cut short: it ends before its last run and `!`"));
+    }
+    metadata.warn(input.location(), "no closing `!`, so the file may be cut short");
     packer.flush()
 }
 
@@ -224,7 +237,7 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
     let (left, top) = pattern.grid.filter(|_| bounds.width > 0).map_or((0, 0), Grid::top_left);
     let (x, y) = (left + i128::from(bounds.x), top + i128::from(bounds.y));
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
-    pattern.comments.iter().try_for_each(|comment| comment.write_hash_line(out))?;
+    pattern.write_hash_lines(out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.full_rule())?;
 
     let mut lines = Lines { out, text: [0; LINE_LENGTH + 2], length: 0 };

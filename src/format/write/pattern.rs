@@ -1,7 +1,7 @@
 //! What a format's writer is given: a board, a plane or a tree, seen the same way.
 
 use std::cell::RefCell;
-use std::io;
+use std::io::{self, Write};
 
 use crate::block::Block;
 use crate::board::Board;
@@ -22,12 +22,22 @@ pub struct Pattern<'a> {
     pub grid: Option<Grid>,
     pub generation: u64,
     pub comments: &'a [Comment],
+    /// Whether `content` has the cells inverted, as Golly wants some of those of a `B0` rule.
+    pub is_inverted: bool,
 }
 
 impl Pattern<'_> {
     /// The rule with its grid suffix.
     pub fn full_rule(&self) -> String {
         self.grid.map_or_else(|| self.rule.to_string(), |grid| format!("{}{grid}", self.rule))
+    }
+
+    /// Writes the `#` lines that RLE and macrocell share.
+    pub fn write_hash_lines(&self, out: &mut impl Write) -> io::Result<()> {
+        if self.rule.births_from_nothing() {
+            writeln!(out, "#INVERTED {}", if self.is_inverted { "yes" } else { "no" })?;
+        }
+        self.comments.iter().try_for_each(|comment| comment.write_hash_line(out))
     }
 }
 

@@ -1,0 +1,73 @@
+//! What a file says of its rule and its grid, and whatever puts either in doubt.
+//!
+//! A doubt is an error, but only once the fact is asked for. So a caller who chooses a rule or
+//! edges of their own has settled it.
+
+use crate::format::common::rule::RuleParts;
+use crate::format::common::text::{quote, trim};
+use crate::format::common::{Error, Grid, Location, Result};
+use crate::rule::Rule;
+
+#[derive(Default)]
+pub struct Claim {
+    /// The rule as it is spelled, without its suffix.
+    name: Option<(String, Location)>,
+    /// What names the grid, as it would follow the rule's `:`.
+    pub suffix: Option<(String, Location)>,
+    rule_doubt: Option<(String, Location)>,
+    pub grid_doubt: Option<(String, Location)>,
+}
+
+impl Claim {
+    /// Takes in a rule, with or without a suffix. One that differs from the last is a doubt.
+    pub fn add(&mut self, spelling: &str, at: Location) {
+        let (name, suffix) = spelling.split_once(':').unzip();
+        let name = trim(name.unwrap_or(spelling));
+        let differs =
+            |old: &str| RuleParts::split(old).rule().ok() != RuleParts::split(name).rule().ok();
+        if name.is_empty() && suffix.is_none() {
+            return;
+        } else if let Some((old, _)) = self.name.take().filter(|(old, _)| differs(old)) {
+            self.doubt(
+                format!("the file names two rules, {} and {}", quote(&old), quote(name)),
+                at,
+            );
+        }
+        let (old_grid, suffix) = (self.grid().ok().flatten(), suffix.map(trim));
+        (self.name, self.suffix) = (Some((name.into(), at)), suffix.map(|it| (it.into(), at)));
+        if old_grid.is_some() && old_grid != self.grid().ok().flatten() {
+            self.grid_doubt = Some(("the file names two grids".into(), at));
+        }
+    }
+
+    /// Notes something that may stand for another rule.
+    pub fn doubt(&mut self, cause: impl Into<String>, at: Location) {
+        self.rule_doubt.get_or_insert_with(|| (cause.into(), at));
+    }
+
+    pub fn says_nothing_of_the_rule(&self) -> bool {
+        self.name.is_none() && self.rule_doubt.is_none()
+    }
+
+    /// How many states a cell may have.
+    pub fn states(&self) -> u64 {
+        self.name.as_ref().map_or(2, |(name, _)| RuleParts::split(name).states)
+    }
+
+    pub fn rule(&self) -> Result<Rule> {
+        settled(&self.rule_doubt, "a rule")?;
+        let Some((name, at)) = &self.name else { return Ok(Rule::CONWAY) };
+        RuleParts::split(name).rule().map_err(|error| error.at(*at))
+    }
+
+    pub fn grid(&self) -> Result<Option<Grid>> {
+        settled(&self.grid_doubt, "edges")?;
+        let Some((suffix, at)) = &self.suffix else { return Ok(None) };
+        Grid::parse(suffix).map_err(|error| error.at(*at))
+    }
+}
+
+fn settled(doubt: &Option<(String, Location)>, choice: &str) -> Result<()> {
+    let Some((cause, at)) = doubt else { return Ok(()) };
+    Err(Error::unsupported(format_args!("{cause}; mend the file, or choose {choice}")).at(*at))
+}
