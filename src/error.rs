@@ -290,6 +290,8 @@ pub enum Error {
     BoardWithoutSize,
     /// A world with the edges of this name cannot be divided into strips.
     NoStrips(String),
+    /// These soups or patterns cannot be searched, for this reason.
+    NoSearch(String),
     /// Some of a board's strips would have no rows.
     #[non_exhaustive]
     TooManyStrips {
@@ -489,6 +491,7 @@ impl fmt::Display for Error {
                 write!(f, "a size makes a board, so it cannot go with the unbounded plane")
             }
             Self::BoardWithoutSize => write!(f, "an empty board needs a size"),
+            Self::NoSearch(reason) => f.write_str(reason),
             Self::NoStrips(edges) => write!(
                 f,
                 "only a board with dead edges or a torus can be divided into strips, but this is {edges}"

@@ -63,6 +63,7 @@ mod leetcode;
 mod memory;
 mod picture;
 mod plane;
+mod proof;
 pub mod reference;
 mod rule;
 mod stepper;

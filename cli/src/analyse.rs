@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use lifebits::Rule;
-use lifebits::census::{Analysis, Kind};
+use lifebits::census::{Analysis, Reason};
 use serde_json::json;
 
 use crate::census::table;
@@ -47,24 +47,33 @@ pub fn main(args: &Args) -> Result<()> {
 }
 
 fn as_json(analysis: &Analysis) -> String {
-    let Analysis { kind, start, period, displacement, apgcode, heat, objects, .. } = analysis;
     let object = json!({
-        "kind": kind.to_string(),
-        "start": start,
-        "period": period,
-        "displacement": displacement,
-        "apgcode": apgcode,
-        "heat": heat,
-        "objects": objects.as_ref().map(table::as_json),
+        "kind": analysis.kind.to_string(),
+        "start": analysis.start,
+        "period": analysis.period,
+        "displacement": analysis.displacement,
+        "speed": analysis.speed(),
+        "apgcode": analysis.apgcode,
+        "heat": analysis.heat,
+        "population": analysis.population,
+        "mod": analysis.modulus,
+        "volatility": analysis.volatility,
+        "growth": analysis.growth.map(|growth| growth.to_string()),
+        "reason": analysis.reason.map(|reason| reason.to_string()),
+        "objects": analysis.objects.as_ref().map(table::as_json),
     });
     object.to_string()
 }
 
 fn as_lines(analysis: &Analysis, rule: Rule) -> Vec<String> {
     let Analysis { kind, start, period, displacement, apgcode, heat, objects, .. } = analysis;
-    if *kind == Kind::Unknown {
-        return vec![line("kind", "unknown: it explodes, is too large, or needs a larger -g")];
+    let Analysis { population, modulus, volatility, growth, reason, .. } = analysis;
+    if let Some(reason) = reason {
+        let hint = if *reason == Reason::Generations { " (see -g)" } else { "" };
+        return vec![line("kind", format!("{kind}: {reason}{hint}"))];
     }
+    let of_population = if growth.is_some() { " (of its population)" } else { "" };
+    let rounded = |value: f64| (value * 100.0).round() / 100.0;
     let named = |code: &String| match table::name(code, rule) {
         "" => code.clone(),
         name => format!("{code} ({name})"),
@@ -72,11 +81,19 @@ fn as_lines(analysis: &Analysis, rule: Rule) -> Vec<String> {
     let facts = [
         Some(line("kind", kind)),
         start.map(|start| line("start", format!("generation {start}"))),
-        period.map(|period| line("period", period)),
+        growth.map(|growth| line("growth", growth)),
+        period.map(|period| line("period", format!("{period}{of_population}"))),
+        modulus.map(|modulus| line("mod", modulus)),
         displacement
             .filter(|&step| step != (0, 0))
             .map(|(x, y)| line("moves", format!("({x}, {y})"))),
-        heat.map(|heat| line("heat", (heat * 100.0).round() / 100.0)),
+        analysis.speed().map(|speed| line("speed", speed)),
+        population.map(|(least, most)| match least == most {
+            true => line("population", least),
+            false => line("population", format!("{least} to {most}")),
+        }),
+        heat.map(|heat| line("heat", rounded(heat))),
+        volatility.map(|volatility| line("volatility", rounded(volatility))),
         apgcode.as_ref().map(|code| line("apgcode", named(code))),
     ];
     let mut lines = Vec::from_iter(facts.into_iter().flatten());

@@ -138,7 +138,9 @@ impl Args {
 
     /// It lies on the plane, unless the flags ask for a board.
     fn census_soup(&self, options: Options) -> Result<World> {
-        let soup = self.symmetry.soup(self.census_seed.as_deref().unwrap_or_default())?;
+        let rule = format::parse_rule(self.rule.as_deref().unwrap_or("B3/S23"))?.0;
+        let soup =
+            self.symmetry.soup_under(self.census_seed.as_deref().unwrap_or_default(), rule)?;
         let has_suffix = self.rule.as_ref().is_some_and(|rule| rule.contains(':'));
         Ok(match self.size.is_some() || self.edges.is_some() || has_suffix {
             true => options.board(soup)?,

@@ -1,52 +1,47 @@
 //! Saying what one pattern is.
 
+use std::rc::Rc;
+
+use super::answer::{Analysis, Growth, Kind};
 use super::apgcode::apgcode;
-use super::ash::Ash;
-use super::board::{enter_cycle, heat};
-use super::cells::{Bounds, Point};
-use super::fate::{Fate, Kind, advance_to_first, fate};
-use super::observer::{Halt, Objects, Observer, cells_of};
+use super::board::{Activity, activity, enter_cycle};
+use super::fate::{Fate, Reason, fate};
+use super::lifespan::enter_ash;
+use super::objects::{Objects, objects_of};
+use super::orientation::Orientation;
+use super::run::Run;
+use crate::engine::driver::Driver;
 use crate::error::Error;
+use crate::proof::ash::Ash;
+use crate::proof::budget::Budget;
+use crate::proof::observer::{MOST_LISTED, Observer};
+use crate::proof::orbit::{Cluster, Orbit};
+use crate::proof::points::{Bounds, Point};
+use crate::proof::track::common_period;
+use crate::rule::Rule;
 use crate::world::World;
 
 /// A pattern counts as exploding when it has this many cells, and four times its first.
 const MANY_CELLS: usize = 1 << 20;
 /// The start of growth is found by counting every generation, so only up to this one.
 const LONGEST_REPLAY: u64 = 1 << 20;
-
-/// What [`World::analyse`] has established. A value that does not apply is `None`.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// What becomes of the pattern in the end.
-    pub kind: Kind,
-    /// The first generation from which that holds, as [`World::generation`] counts them.
-    pub start: Option<u64>,
-    /// The true period of the whole, or that of the law by which its population grows.
-    pub period: Option<u64>,
-    /// How far the whole moves in a period, as `(x, y)`.
-    pub displacement: Option<(i64, i64)>,
-    /// Catagolue's code for the whole, if it repeats or grows linearly.
-    pub apgcode: Option<String>,
-    /// The mean number of cells that change in a generation, if the whole repeats.
-    pub heat: Option<f64>,
-    /// The objects that it leaves. On a board, only if they keep clear of the edges.
-    pub objects: Option<Objects>,
-}
+/// Clusters of many periods can have more phases together than could ever be gone through. The
+/// whole gets a code only up to this many cells in all, and a range of populations likewise.
+const MOST_JOINT_CELLS: i64 = 1 << 24;
 
 impl World {
-    /// Says what becomes of the pattern, if that shows within `limit` generations. The world is left
+    /// Says what becomes of the pattern, if that is so within `limit` generations. The world is left
     /// as it is. Needs the feature `census`.
     ///
     /// Every [`Kind`] but `Growing` is proved. That one means that the population followed an exact
     /// law in every generation of a window, and again wherever HashLife looked, up to generation
     /// 2^24 and at least 4096 generations for each cell of the pattern's width.
     ///
-    /// The answer is `Unknown` past the limit, for a pattern that explodes to a million cells and
-    /// four times its first population, and for one whose phases have over 2^24 cells in all.
+    /// The answer is `Unknown` past the limit, and for a pattern that explodes to a million cells
+    /// and four times its first population. A larger limit never loses an answer.
     ///
     /// # Errors
-    /// A lack of memory for a copy of the world, each of which has a memory limit of its own.
+    /// A lack of memory. The world and all this work share its memory limit.
     ///
     /// ```
     /// use lifebits::{World, census::Kind};
@@ -60,144 +55,183 @@ impl World {
         self.analyse_while(limit, &mut || true)
     }
 
-    /// As [`analyse`](World::analyse), but it calls `go_on` often, and answers `Unknown` once that
-    /// returns `false`.
+    /// As [`analyse`](World::analyse), but it calls `go_on` often.
     ///
     /// # Errors
-    /// As for [`analyse`](World::analyse).
+    /// [`Error::Interrupted`] once `go_on` returns `false`, and those of [`analyse`](World::analyse).
     pub fn analyse_while(
         &self,
         limit: u64,
         go_on: &mut dyn FnMut() -> bool,
     ) -> Result<Analysis, Error> {
         // No coordinate or generation may overflow on the way.
-        let limit = limit.min(1 << 59).min((u64::MAX - self.generation()) / 4);
-        let result = match self.size() {
-            Some(size) => on_board(self, size, limit, go_on),
-            None => on_plane(self, limit, go_on),
+        let limit = limit.min(1 << 58).min((u64::MAX - self.generation()) / 4);
+        let budget = Budget::new(self.memory_limit())?;
+        // HashLife's results may have filled the limit, and cannot be given back from here.
+        let most = if self.cells.tree().is_some() { budget.limit() / 2 } else { budget.limit() };
+        let _world = budget.charge(self.memory_used().min(most))?;
+        // Under a rule that fills the plane, the observer is never shown any cells.
+        let rule = if self.rule().births_from_nothing() { Rule::CONWAY } else { self.rule() };
+        let observer = &mut Observer::new(rule, self.backend(), &budget, go_on)?;
+        let analysis = match self.size() {
+            Some(size) => on_board(observer, &self.cells, size, limit)?,
+            None => on_plane(observer, &self.cells, limit)?,
         };
-        match result {
-            Ok(analysis) => Ok(analysis),
-            Err(Halt::Stopped) => Ok(Analysis::default()),
-            Err(Halt::Failed(error)) => Err(error),
-        }
+        Ok(match analysis.start {
+            Some(start) if start > limit => unknown(Reason::Generations),
+            start => Analysis { start: start.map(|start| self.generation() + start), ..analysis },
+        })
     }
 }
 
-fn observer_of<'a>(
-    world: &World,
-    go_on: &'a mut dyn FnMut() -> bool,
-) -> Result<Observer<'a>, Error> {
-    Observer::new(world.rule(), world.backend(), world.memory_limit(), go_on)
+fn unknown(reason: Reason) -> Analysis {
+    Analysis { reason: Some(reason), ..Analysis::default() }
 }
 
-fn on_plane(first: &World, limit: u64, go_on: &mut dyn FnMut() -> bool) -> Result<Analysis, Halt> {
-    let observer = &mut observer_of(first, go_on)?;
+fn on_plane(observer: &mut Observer, first: &Driver, limit: u64) -> Result<Analysis, Error> {
     let population = usize::try_from(first.population()).unwrap_or(usize::MAX);
-    let most_cells = population.saturating_mul(4).max(MANY_CELLS).min(observer.effort);
-    let mut world = first.try_clone()?;
-    let fate = fate(observer, &mut world, limit, most_cells)?;
-    let (found, elapsed) = (world.generation(), world.generation() - first.generation());
-    drop(world);
+    let most_cells = population.saturating_mul(4).max(MANY_CELLS);
+    let mut run = Run::copy_of(observer, first)?;
+    let (fate, age) = (fate(observer, &mut run, limit, most_cells)?, run.age);
+    drop(run);
     match fate {
-        Fate::Unknown => Ok(Analysis::default()),
-        Fate::Growth(growth, _) => {
-            let start = match cells_of(first, most_cells)?.filter(|_| elapsed <= LONGEST_REPLAY) {
-                Some(cells) => Some(growth.start(observer, &cells, elapsed as usize)?),
-                None => None,
+        Fate::Unknown(reason) => Ok(unknown(reason)),
+        Fate::Growth(law, _) => {
+            let start = match observer.list(&**first, most_cells)? {
+                Ok(cells) if age <= LONGEST_REPLAY => {
+                    Some(law.start(observer, &cells, age as usize)?)
+                }
+                _ => None,
             };
             Ok(Analysis {
                 kind: Kind::Growing,
-                start: start.map(|start| first.generation() + start as u64),
-                period: Some(growth.period as u64),
-                apgcode: growth.apgcode(),
+                start: start.map(|start| start as u64),
+                period: Some(law.period as u64),
+                apgcode: law.apgcode(),
+                growth: Some(if law.degree == 1 { Growth::Linear } else { Growth::Quadratic }),
                 ..Analysis::default()
             })
         }
-        Fate::Ash(ash) => {
-            // Since its clusters were last disturbed, a pattern that equals the ash stays so.
-            let span = ash.undisturbed_since(observer, -(elapsed as i64))?.unsigned_abs();
-            let mut world = first.try_clone()?;
-            observer.advance(&mut world, elapsed - span)?;
-            advance_to_first(
-                &mut world,
-                span,
-                &mut || observer.poll().is_ok(),
-                &mut |world, _| {
-                    let expected = ash.at(-((found - world.generation()) as i64));
-                    Ok(cells_of(world, expected.len())? == Some(expected))
-                },
-            )?;
-            Ok(Analysis { start: Some(world.generation()), ..describe(observer, &ash)? })
+        Fate::Ash(ash, found) => {
+            let mut run = Run::copy_of(observer, first)?;
+            enter_ash(observer, &mut run, &ash, found)?;
+            let start = Some(run.age);
+            drop(run);
+            Ok(Analysis { start, ..describe(observer, &ash)? })
         }
     }
 }
 
 /// All but the start.
-fn describe(observer: &mut Observer, ash: &Ash) -> Result<Analysis, Halt> {
-    let objects = Some(ash.objects(observer)?);
-    let Some(track) = ash.track() else {
-        let kind = if ash.clusters.is_empty() { Kind::Empty } else { Kind::Ash };
-        return Ok(Analysis { kind, objects, ..Analysis::default() });
+fn describe(observer: &mut Observer, ash: &Ash) -> Result<Analysis, Error> {
+    let (clusters, orientations) =
+        (&*ash.clusters, Orientation::all_keeping(observer.plane().rule()));
+    let mut orbits = observer.budget.collect(clusters.iter().map(|it| it.orbit.clone()))?;
+    let objects = objects_of(observer, &orientations, &mut orbits)?;
+    if ash.fleets().count() != 1 {
+        let kind = if clusters.is_empty() { Kind::Empty } else { Kind::Ash };
+        return Ok(Analysis { kind, objects: Some(objects), ..Analysis::default() });
+    }
+    let kinds = observer.budget.collect(orbits.chunk_by(Rc::ptr_eq))?;
+    let orbits = || orbits.iter();
+    let (track, period) = (clusters[0].track(), common_period(orbits().map(|it| it.track.period)));
+    let activity = Activity {
+        population: period.and_then(|period| population_range(&kinds, period)),
+        heat: orbits().map(|orbit| orbit.changes as f64 / orbit.track.period as f64).sum(),
+        ever_alive: orbits().map(|orbit| orbit.ever_alive).sum(),
+        always_alive: orbits().map(|it| if track.is_moving() { 0 } else { it.always_alive }).sum(),
     };
-    let kind = match track.period {
-        _ if track.is_moving() => Kind::Spaceship,
-        1 => Kind::Still,
-        _ => Kind::Oscillator,
+    let mut analysis = repeating(period.map(|period| period as u64), track.is_moving(), activity);
+    if let Some(period) = period {
+        let Point { y, x } = track.displacement.times(period / track.period);
+        analysis.displacement = Some((x, y));
+        let cells = observer.cells_at(clusters, 0)?;
+        analysis.modulus = modulus(observer, &orientations, (clusters, &cells), period)?;
+        if objects.values().sum::<u64>() == 1 {
+            analysis.apgcode = objects.keys().next().map(ToString::to_string);
+        } else if clusters.len() == 1 || period <= (MOST_JOINT_CELLS / cells.len() as i64).max(1) {
+            let motion = (period, track.is_moving());
+            analysis.apgcode = Some(apgcode(observer, &cells, motion, &orientations)?);
+        }
+    }
+    Ok(Analysis { objects: Some(objects), ..analysis })
+}
+
+/// What is known of a whole that repeats, from its activity. Its period may be past counting.
+fn repeating(period: Option<u64>, is_moving: bool, activity: Activity) -> Analysis {
+    let Activity { population, heat, ever_alive, always_alive } = activity;
+    Analysis {
+        kind: match period {
+            _ if is_moving => Kind::Spaceship,
+            Some(1) => Kind::Still,
+            _ => Kind::Oscillator,
+        },
+        period,
+        displacement: (!is_moving).then_some((0, 0)),
+        population,
+        heat: Some(heat),
+        volatility: Some((ever_alive - always_alive) as f64 / ever_alive as f64),
+        ..Analysis::default()
+    }
+}
+
+/// For some copies of each of some orbits.
+fn population_range(kinds: &[&[Rc<Orbit>]], period: i64) -> Option<(u64, u64)> {
+    let population = |generation| {
+        let all = kinds.iter().map(|same| same[0].population(generation) * same.len() as u64);
+        all.sum::<u64>()
     };
-    // Oscillators of many periods can have more phases together than could ever be compared.
-    let is_affordable = track.period as u64 <= (observer.effort / ash.at(0).len()) as u64;
-    let phase = |generation| ash.at(generation);
-    Ok(Analysis {
-        kind,
-        start: None,
-        period: Some(track.period as u64),
-        displacement: Some((track.displacement.x, track.displacement.y)),
-        apgcode: is_affordable
-            .then(|| apgcode(track.period, track.is_moving(), &phase, &observer.orientations)),
-        heat: Some(ash.clusters.iter().map(|cluster| cluster.orbit.heat()).sum()),
-        objects,
-    })
+    let generations = 0..if period <= MOST_JOINT_CELLS / kinds.len() as i64 { period } else { 0 };
+    generations.map(population).map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+fn modulus(
+    observer: &mut Observer,
+    orientations: &[Orientation],
+    (clusters, first): (&[Cluster], &[Point]),
+    period: i64,
+) -> Result<Option<u64>, Error> {
+    // No turn or reflection takes more than six times to come round.
+    for generation in [6, 4, 3, 2].into_iter().filter(|n| period % n == 0).map(|n| period / n) {
+        let later = observer.cells_at(clusters, generation)?;
+        for orientation in orientations.iter().filter(|_| later.len() == first.len()) {
+            observer.poll()?;
+            if orientation.maps(&mut observer.budget.collect(later.iter().copied())?, first) {
+                return Ok(Some(generation as u64));
+            }
+        }
+    }
+    Ok(Some(period as u64))
 }
 
 fn on_board(
-    first: &World,
+    observer: &mut Observer,
+    first: &Driver,
     (width, height): (usize, usize),
     limit: u64,
-    go_on: &mut dyn FnMut() -> bool,
-) -> Result<Analysis, Halt> {
-    let mut world = first.try_clone()?;
-    let Some(period) = enter_cycle(&mut world, limit, go_on)? else {
-        return Ok(Analysis::default());
+) -> Result<Analysis, Error> {
+    let mut run = Run::copy_of(observer, first)?;
+    let Some(period) = enter_cycle(observer, &mut run, limit)? else {
+        return Ok(unknown(Reason::Generations));
     };
-    let start = Some(world.generation());
-    if period == 1 && world.population() == 0 {
-        return Ok(Analysis {
-            kind: Kind::Empty,
-            start,
-            objects: Some(Objects::new()),
-            ..Analysis::default()
-        });
+    let start = Some(run.age);
+    if period == 1 && run.cells.population() == 0 {
+        let objects = Some(Objects::new());
+        return Ok(Analysis { kind: Kind::Empty, start, objects, ..Analysis::default() });
     }
     // What keeps clear of the edges would do the same on the plane, and so has codes.
-    if !world.rule().births_from_nothing() {
-        let observer = &mut observer_of(first, go_on)?;
-        let inside =
-            Bounds { low: Point::ZERO, high: Point { y: height as i64 - 1, x: width as i64 - 1 } };
-        if let Some(cells) = cells_of(&world, observer.effort)?
-            && let Some(ash) = Ash::find(observer, &cells, period as i64)?
-            && let Some(track) = ash.track().filter(|track| !track.is_moving())
-            && inside.contains(track.bounds.widened(1))
-        {
-            return Ok(Analysis { start, ..describe(observer, &ash)? });
-        }
+    let last = Point { y: height as i64 - 1, x: width as i64 - 1 };
+    let is_inside = |it: Bounds| Bounds { low: Point::ZERO, high: last }.contains(it.widened(1));
+    if !first.rule().births_from_nothing()
+        && let Ok(cells) = observer.list(&*run.cells, MOST_LISTED)?
+        && is_inside(Bounds::of(&cells))
+        && let Some(track) = observer.recurrence(&cells, &mut [period as i64].into_iter())?
+        && !track.is_moving()
+        && let whole = observer.record(&cells, track)?
+        && is_inside(whole.track().bounds)
+    {
+        let ash = Ash { clusters: observer.budget.collect([whole])?, delay: 0 };
+        return Ok(Analysis { start, ..describe(observer, &ash)? });
     }
-    Ok(Analysis {
-        kind: if period == 1 { Kind::Still } else { Kind::Oscillator },
-        start,
-        period: Some(period),
-        displacement: Some((0, 0)),
-        heat: Some(heat(&mut world, period, go_on)?),
-        ..Analysis::default()
-    })
+    Ok(Analysis { start, ..repeating(Some(period), false, activity(observer, &mut run, period)?) })
 }

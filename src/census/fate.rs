@@ -2,112 +2,122 @@
 
 use core::fmt;
 
-use super::ash::{Ash, USUAL_HORIZON};
-use super::cells::Cells;
-use super::growth::Growth;
-use super::observer::{Halt, Observer, advance, cells_of};
-use crate::world::World;
+use super::growth::Law;
+use super::run::Run;
+use crate::error::Error;
+use crate::proof::ash::{Ash, USUAL_HORIZON, Verdict};
+use crate::proof::budget::List;
+use crate::proof::observer::{LONGEST_PERIOD, Observer, Unlisted};
+use crate::proof::points::{Bounds, Point};
 
 /// The pattern is looked at in the beginning, after this many generations, and then whenever it is
-/// twice as old. So looking takes a bounded share of the time, and HashLife gets long jumps.
+/// twice as old. So looking takes a bounded share of the time, and HashLife gets long jumps. The
+/// limit only says which look is the last, so a larger one never loses an answer.
 const FIRST_STEP: u64 = 64;
-/// The most generations from which a law of growth is read.
-const LONGEST_WINDOW: usize = 1 << 15;
-/// Counting a cell is about this many times cheaper than listing it.
-const COUNTING_SPEED: usize = 32;
+/// The most visits to tiles that a look spends on counting its window.
+const EFFORT: u64 = 1 << 23;
+/// The same for a pattern that spreads and collapses, as replicators do. It is hardly ever over, and
+/// HashLife steps it at once, so it gets only this and a visit for every 8 generations of its age.
+const ERRATIC_EFFORT: u64 = 1 << 13;
+/// The generations that show a collapse.
+const PROBE: i64 = 256;
+/// The horizon of a look is this many times shorter than its window, since it is so much slower.
+const WINDOWS_PER_HORIZON: i64 = 8;
 
-/// What becomes of a pattern in the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// Why a pattern's fate is unknown. It prints as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Kind {
-    /// No cell lives.
-    Empty,
-    /// No cell changes.
-    Still,
-    /// The whole repeats in its place.
-    Oscillator,
-    /// The whole repeats in another place.
-    Spaceship,
-    /// Several objects that will never meet, and that do not all move alike.
-    Ash,
-    /// The population grows by a linear or a quadratic law.
-    Growing,
-    /// None of these has been established within the limits.
-    #[default]
-    Unknown,
+pub enum Reason {
+    /// Nothing was proved within the limit of generations.
+    Generations,
+    /// The pattern has too many cells, or has exploded.
+    Population,
+    /// It has cells past the coordinate 2^60.
+    Distance,
 }
 
-/// Its name in lower case.
-impl fmt::Display for Kind {
+impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Reason::Generations => "nothing was proved within the limit of generations",
+            Reason::Population => "it has too many cells to follow",
+            Reason::Distance => "it has cells too far from the origin to follow",
+        })
     }
 }
 
 pub enum Fate {
-    Ash(Ash),
+    /// With the age that is its generation 0.
+    Ash(Ash, u64),
     /// With the cells from which the law was read.
-    Growth(Growth, Cells),
-    Unknown,
+    Growth(Law, List<Point>),
+    Unknown(Reason),
 }
 
-/// Advances the world by at most `limit` generations, to the one at which its fate is known. It
-/// gives up on more than `most_cells`.
+/// Advances the run until its fate is known, or to the first look at an age of `limit` or more.
+/// It gives up on more than `most_cells`.
 pub fn fate(
     observer: &mut Observer,
-    world: &mut World,
+    run: &mut Run,
     limit: u64,
     most_cells: usize,
-) -> Result<Fate, Halt> {
-    let (mut elapsed, mut earlier_population) = (0, usize::MAX);
-    while let Some(cells) = cells_of(world, most_cells)? {
-        let age = usize::try_from(elapsed).unwrap_or(usize::MAX).min(observer.effort);
-        if cells.len() > earlier_population {
-            let window =
-                age.min(LONGEST_WINDOW).min(COUNTING_SPEED * observer.effort / cells.len());
-            if let Some(growth) = Growth::fit(observer, &cells, window.max(1))?
-                && growth.lasts(observer, &cells)?
+) -> Result<Fate, Error> {
+    // The population and the longer side at the last look. An older run has grown from a soup.
+    let mut earlier = [if run.age == 0 { u64::MAX } else { 0 }; 2];
+    loop {
+        let cells = match observer.list(&*run.cells, most_cells)? {
+            Ok(cells) => cells,
+            Err(Unlisted::TooMany) => return Ok(Fate::Unknown(Reason::Population)),
+            Err(Unlisted::TooFar) => return Ok(Fate::Unknown(Reason::Distance)),
+        };
+        let (size, step) = (Bounds::of(&cells).size(), FIRST_STEP.max(run.age));
+        let (population, side) = (cells.len() as u64, size.x.max(size.y) as u64);
+        let is_erratic =
+            side / 3 * 2 > earlier[1] && collapses(&observer.populations(&cells, PROBE, EFFORT)?);
+        let longest = LONGEST_PERIOD.min(step as i64);
+        let mut verdict = match is_erratic {
+            true => Verdict::Unproved,
+            false => Ash::find(observer, &cells, USUAL_HORIZON, longest)?,
+        };
+        if let Verdict::Unproved = verdict {
+            let effort = if is_erratic { EFFORT.min(ERRATIC_EFFORT + run.age / 8) } else { EFFORT };
+            let populations = observer.populations(&cells, longest, effort)?;
+            let horizon = populations.len() as i64 / WINDOWS_PER_HORIZON;
+            let repeats =
+                |period| populations[period..] == populations[..populations.len() - period];
+            let may_be_ash = if is_erratic {
+                (1..populations.len() / 2).any(repeats)
+            } else {
+                horizon > USUAL_HORIZON
+            };
+            if let Some(ash) = Ash::of_whole(observer, &cells, &populations)? {
+                verdict = Verdict::Over(ash);
+            } else if population > earlier[0]
+                && let Some(law) = Law::fit(observer, populations)?
+                && law.lasts(observer, &cells)?
             {
-                return Ok(Fate::Growth(growth, cells));
+                return Ok(Fate::Growth(law, cells));
+            } else if may_be_ash {
+                verdict = Ash::find(observer, &cells, horizon, longest)?;
             }
         }
-        let step = elapsed.max(FIRST_STEP).min(limit - elapsed);
-        // Only the last look may cost more than the stepping that has led to it.
-        let horizon = if step == 0 { age } else { age / COUNTING_SPEED };
-        if let Some(ash) = Ash::find(observer, &cells, USUAL_HORIZON.max(horizon as i64))? {
-            return Ok(Fate::Ash(ash));
+        if let Verdict::Over(ash) = verdict {
+            let found = run.age + ash.delay as u64;
+            return Ok(Fate::Ash(ash, found));
+        } else if run.age >= limit {
+            return Ok(Fate::Unknown(Reason::Generations));
         }
-        if step == 0 {
-            break;
-        }
-        observer.advance(world, step)?;
-        (elapsed, earlier_population) = (elapsed + step, cells.len());
+        earlier = [population, side];
+        drop(cells);
+        run.advance(observer, step)?;
     }
-    Ok(Fate::Unknown)
 }
 
-/// Something that is asked of a world. It may take long, and so is given the means to poll.
-type Question<'a> = dyn FnMut(&World, &mut dyn FnMut() -> bool) -> Result<bool, Halt> + 'a;
-
-/// Advances the world to the first generation of which `holds` is true. That must be so from there
-/// on, and is known of the generation that lies `span` ahead.
-pub fn advance_to_first(
-    world: &mut World,
-    mut span: u64,
-    go_on: &mut dyn FnMut() -> bool,
-    holds: &mut Question<'_>,
-) -> Result<(), Halt> {
-    if holds(world, go_on)? {
-        return Ok(());
-    }
-    while span > 1 {
-        let (mut middle, half) = (world.try_clone()?, span / 2);
-        advance(&mut middle, half, go_on)?;
-        if holds(&middle, go_on)? {
-            span = half;
-        } else {
-            (*world, span) = (middle, span - half);
-        }
-    }
-    advance(world, span, go_on)
+/// Whether the population falls by a third from some peak.
+fn collapses(populations: &[u64]) -> bool {
+    let mut peak = 0;
+    populations.iter().any(|&population| {
+        peak = peak.max(population);
+        population < peak / 3 * 2
+    })
 }

@@ -6,22 +6,31 @@
 
 use md5::{Digest, Md5};
 
-use super::cells::{Bounds, Point};
-use super::observer::{Halt, Objects, Observer, advance};
-use crate::world::Engine;
+use super::objects::{Objects, objects_of};
+use super::orientation::Orientation;
+use super::run::Run;
+use crate::engine::name::Engine;
+use crate::error::Error;
+use crate::proof::budget::List;
+use crate::proof::envelope::Envelope;
+use crate::proof::observer::Observer;
+use crate::proof::points::{Bounds, Point};
+use crate::proof::sets::all_groups;
 
+/// The most generations from which a law is read.
+const LONGEST_WINDOW: usize = 1 << 16;
 /// A law must hold for this many generations, and for so many for each cell of the pattern's size.
 const LEAST_TRIAL: u64 = 1 << 24;
 const TRIAL_PER_CELL: u64 = 1 << 12;
-/// A pattern that keeps HashLife busy for more polls than this is not regular enough to be tried.
-const MOST_POLLS: u32 = 2000;
+/// A pattern that keeps HashLife busy for more pieces of work than this is not regular enough to be tried.
+const MOST_PIECES: u32 = 2000;
 
-pub struct Growth {
+pub struct Law {
     pub period: usize,
     /// 1 for a line, and 2 for a parabola.
-    degree: usize,
+    pub degree: usize,
     /// The window in which it was found.
-    populations: Vec<u64>,
+    populations: List<u64>,
 }
 
 /// The difference of this order between populations that are `period` apart, from the first on.
@@ -35,15 +44,13 @@ fn difference(populations: &[u64], period: usize, order: usize) -> i128 {
     }
 }
 
-impl Growth {
-    /// The law that the population of `cells` follows for `window` generations.
-    pub fn fit(
-        observer: &mut Observer,
-        cells: &[Point],
-        window: usize,
-    ) -> Result<Option<Growth>, Halt> {
-        let populations = observer.populations(cells, window)?;
+impl Law {
+    /// The law that these populations follow.
+    pub fn fit(observer: &mut Observer, mut populations: List<u64>) -> Result<Option<Law>, Error> {
+        populations.truncate(LONGEST_WINDOW);
+        let window = populations.len();
         for degree in [1, 2] {
+            observer.poll()?;
             let fits = |&period: &usize| {
                 let mut firsts = 0..window - (degree + 1) * period;
                 firsts.all(|first| difference(&populations[first..], period, degree + 1) == 0)
@@ -52,37 +59,29 @@ impl Growth {
                 let gains =
                     || (0..period).map(|first| difference(&populations[first..], period, degree));
                 let grows = gains().all(|gain| gain >= 0) && gains().any(|gain| gain > 0);
-                return Ok(grows.then_some(Growth { period, degree, populations }));
+                return Ok(grows.then_some(Law { period, degree, populations }));
             }
         }
         Ok(None)
     }
 
     /// Whether the law that was fitted to `cells` holds in the far future.
-    pub fn lasts(&self, observer: &mut Observer, cells: &[Point]) -> Result<bool, Halt> {
+    pub fn lasts(&self, observer: &mut Observer, cells: &[Point]) -> Result<bool, Error> {
         let size = Bounds::of(cells).size();
         let trial = (size.x.max(size.y) as u64).saturating_mul(TRIAL_PER_CELL).max(LEAST_TRIAL);
         let [start, slope, bend] =
             [0, 1, 2].map(|order| difference(&self.populations, self.period, order));
-        let mut world = observer.world_of(cells, Engine::Hash)?;
-        let (mut periods, mut polls) = (4, 0);
-        while world.generation() < trial {
-            let Some(generation) =
-                u64::checked_mul(periods, self.period as u64).filter(|&it| it < 1 << 60)
-            else {
-                return Ok(false);
-            };
-            let more = generation - world.generation();
-            let mut go_on = || {
-                polls += 1;
-                polls < MOST_POLLS && observer.poll().is_ok()
-            };
-            let has_arrived = advance(&mut world, more, &mut go_on).is_ok();
-            observer.poll()?;
+        let mut run = Run::of(observer, cells, Engine::Hash)?;
+        let (mut periods, mut pieces) = (4_u64, 0..MOST_PIECES);
+        while run.age < trial {
+            let age = periods.saturating_mul(self.period as u64);
+            while run.age < age && age < 1 << 60 && pieces.next().is_some() {
+                run.approach(observer, age)?;
+            }
             let n = i128::from(periods);
             let predicted =
                 (n * (n - 1) / 2).saturating_mul(bend).saturating_add(start + n * slope);
-            if !has_arrived || u128::try_from(predicted) != Ok(world.population()) {
+            if run.age < age || u128::try_from(predicted) != Ok(run.cells.population()) {
                 return Ok(false);
             }
             periods *= 8;
@@ -97,9 +96,10 @@ impl Growth {
         observer: &mut Observer,
         cells: &[Point],
         elapsed: usize,
-    ) -> Result<usize, Halt> {
+    ) -> Result<usize, Error> {
         let order = self.degree + 1;
-        let populations = observer.populations(cells, elapsed + order * self.period + 1)?;
+        let populations =
+            observer.populations(cells, (elapsed + order * self.period) as i64, u64::MAX)?;
         let breaks = |&first: &usize| difference(&populations[first..], self.period, order) != 0;
         Ok((0..elapsed).rfind(breaks).map_or(0, |last| last + 1))
     }
@@ -107,7 +107,7 @@ impl Growth {
     /// Catagolue's code for linear growth: the period, the period of the gain over that span, and
     /// the sum and a digest of the gains over the latter.
     pub fn apgcode(&self) -> Option<String> {
-        let Growth { period, degree: 1, populations } = self else { return None };
+        let Law { period, degree: 1, populations } = self else { return None };
         let gain = |first: usize, span| difference(&populations[first..], span, 1);
         let repeats =
             |&span: &usize| (0..*period).all(|i| gain(i, *period) == gain(i + span, *period));
@@ -126,23 +126,26 @@ impl Growth {
     pub fn objects(
         &self,
         observer: &mut Observer,
+        orientations: &[Orientation],
         cells: &[Point],
-    ) -> Result<Option<Objects>, Halt> {
+    ) -> Result<Option<Objects>, Error> {
         let Some(whole) = self.apgcode() else { return Ok(None) };
         // In two periods a gun's or a puffer's envelope takes in the ships that it has sent out.
-        let horizon = 2 * self.period as i64;
+        let (horizon, budget) = (2 * self.period as i64, observer.budget.clone());
         let whole = Some(Objects::from([(whole.into(), 1)]));
-        let Some(clusters) = observer.clusters(cells, horizon)? else { return Ok(whole) };
-        let mut objects = Objects::new();
-        for cluster in clusters {
-            if let Some(orbit) = observer.orbit(&cluster, horizon)? {
-                observer.count(&orbit, &mut objects)?;
-                continue;
+        let labels = Envelope::new(&budget)?.label(observer, cells, horizon)?;
+        let Some(labels) = labels else { return Ok(whole) };
+        let (mut orbits, mut growing) = (budget.list(), Objects::new());
+        let is_known = all_groups(&budget, (cells, &labels), &mut |part| {
+            if let Some(cluster) = observer.cluster(part, horizon)? {
+                return orbits.push(cluster.orbit).map(|()| true);
             }
-            let growth = Growth::fit(observer, &cluster, self.populations.len())?;
-            let Some(code) = growth.and_then(|growth| growth.apgcode()) else { return Ok(whole) };
-            *objects.entry(code.into()).or_default() += 1;
-        }
-        Ok(Some(objects))
+            let populations =
+                observer.populations(part, self.populations.len() as i64 - 1, u64::MAX)?;
+            let code = Law::fit(observer, populations)?.and_then(|law| law.apgcode());
+            Ok(code.map(|code| *growing.entry(code.into()).or_default() += 1).is_some())
+        })?;
+        growing.append(&mut objects_of(observer, orientations, &mut orbits)?);
+        Ok(if is_known { Some(growing) } else { whole })
     }
 }

@@ -18,28 +18,37 @@
 // Imports run down this list. `pool` exists for speed alone: it finishes the common soups, and
 // hands the others to `fate`, which can do any.
 mod analysis;
+mod report;
+
 mod search;
 
-mod board;
-mod fate;
 mod pool;
+mod tally;
 
-mod ash;
+mod answer;
+mod board;
+mod lifespan;
+mod source;
+
+mod fate;
 mod growth;
-mod observer;
+mod objects;
+mod run;
 
 mod apgcode;
-mod orbit;
 mod separation;
-mod track;
-
-mod cells;
-mod names;
 mod symmetry;
 
-pub use analysis::Analysis;
-pub use fate::Kind;
+mod colouring;
+mod names;
+mod orientation;
+
+pub use answer::{Analysis, Growth, Kind};
+pub use fate::Reason;
 pub use names::common_name;
-pub use observer::Objects;
-pub use search::{Census, Search, Soup};
+pub use objects::Objects;
+pub use report::Report;
+pub use search::Search;
+pub use source::Patterns;
 pub use symmetry::{Symmetry, SymmetryError};
+pub use tally::{Census, Outcome, Record};

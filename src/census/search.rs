@@ -1,6 +1,6 @@
 //! Sharing a range of soups among threads, and adding up what they leave in the order of the seeds.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,19 +9,25 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::observer::{Halt, Objects};
-use super::pool::{self, Outcome, Pool};
+use super::pool::{OBSERVER_BYTES, Pool};
+use super::source::{MOST_CELLS, Patterns, Source};
 use super::symmetry::Symmetry;
+use super::tally::{Census, Outcome};
 use crate::error::Error;
 use crate::kernel::isa::Backend;
+use crate::memory::{refusal, reserve};
+use crate::proof::budget::{Budget, with_limit};
+use crate::proof::observer::Observer;
 use crate::rule::Rule;
+use crate::world::Options;
 
 /// How often the threads hand in their results, and the caller is asked whether to go on.
 const INTERVAL: Duration = Duration::from_millis(20);
-/// The most soups that may wait for an earlier one, or for the caller. It bounds their memory.
-const MOST_AHEAD: u64 = 1 << 17;
-/// The seeds that a census keeps for each code.
-const SAMPLES: usize = 10;
+/// How often soups are added to the census. The more come at once, the fewer hold a record for a while.
+const BATCH_INTERVAL: Duration = Duration::from_millis(250);
+/// The most soups that may wait to be added, and about the memory that each takes meanwhile.
+const MOST_AHEAD: usize = 1 << 17;
+const OUTCOME_BYTES: usize = 1 << 10;
 
 /// Which soups to run, and how. Soup `i` has the seed that is the prefix followed by `i` in decimal.
 ///
@@ -37,58 +43,22 @@ const SAMPLES: usize = 10;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Search {
-    rule: Rule,
-    symmetry: Symmetry,
-    prefix: String,
+    pub(super) rule: Rule,
+    pub(super) symmetry: Symmetry,
+    pub(super) prefix: String,
+    pub(super) patterns: Option<Arc<Patterns>>,
+    pub(super) generations: u64,
     threads: usize,
     backend: Backend,
-}
-
-/// What one soup has left.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Soup {
-    /// [`Symmetry::soup`] makes its cells from this.
-    pub seed: String,
-    /// `None` if it is unresolved: it passed [`Search::MOST_GENERATIONS`] or [`Search::MOST_CELLS`],
-    /// or it grows faster than linearly.
-    pub objects: Option<Objects>,
-}
-
-/// What some soups have left, in all.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Census {
-    /// How many they are, the unresolved ones included.
-    pub soups: u64,
-    /// How many objects there are of each apgcode.
-    pub objects: Objects,
-    /// The seeds of the first ten soups that left each apgcode.
-    pub samples: BTreeMap<Arc<str>, Vec<String>>,
-    /// The seeds of the soups that are unresolved, and so add no objects.
-    pub unresolved: Vec<String>,
-}
-
-impl Census {
-    /// Counts one more soup.
-    pub fn add(&mut self, Soup { seed, objects }: Soup) {
-        self.soups += 1;
-        let Some(objects) = objects else { return self.unresolved.push(seed) };
-        for (code, count) in objects {
-            let samples = self.samples.entry(code.clone()).or_default();
-            if samples.len() < SAMPLES {
-                samples.push(seed.clone());
-            }
-            *self.objects.entry(code).or_default() += count;
-        }
-    }
+    memory_limit: usize,
 }
 
 /// What the threads share. Soups are counted from the first of the range.
 #[derive(Default)]
 struct Progress {
     taken: AtomicU64,
-    delivered: AtomicU64,
+    /// How many may be taken so far.
+    allowed: AtomicU64,
     is_stopped: AtomicBool,
 }
 
@@ -104,17 +74,27 @@ impl Drop for StopOnDrop<'_> {
 type Report = Result<Vec<Outcome>, Error>;
 
 impl Search {
-    /// A soup that is not over after this many generations is unresolved.
-    pub const MOST_GENERATIONS: u64 = pool::MOST_GENERATIONS;
+    /// A soup that is not over after this many generations is unresolved, unless another limit is chosen.
+    pub const MOST_GENERATIONS: u64 = 200_000;
     /// A soup that is seen with more live cells than this is unresolved.
-    pub const MOST_CELLS: usize = pool::MOST_CELLS;
+    pub const MOST_CELLS: usize = MOST_CELLS;
+    /// How often the command and Python keep a census in its file.
+    pub const SAVE_INTERVAL: Duration = Duration::from_secs(60);
     /// The prefix of the seeds, unless another is chosen.
     pub const PREFIX: &str = "k_lifebits";
 
     /// Soups without symmetry under Conway's rule, on one thread and the best back end.
     pub fn new() -> Search {
-        let (symmetry, prefix) = (Symmetry::default(), Search::PREFIX.into());
-        Search { rule: Rule::CONWAY, symmetry, prefix, threads: 1, backend: Backend::best() }
+        Search {
+            rule: Rule::CONWAY,
+            symmetry: Symmetry::default(),
+            prefix: Search::PREFIX.into(),
+            patterns: None,
+            generations: Search::MOST_GENERATIONS,
+            threads: 1,
+            backend: Backend::best(),
+            memory_limit: Options::new().resources.memory_limit,
+        }
     }
 
     /// Runs this rule, which may be any that the plane runs.
@@ -135,6 +115,24 @@ impl Search {
         Search { prefix: prefix.into(), ..self }
     }
 
+    /// Runs these patterns in place of soups, under their own rule.
+    #[must_use]
+    pub fn with_patterns(self, patterns: Patterns) -> Search {
+        Search { rule: patterns.rule.unwrap_or(self.rule), patterns: Some(patterns.into()), ..self }
+    }
+
+    /// Leaves a soup unresolved if its lifespan is longer than this.
+    #[must_use]
+    pub fn with_generations(self, generations: u64) -> Search {
+        Search { generations: generations.min(1 << 58), ..self }
+    }
+
+    /// Works within this many bytes, which the threads share. The default is 8 GiB.
+    #[must_use]
+    pub fn with_memory_limit(self, memory_limit: usize) -> Search {
+        Search { memory_limit, ..self }
+    }
+
     /// Uses up to this many threads, and no more than there are cores; 0 means all cores.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Search {
@@ -147,36 +145,54 @@ impl Search {
         Search { backend, ..self }
     }
 
-    /// The census of the soups with these indices.
+    /// The census of the soups with these indices, or of as many of the patterns as there are.
     ///
     /// # Errors
-    /// [`Error::RuleFillsPlane`] for a `B0` rule, or if the system refuses memory or threads.
+    /// [`Error::RuleFillsPlane`] for a `B0` rule, [`Error::NoSearch`] for a symmetry that the rule
+    /// lacks, or a lack of memory or threads.
     pub fn run(&self, indices: Range<u64>) -> Result<Census, Error> {
         let mut census = Census::default();
-        self.run_while(indices, &mut |soup| census.add(soup), &mut || true)?;
-        Ok(census)
+        self.run_while(indices, &mut census, &mut |_| {}, &mut |_| true).map(|()| census)
     }
 
-    /// Passes each soup to `each`, in order and without a gap, until `go_on` returns `false`. Both
-    /// are called on this thread, and `go_on` many times a second.
+    /// Adds the soups to `census`, and passes each to `each`, in order and without a gap. `go_on` is
+    /// shown the census many times a second. Both are called on this thread.
     ///
     /// # Errors
-    /// As for [`run`](Search::run). Being stopped by `go_on` is no error.
+    /// [`Error::Interrupted`] once `go_on` returns `false`, and those of [`run`](Search::run). The
+    /// census is then that of the soups passed on, so a call for the others carries on.
     pub fn run_while(
         &self,
-        indices: Range<u64>,
-        each: &mut dyn FnMut(Soup),
-        go_on: &mut dyn FnMut() -> bool,
+        mut indices: Range<u64>,
+        census: &mut Census,
+        each: &mut dyn FnMut(Outcome),
+        go_on: &mut dyn FnMut(&Census) -> bool,
     ) -> Result<(), Error> {
+        let Search { rule, symmetry, ref prefix, .. } = *self;
+        let source = match &self.patterns {
+            Some(patterns) => {
+                indices.end = indices.end.min(patterns.count());
+                Source::Patterns(patterns)
+            }
+            None => Source::Soups {
+                prefix,
+                symmetry,
+                is_mirrored: symmetry.is_mirrored_under(rule, prefix)?,
+            },
+        };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = if self.threads == 0 { cores } else { self.threads.min(cores) };
+        // Each thread has two shares. The other two are for the records and the waiting soups.
+        let share = self.memory_limit / (2 * threads + 2);
+        let ahead = (share / OUTCOME_BYTES).clamp(1, MOST_AHEAD);
         let (progress, indices) = (&Progress::default(), &indices);
-        thread::scope(|scope| {
+        progress.allowed.store(ahead as u64, Relaxed);
+        let result = thread::scope(|scope| {
             let (_stop, (sender, receiver)) = (StopOnDrop(progress), mpsc::channel::<Report>());
             for sender in vec![sender; threads] {
                 let work = move || {
                     let stop_in_panic = StopOnDrop(progress);
-                    if let Err(Halt::Failed(error)) = self.work(indices, progress, &sender) {
+                    if let Err(error) = self.work((source, indices), share, progress, &sender) {
                         _ = sender.send(Err(error));
                     }
                     core::mem::forget(stop_in_panic);
@@ -185,57 +201,69 @@ impl Search {
                     thread::Builder::new().name("lifebits-census".into()).spawn_scoped(scope, work);
                 spawned.map_err(|cause| Error::Threads(cause.to_string()))?;
             }
-            // The outcomes from soup `next` on, as far as they have come in.
-            let (mut waiting, mut next) = (VecDeque::new(), indices.start);
-            while go_on() {
-                let outcomes = match receiver.recv_timeout(INTERVAL) {
-                    Ok(report) => report?,
-                    Err(RecvTimeoutError::Timeout) => continue,
-                    Err(RecvTimeoutError::Disconnected) => break,
-                };
-                for (index, objects) in outcomes {
-                    let at = (index - next) as usize;
-                    waiting.resize(waiting.len().max(at + 1), None);
-                    waiting[at] = Some(objects);
+            // The soups before `next` that are yet to be added, and the later ones that have come in.
+            let (mut batch, mut waiting, mut next) = (Vec::new(), VecDeque::new(), indices.start);
+            let mut added = Instant::now();
+            while go_on(census) {
+                let report = receiver.recv_timeout(INTERVAL);
+                let is_over = matches!(report, Err(RecvTimeoutError::Disconnected));
+                for outcome in report.unwrap_or(Ok(Vec::new()))? {
+                    let at = (outcome.index - next) as usize;
+                    let more = (at + 1).saturating_sub(waiting.len());
+                    waiting.try_reserve(more).map_err(|_| refusal::<Outcome>(at))?;
+                    waiting.resize(waiting.len() + more, None);
+                    waiting[at] = Some(outcome);
                 }
-                while let Some(objects) = waiting.front_mut().and_then(Option::take) {
-                    each(Soup { seed: self.seed(next), objects });
+                reserve(&mut batch, waiting.len())?;
+                while let Some(outcome) = waiting.front_mut().and_then(Option::take) {
+                    batch.push(outcome);
                     waiting.pop_front();
                     next += 1;
                 }
-                progress.delivered.store(next - indices.start, Relaxed);
+                if is_over || added.elapsed() >= BATCH_INTERVAL || 2 * batch.len() >= ahead {
+                    let (budget, go_on) = (Budget::new(share)?, &mut || go_on(census));
+                    let observer = &mut Observer::new(rule, self.backend, &budget, go_on)?;
+                    let records = census.records_with(observer, source, &mut batch)?;
+                    census.add(&batch, records)?;
+                    batch.drain(..).for_each(&mut *each);
+                    progress
+                        .allowed
+                        .store((next - indices.start).saturating_add(ahead as u64), Relaxed);
+                    added = Instant::now();
+                }
+                if is_over {
+                    return Ok(());
+                }
             }
-            Ok(())
-        })
-    }
-
-    fn seed(&self, index: u64) -> String {
-        format!("{}{index}", self.prefix)
+            Err(Error::Interrupted)
+        });
+        result.map_err(|error| with_limit(error, self.memory_limit))
     }
 
     /// What one thread does.
     fn work(
         &self,
-        indices: &Range<u64>,
+        (source, indices): (Source, &Range<u64>),
+        share: usize,
         progress: &Progress,
         sender: &Sender<Report>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Error> {
         let count = indices.end.saturating_sub(indices.start);
-        let mut go_on = || !progress.is_stopped.load(Relaxed);
-        let mut pool = Pool::new(self.rule, self.backend, &mut go_on)?;
+        let (budget, go_on) =
+            (Budget::new(share.min(OBSERVER_BYTES))?, &mut || !progress.is_stopped.load(Relaxed));
+        let observer = Observer::new(self.rule, self.backend, &budget, go_on)?;
+        let mut pool = Pool::new(observer, &Budget::new(share)?, source, self.generations)?;
         let mut supply = || {
-            let most = count.min(progress.delivered.load(Relaxed).saturating_add(MOST_AHEAD));
-            let taken = progress
-                .taken
-                .fetch_update(Relaxed, Relaxed, |taken| (taken < most).then(|| taken + 1));
-            let index = indices.start + taken.ok()?;
-            Some((index, self.symmetry.rows(&self.seed(index))))
+            let most = count.min(progress.allowed.load(Relaxed));
+            let next = |taken| (taken < most).then(|| taken + 1);
+            Some(indices.start + progress.taken.fetch_update(Relaxed, Relaxed, next).ok()?)
         };
-        let (mut outcomes, mut sent) = (Vec::new(), Instant::now());
+        let mut sent = Instant::now();
         loop {
-            let was_busy = pool.round(&mut supply, &mut |outcome| outcomes.push(outcome))?;
-            if !was_busy || sent.elapsed() >= INTERVAL {
-                sender.send(Ok(core::mem::take(&mut outcomes))).map_err(|_| Halt::Stopped)?;
+            let was_busy = pool.round(&mut supply)?;
+            if !was_busy || (!pool.outcomes.is_empty() && sent.elapsed() >= INTERVAL) {
+                let outcomes = core::mem::take(&mut pool.outcomes);
+                sender.send(Ok(outcomes)).map_err(|_| Error::Interrupted)?;
                 sent = Instant::now();
             }
             match was_busy {

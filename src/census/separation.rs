@@ -7,164 +7,113 @@
 //! Only a *junction* can stand in the way: a cell with neighbours from more than one island.
 //! Grouping the islands is therefore colouring them so that every junction is satisfied.
 
-use super::cells::{Cells, INFLUENCE, Point, Sets, deal, for_each_near_pair};
-use super::orbit::Orbit;
+use hashbrown::HashMap;
+
+use super::colouring::{Junction, colour};
 use crate::error::Error;
-use crate::rule::Rule;
+use crate::proof::budget::List;
+use crate::proof::observer::Observer;
+use crate::proof::orbit::Orbit;
+use crate::proof::points::{INFLUENCE, Neighbours, Point};
+use crate::proof::sets::Sets;
 
-/// The search for a colouring is exponential at worst. Past either limit, the islands stay together.
-const MOST_TRIES: usize = 1 << 20;
-const MOST_COLOURS: usize = 8;
+/// The cells of a generation, and for each a cell of the first phase that is on its island.
+type Phase<'a> = (&'a [Point], &'a [u32]);
+type Visitor<'a> = dyn FnMut(Phase, Phase) -> Result<(), Error> + 'a;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Junction {
-    /// The islands around the cell, in order. No more than four can lie there without touching.
-    islands: [usize; 4],
-    count: usize,
-    /// Bit `s` is set if the subset `s` of those islands, alone, treats the cell as it must: the
-    /// cell lives on if and only if it then belongs to one of them.
-    sound_subsets: u16,
+const NO_ISLAND: u32 = u32::MAX;
+
+/// A group for each cell of the first phase, or `None` for one object. Groups may split further.
+pub fn split(observer: &mut Observer, orbit: &Orbit) -> Result<Option<List<u32>>, Error> {
+    let mut islands = Sets::new(&observer.budget, orbit.first_phase().len())?;
+    follow(observer, orbit, &mut islands, &mut |_, _| Ok(()))?;
+    if islands.count == 1 {
+        return Ok(None);
+    }
+    let mut junctions = junctions(observer, orbit, &mut islands)?;
+    // Two islands that alone make a junction can never part, and so are as good as one.
+    for junction in junctions.iter().filter(|junction| junction.islands().len() == 2) {
+        islands.join(junction.islands()[0], junction.islands()[1]);
+    }
+    let (count, mut labels) = (islands.count, islands.into_labels());
+    junctions.iter_mut().for_each(|junction| junction.rename(&labels));
+    let Some(colours) = colour(observer, count, &junctions)? else { return Ok(None) };
+    labels.iter_mut().for_each(|label| *label = colours[*label as usize]);
+    Ok(Some(labels))
 }
 
-impl Junction {
-    /// `parts` has each island with its share of the neighbourhood.
-    fn new(rule: Rule, parts: &[(usize, u16)], owner: Option<usize>) -> Junction {
-        let mut junction = Junction { islands: [0; 4], count: parts.len(), sound_subsets: 0 };
-        junction.islands.iter_mut().zip(parts).for_each(|(island, part)| *island = part.0);
-        for subset in 0..1 << parts.len() {
-            let chosen = || (0..parts.len()).filter(|i| subset >> i & 1 == 1).map(|i| parts[i]);
-            let lives = rule.next_cell(chosen().map(|(_, cells)| cells).sum());
-            let is_sound = lives == chosen().any(|(island, _)| Some(island) == owner);
-            junction.sound_subsets |= u16::from(is_sound) << subset;
+/// Goes through a period, or until one island is left, and joins the islands that touch. Every cell
+/// touches one of the generation before, so every island has cells in the first phase.
+fn follow(
+    observer: &mut Observer,
+    orbit: &Orbit,
+    islands: &mut Sets,
+    visit: &mut Visitor<'_>,
+) -> Result<(), Error> {
+    let firsts = (0..orbit.first_phase().len() as u32).map(|cell| islands.smallest(cell));
+    let (mut labels, mut next) = (observer.budget.collect(firsts)?, observer.budget.list());
+    observer.walk(orbit.first_phase(), orbit.track.period, &mut |old, new| {
+        let (mut before, mut above) = (Neighbours::<3>::new(old, 1), Neighbours::<2>::new(new, 1));
+        next.truncate(0);
+        next.resize(new.len(), NO_ISLAND)?;
+        for (index, &cell) in new.iter().enumerate() {
+            let mut label = NO_ISLAND;
+            let mut touch = |other: u32| match other {
+                _ if other == label || other == NO_ISLAND => {}
+                _ if label == NO_ISLAND => label = other,
+                _ => label = islands.join(label, other),
+            };
+            before.visit(cell, |near| touch(labels[near]));
+            above.visit(cell, |near| touch(next[near]));
+            next[index] = label;
         }
-        junction
+        visit((old, &labels), (new, &next))?;
+        core::mem::swap(&mut labels, &mut next);
+        Ok(islands.count > 1)
+    })?;
+    if islands.count > 1 {
+        (0..).zip(&*labels).for_each(|(cell, &label)| _ = islands.join(cell, label));
     }
-
-    fn islands(&self) -> &[usize] {
-        &self.islands[..self.count]
-    }
-
-    fn allows_anything(&self) -> bool {
-        self.sound_subsets.count_ones() == 1 << self.count
-    }
-
-    fn allows(&self, colours: &[usize]) -> bool {
-        self.islands().iter().all(|&island| {
-            let alike = self.islands().iter().map(|&other| colours[other] == colours[island]);
-            let subset = alike.rev().fold(0, |subset, is_in| subset << 1 | u32::from(is_in));
-            self.sound_subsets >> subset & 1 == 1
-        })
-    }
-}
-
-/// The first phases of the groups, which may split further. One object gives one group.
-pub fn split(orbit: &Orbit, rule: Rule) -> Result<Vec<Cells>, Error> {
-    let (islands, count) = islands(orbit)?;
-    let (groups, count) = match count {
-        1 => (vec![0], 1),
-        _ => group(count, &junctions(orbit, &islands, rule))?,
-    };
-    Ok(deal(&orbit.phases[0], count, &|cell| groups[islands[cell]]))
-}
-
-/// Each phase and the next, with the index of their first cells among those of all phases.
-fn transitions(orbit: &Orbit) -> impl Iterator<Item = (&Cells, usize, Cells, usize)> {
-    let mut next_start = 0;
-    (1..).zip(&orbit.phases).map(move |(generation, cells)| {
-        let start = next_start;
-        next_start = if generation == orbit.track.period { 0 } else { start + cells.len() };
-        (cells, start, orbit.at(generation, Point::ZERO), next_start)
-    })
-}
-
-/// The island of each cell of each phase, and the count of islands.
-fn islands(orbit: &Orbit) -> Result<(Vec<usize>, usize), Error> {
-    let mut sets = Sets::new(orbit.phases.iter().map(Vec::len).sum())?;
-    for (cells, start, next, next_start) in transitions(orbit) {
-        for_each_near_pair((cells, cells), 1, &mut |a, b| sets.join(start + a, start + b));
-        for_each_near_pair((cells, &next), 1, &mut |a, b| sets.join(start + a, next_start + b));
-    }
-    Ok(sets.into_labels())
+    Ok(())
 }
 
 /// The junctions that forbid some grouping, each once.
-fn junctions(orbit: &Orbit, islands: &[usize], rule: Rule) -> Vec<Junction> {
-    let mut junctions = hashbrown::HashSet::new();
-    for (cells, start, next, next_start) in transitions(orbit) {
-        // The cells that are near another island, and the places around them.
-        let mut shore = Vec::new();
-        for_each_near_pair((cells, cells), INFLUENCE, &mut |a, b| {
-            if islands[start + a] != islands[start + b] && shore.last() != Some(&a) {
-                shore.push(a);
-            }
-        });
-        let shore_cells = Cells::from_iter(shore.iter().map(|&index| cells[index]));
-        let around =
-            |&cell: &Point| (0..9).map(move |i| cell + Point { y: i / 3 - 1, x: i % 3 - 1 });
-        let mut places = Cells::from_iter(shore_cells.iter().flat_map(around));
-        places.sort_unstable();
-        places.dedup();
-
-        let mut parts = vec![Vec::<(usize, u16)>::new(); places.len()];
-        for_each_near_pair((&places, &shore_cells), 1, &mut |place, near| {
-            let (parts, island) = (&mut parts[place], islands[start + shore[near]]);
-            let at = parts.partition_point(|part| part.0 < island);
-            if parts.get(at).is_none_or(|part| part.0 != island) {
-                parts.insert(at, (island, 0));
-            }
-            let Point { y, x } = shore_cells[near] - places[place];
-            parts[at].1 |= 1 << (3 * y + x + 4);
-        });
-        for (place, parts) in places.iter().zip(&parts).filter(|(_, parts)| parts.len() > 1) {
-            let owner = next.binary_search(place).ok().map(|index| islands[next_start + index]);
-            junctions.insert(Junction::new(rule, parts, owner));
-        }
-    }
-    junctions.into_iter().filter(|junction| !junction.allows_anything()).collect()
-}
-
-/// The group of each island, and the count of groups.
-fn group(islands: usize, junctions: &[Junction]) -> Result<(Vec<usize>, usize), Error> {
-    let mut linked = Sets::new(islands)?;
-    for junction in junctions {
-        junction.islands().iter().for_each(|&island| linked.join(junction.islands[0], island));
-    }
-    let unlinked = linked.into_labels();
-    if unlinked.1 > 1 {
-        return Ok(unlinked);
-    }
-    let each_alone = Vec::from_iter(0..islands);
-    if junctions.iter().all(|junction| junction.allows(&each_alone)) {
-        return Ok((each_alone, islands));
-    }
-    let mut by_last_island = vec![Vec::new(); islands];
-    for junction in junctions {
-        by_last_island[junction.islands[junction.count - 1]].push(*junction);
-    }
-    let mut counts = 2..islands.min(MOST_COLOURS + 1);
-    let coloured = counts.find_map(|count| Some((colour(&by_last_island, count)?, count)));
-    Ok(coloured.unwrap_or((vec![0; islands], 1)))
-}
-
-/// A colouring with exactly `count` colours, found by backtracking.
-fn colour(by_last_island: &[Vec<Junction>], count: usize) -> Option<Vec<usize>> {
-    let islands = by_last_island.len();
-    // Colours come into use in order. `used[i]` counts those of the islands up to `i`.
-    let (mut colours, mut used, mut island) = (vec![0; islands], vec![1; islands], 1);
-    for _ in 0..MOST_TRIES {
-        if colours[island] > used[island - 1] || colours[island] == count {
-            colours[island] = 0;
-            island = Some(island - 1).filter(|&earlier| earlier > 0)?;
-        } else if by_last_island[island].iter().all(|junction| junction.allows(&colours)) {
-            used[island] = used[island - 1].max(colours[island] + 1);
-            if island + 1 < islands {
-                island += 1;
-                continue;
-            } else if used[island] == count {
-                return Some(colours);
+fn junctions(
+    observer: &mut Observer,
+    orbit: &Orbit,
+    islands: &mut Sets,
+) -> Result<List<Junction>, Error> {
+    const SIDE: usize = 2 * INFLUENCE as usize + 1;
+    let (mut found, mut charge) = (HashMap::new(), observer.budget.charge(0)?);
+    let rule = observer.plane().rule();
+    follow(observer, orbit, islands, &mut |(cells, labels), (next, next_labels)| {
+        let mut neighbours = Neighbours::<SIDE>::new(cells, INFLUENCE);
+        for (&cell, &own) in cells.iter().zip(labels) {
+            let (mut around, mut is_on_shore) = ([[NO_ISLAND; SIDE]; SIDE], false);
+            neighbours.visit(cell, |near| {
+                let Point { y, x } = cells[near] - cell;
+                around[(y + INFLUENCE) as usize][(x + INFLUENCE) as usize] = labels[near];
+                is_on_shore |= labels[near] != own;
+            });
+            for (y, x) in (0..if is_on_shore { 9 } else { 0 }).map(|place| (place / 3, place % 3)) {
+                let square: [u32; 9] = core::array::from_fn(|bit| around[y + bit / 3][x + bit % 3]);
+                // Each place is left to the first of its neighbours.
+                let (earlier, later) = square.split_at(8 - 3 * y - x);
+                if earlier.iter().any(|&label| label != NO_ISLAND)
+                    || later.iter().all(|&label| label == NO_ISLAND || label == own)
+                {
+                    continue;
+                }
+                let place = cell + Point { y: y as i64 - 1, x: x as i64 - 1 };
+                let owner = next.binary_search(&place).ok().map(|index| next_labels[index]);
+                let square = square.map(|label| (label != NO_ISLAND).then_some(label));
+                if let Some(junction) = Junction::new(rule, square, owner) {
+                    charge.reserve_in(&mut found)?;
+                    found.insert(junction, ());
+                }
             }
         }
-        colours[island] += 1;
-    }
-    None
+        Ok(())
+    })?;
+    observer.budget.collect(found.into_keys())
 }

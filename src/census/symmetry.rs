@@ -2,14 +2,18 @@
 //!
 //! The SHA-256 of the seed fills a square of 16x16 cells, two bytes to a row and with the top bit
 //! leftmost. A symmetric soup is the union of some images of that square, or of its triangles.
+//! apgsearch holds the mirror image of that soup, which matters under a rule that a mirror changes.
 
 use core::fmt;
 use core::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
+use super::orientation::Orientation;
 use crate::board::Board;
 use crate::error::Error;
+use crate::proof::points::{Point, in_word};
+use crate::rule::Rule;
 
 /// The side of the square, which lies in the bottom right quarter of a soup's rows.
 pub const SIDE: usize = 16;
@@ -42,17 +46,50 @@ impl Symmetry {
         NAMES.into_iter().map(Symmetry)
     }
 
-    /// The soup of a seed, cut to its live cells.
+    /// The soup of a seed under Conway's rule, or any that is isotropic, cut to its live cells.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn soup(self, seed: &str) -> Result<Board, Error> {
-        let board = Board::from_words(self.rows(seed).map(u64::from), 2 * SIDE, 2 * SIDE, 1)?;
+        self.soup_under(seed, Rule::CONWAY)
+    }
+
+    /// The soup of a seed under any rule. Under a hexagonal one, for example, it is mirrored.
+    ///
+    /// # Errors
+    /// [`Error::NoSearch`] if the rule lacks the symmetry, or [`Error::OutOfMemory`].
+    pub fn soup_under(self, seed: &str, rule: Rule) -> Result<Board, Error> {
+        let rows = self.rows(seed, self.is_mirrored_under(rule, seed)?);
+        let board = Board::from_words(rows.map(u64::from), 2 * SIDE, 2 * SIDE, 1)?;
         let bounds = board.bounding_box().unwrap_or_default();
         board.window(bounds.x as isize, bounds.y as isize, bounds.width, bounds.height)
     }
 
-    pub(super) fn rows(self, seed: &str) -> SoupRows {
+    /// Whether it matters that apgsearch holds the soups with this prefix otherwise. Fails if the
+    /// rule would not keep their symmetry.
+    pub(super) fn is_mirrored_under(self, rule: Rule, prefix: &str) -> Result<bool, Error> {
+        let image =
+            if self.is_transposed(prefix) { Orientation::TURN } else { Orientation::MIRROR };
+        let is_mirrored = !image.keeps(rule);
+        // The square of this seed has no symmetry of its own.
+        let words = (0..).zip(self.rows("", is_mirrored)).map(|(y, row)| (0, y, row.into()));
+        let soup: Vec<Point> = words.flat_map(in_word).collect();
+        let is_lacked = |way: Orientation| way.maps(&mut soup.clone(), &soup) && !way.keeps(rule);
+        match Orientation::square().any(is_lacked) {
+            true => Err(Error::NoSearch(format!(
+                "{rule} lacks the symmetry {self}, so its soups would lose it"
+            ))),
+            false => Ok(is_mirrored),
+        }
+    }
+
+    /// Whether apgsearch also exchanges the rows and the columns of its mirror image.
+    fn is_transposed(self, seed: &str) -> bool {
+        self.0 == "C2_2" && !seed.starts_with("l_")
+    }
+
+    pub(super) fn rows(self, seed: &str, is_mirrored: bool) -> SoupRows {
+        let is_transposed = is_mirrored && self.is_transposed(seed);
         let (digest, mut rows): ([u8; 32], SoupRows) = (Sha256::digest(seed).into(), [0; _]);
         let square = digest.as_chunks().0.iter().map(|&row| u16::from_be_bytes(row).reverse_bits());
         for (y, row) in square.enumerate() {
@@ -62,13 +99,14 @@ impl Symmetry {
             }
             for x in crate::word::ones(row.into()) {
                 self.images(x as i32, y as i32, seed, &mut |images| {
-                    for (x, y) in images {
+                    for &(x, y) in images {
+                        let (x, y) = if is_transposed { (y, x) } else { (x, y) };
                         rows[(SIDE as i32 + y) as usize] |= 1 << (SIDE as i32 + x);
                     }
                 });
             }
         }
-        rows
+        if is_mirrored { rows.map(u32::reverse_bits) } else { rows }
     }
 
     /// Passes on the cells that a live cell of the square brings to life.
@@ -77,7 +115,7 @@ impl Symmetry {
         let k = if self.0.ends_with('4') { -1 } else { 0 };
         match self.0 {
             "C2_1" | "C2_4" => set(&[(x, y), (k - x, k - y)]),
-            "C2_2" if seed.starts_with("l_") => set(&[(x, y), (-1 - x, -y)]),
+            "C2_2" if !self.is_transposed(seed) => set(&[(x, y), (-1 - x, -y)]),
             "C2_2" => set(&[(x, y), (-x, -1 - y)]),
             "C4_1" | "C4_4" => set(&[(x, y), (y, k - x), (k - x, k - y), (k - y, x)]),
             "D2_+1" => set(&[(x, y), (x, -y)]),

@@ -112,7 +112,6 @@ impl Plane {
     }
 
     /// Its tiles, in no order, and some empty ones.
-    #[cfg(feature = "std")]
     pub(crate) fn slots(&self) -> &[Tile] {
         &self.store.slots
     }

@@ -14,6 +14,8 @@ use crate::memory::reserve;
 /// The bounds of the window: the generations for which a population must have been periodic.
 const SHORTEST_WINDOW: u64 = 300;
 const LONGEST_WINDOW: u64 = 1 << 16;
+/// A period that began two windows ago has been found by an earlier look.
+const KEPT: usize = 2 * LONGEST_WINDOW as usize;
 
 const LONGEST_PERIOD: usize = 1024;
 
@@ -42,7 +44,7 @@ type Done = (u64, Result<(), Error>);
 pub enum Need {
     /// Up to this many more generations, with their populations.
     Count(u64),
-    /// The same without.
+    /// Up to this many more generations, which need not be counted.
     Leap(u64),
     /// The populations of its gap.
     Replay,
@@ -62,19 +64,21 @@ pub struct History {
     leap_end: u64,
     /// The ages after which a population is missing.
     gap: Range<u64>,
+    /// What the last look has found.
+    found: Option<Stable>,
 }
 
 impl History {
     /// For a world of this population, whose longer side has `extent` cells.
     pub fn new(population: u64, extent: u64) -> Result<History, Error> {
-        // A glider takes 4 generations for each cell, and changes no population until it hits.
+        // A glider takes 4 generations for each cell, and no proof is worth trying until it hits.
         let first_window = extent.saturating_mul(4).clamp(SHORTEST_WINDOW, LONGEST_WINDOW);
         let next_look = first_window.next_multiple_of(6);
         let leap_end = if first_window < SHORTEST_SAMPLED { 0 } else { next_look - SAMPLE };
         let (mut populations, gap) = (Vec::new(), 0..0);
         reserve(&mut populations, 1)?;
         populations.push(population);
-        Ok(History { populations, age: 0, next_look, first_window, leap_end, gap })
+        Ok(History { populations, age: 0, next_look, first_window, leap_end, gap, found: None })
     }
 
     /// It must have had its [`look`](History::look). From one look to the next lies a multiple of
@@ -100,8 +104,6 @@ impl History {
     /// Has `step` do up to this many more generations, and gives it a place for the population of
     /// each. It must return how many it did, and that is passed on.
     pub fn extend(&mut self, generations: u64, step: impl FnOnce(&mut [u64]) -> Done) -> Done {
-        // A period that began two windows ago would have been found by an earlier look.
-        const KEPT: usize = 2 * LONGEST_WINDOW as usize;
         if self.populations.len() > KEPT + KEPT / 2 {
             self.populations.drain(..self.populations.len() - KEPT);
         }
@@ -116,7 +118,7 @@ impl History {
         (done, result)
     }
 
-    /// The same for the first generations of the gap.
+    /// Has `step` count the first generations of the gap, as for [`extend`](History::extend).
     pub fn fill_gap(&mut self, step: impl FnOnce(&mut [u64]) -> Done) -> Result<(), Error> {
         let first = self.populations.len() - (self.age - self.gap.start) as usize;
         let count = (self.gap.end - self.gap.start) as usize;
@@ -125,8 +127,12 @@ impl History {
         result
     }
 
+    pub fn age(&self) -> u64 {
+        self.age
+    }
+
     /// If it is time, looks for a period in the window that ends at the `present` generation. One
-    /// that is found is found again by the next call.
+    /// that is found is found again, until the caller [passes](History::pass_look) this look.
     pub fn look(&mut self, present: u64) -> Option<Stable> {
         if self.age < self.next_look {
             return None;
@@ -136,33 +142,47 @@ impl History {
             while self.next_look - self.window_at(self.next_look) <= self.age - SAMPLE {
                 self.pass_look();
             }
-            (self.leap_end, self.gap) = (self.next_look - SAMPLE, 0..0);
-            return None;
-        } else if self.has_gap() {
-            return None;
+            (self.leap_end, self.gap, self.found) = (self.next_look - SAMPLE, 0..0, None);
+        } else if !self.has_gap() {
+            self.found = self.periodic_part(present);
+            if self.found.is_none() {
+                self.pass_look();
+            }
         }
-        let longest = LONGEST_PERIOD.min(window as usize / 3);
-        let Some(period) = self.period_of_latest(window, longest) else {
-            self.pass_look();
-            return None;
-        };
+        self.found
+    }
+
+    pub fn found(&self) -> Option<Stable> {
+        self.found
+    }
+
+    /// How the population has been periodic throughout the window, if it has. There must be no gap.
+    pub fn periodic_part(&self, present: u64) -> Option<Stable> {
+        let window = self.window_at(self.age);
+        let period = self.period_of_latest(window, LONGEST_PERIOD.min(window as usize / 3))?;
         let all = self.populations.iter().rev();
         let pairs = all.clone().zip(all.skip(period));
         let periodic = period + pairs.take_while(|(later, earlier)| later == earlier).count();
-        Some(Stable { generation: present - (periodic as u64 - 1), period: period as u64 })
+        let stable = Stable { generation: present - (periodic as u64 - 1), period: period as u64 };
+        if periodic >= KEPT { self.found.or(Some(stable)) } else { Some(stable) }
+    }
+
+    /// The populations of this many generations, up to the present one.
+    pub fn latest(&self, generations: u64) -> &[u64] {
+        &self.populations[self.populations.len() - generations as usize..]
     }
 
     fn window_at(&self, age: u64) -> u64 {
         (age / 4).clamp(self.first_window, LONGEST_WINDOW)
     }
 
-    fn pass_look(&mut self) {
+    pub fn pass_look(&mut self) {
         self.next_look += (self.window_at(self.next_look) / 8).next_multiple_of(6);
     }
 
     /// The least period of the populations of the latest generations, up to `longest`.
     fn period_of_latest(&self, generations: u64, longest: usize) -> Option<usize> {
-        let latest = &self.populations[self.populations.len() - generations as usize..];
+        let latest = self.latest(generations);
         (1..=longest).find(|&period| {
             latest[period] == latest[0] && latest[period..] == latest[..latest.len() - period]
         })

@@ -1,21 +1,52 @@
-//! Stepping cells for a [`History`], which asks for some generations to be counted and others not.
+//! Stepping cells for a [`History`], and proving that a period which it has found lasts for ever.
 
 use super::history::{History, Need, Stable};
 use crate::engine::driver::Driver;
 use crate::error::Error;
+use crate::kernel::lanes::tile::REACH;
+use crate::proof::ash::{Ash, Verdict};
+use crate::proof::budget::Budget;
+use crate::proof::observer::{MOST_LISTED, Observer};
+use crate::proof::recurrence::Comparison;
+
+/// Cells are compared with their copy after each whole visit, since that is how tiles step best.
+const VISIT: u64 = REACH as u64;
 
 pub struct Watch {
     history: History,
-    /// The cells before the first generation that was leapt over, in case those are asked for.
+    /// The cells at the last attempt, if they are awaited again. Otherwise those before the first
+    /// generation that was leapt over, in case its population is asked for.
     pub copy: Option<Driver>,
     /// What the cells and the copy share, half and half.
     memory_limit: usize,
+    may_leap: bool,
+    /// What it last tried to prove, and at what age. It tries again at twice that age.
+    attempt: Option<(Stable, u64)>,
+    comparison: Comparison,
+    /// A proof that is stopped must begin again. So that it ends all the same, it then makes this
+    /// many polls, twice those of before, without asking the caller.
+    unasked_polls: u64,
+    proved: Option<Stable>,
 }
 
 impl Watch {
     /// For cells of this population, whose longer side has `extent` cells.
     pub fn new(population: u128, extent: u64, memory_limit: usize) -> Result<Watch, Error> {
-        Ok(Watch { history: History::new(population as u64, extent)?, copy: None, memory_limit })
+        Ok(Watch {
+            history: History::new(population as u64, extent)?,
+            copy: None,
+            memory_limit,
+            may_leap: true,
+            attempt: None,
+            comparison: Comparison::default(),
+            unasked_polls: 0,
+            proved: None,
+        })
+    }
+
+    /// For cells that leave no room for a copy. It counts every generation.
+    pub fn without_leaps(self) -> Watch {
+        Watch { may_leap: false, ..self }
     }
 
     pub fn memory_used(&self) -> usize {
@@ -27,19 +58,95 @@ impl Watch {
         matches!(self.history.need(), Need::Replay)
     }
 
-    pub fn look(&mut self, present: u64, cells: &mut Driver) -> Option<Stable> {
-        let stable = self.history.look(present);
-        if !self.history.has_gap() && self.copy.take().is_some() {
+    /// What has been proved by the `present` generation.
+    pub fn look(
+        &mut self,
+        present: u64,
+        cells: &mut Driver,
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Stable>, Error> {
+        let age = self.history.age();
+        if let (Some((stable, then)), Some(copy)) = (self.attempt, &self.copy)
+            && age > then
+            && [VISIT, stable.period].iter().all(|&period| (age - then).is_multiple_of(period))
+            && self.comparison.is_same(&**cells, &**copy)
+            && self.history.periodic_part(present) == Some(stable)
+        {
+            self.proved = Some(stable);
+        }
+        let found = if self.proved.is_none() { self.history.look(present) } else { None };
+        self.attempt.take_if(|&mut (stable, then)| {
+            self.proved.is_some()
+                || self.history.found() != Some(stable)
+                || (found.is_some() && age >= 2 * then)
+        });
+        if self.attempt.is_none() && !self.history.has_gap() && self.copy.take().is_some() {
             cells.set_memory_limit(self.memory_limit);
         }
-        stable
+        if let Some(stable) = found {
+            if self.attempt.is_none() {
+                self.try_to_prove(stable, cells, go_on)?;
+                self.attempt = Some((stable, age));
+            }
+            self.history.pass_look();
+        }
+        Ok(self.proved)
+    }
+
+    /// Ash is proved at once. A board, or a plane with too many cells to list, is copied and awaited.
+    fn try_to_prove(
+        &mut self,
+        stable: Stable,
+        cells: &mut Driver,
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Error> {
+        if cells.board().is_none() {
+            let (mut polls, unasked) = (0, self.unasked_polls);
+            // HashLife's results may have filled the limit.
+            if cells.memory_used() > self.memory_limit / 2 {
+                cells.set_memory_limit(self.memory_limit / 2);
+                cells.set_memory_limit(self.memory_limit);
+            }
+            let is_ash = self.is_ash(stable, cells, &mut || {
+                polls += 1;
+                polls <= unasked || go_on()
+            });
+            self.unasked_polls = if is_ash == Err(Error::Interrupted) { 2 * polls } else { 0 };
+            if let Some(is_ash) = is_ash? {
+                self.proved = is_ash.then_some(stable);
+                return Ok(());
+            }
+        }
+        self.copy = Some(self.copy_of(cells)?);
+        Ok(())
+    }
+
+    /// Whether the plane is ash whose population keeps this period. `None` if it cannot be listed.
+    fn is_ash(
+        &self,
+        Stable { period, .. }: Stable,
+        cells: &Driver,
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<bool>, Error> {
+        let (budget, age) = (Budget::new(self.memory_limit)?, self.history.age() as i64);
+        let _cells = budget.charge(cells.memory_used())?;
+        let observer = &mut Observer::new(cells.rule(), cells.resources().backend, &budget, go_on)?;
+        let Ok(list) = observer.list(&**cells, MOST_LISTED)? else { return Ok(None) };
+        match Ash::find(observer, &list, age, age)? {
+            Verdict::Over(ash) => {
+                ash.follows(observer, &list, self.history.latest(period)).map(Some)
+            }
+            Verdict::Waiting | Verdict::Unproved => Ok(Some(false)),
+        }
     }
 
     /// Does a piece of work, and returns by how many of the generations `left` that advanced `cells`.
-    pub fn advance(&mut self, cells: &mut Driver, left: u64) -> (u64, Result<(), Error>) {
+    pub fn advance(&mut self, cells: &mut Driver, mut left: u64) -> (u64, Result<(), Error>) {
         if matches!(self.history.need(), Need::Leap(_)) && self.copy.is_none() {
-            self.copy = self.copy_of(cells);
+            self.copy = self.may_leap.then(|| self.copy_of(cells).ok()).flatten();
             self.history.begin_gap(self.copy.is_some());
+        } else if self.attempt.is_some() && self.copy.is_some() {
+            left = left.min(VISIT - self.history.age() % VISIT);
         }
         let advance = |cells: &mut Driver, generations, populations: &mut [u64]| {
             let (done, result) = cells.advance(generations, populations, true);
@@ -59,16 +166,12 @@ impl Watch {
         }
     }
 
-    fn copy_of(&self, cells: &mut Driver) -> Option<Driver> {
-        let (whole, half) = (cells.resources().memory_limit, self.memory_limit / 2);
-        if half == 0 {
-            return None;
-        }
-        cells.set_memory_limit(half);
-        let copy = (cells.memory_used() <= half).then(|| cells.try_clone().ok()).flatten();
-        if copy.is_none() {
-            cells.set_memory_limit(whole);
-        }
-        copy
+    fn copy_of(&self, cells: &mut Driver) -> Result<Driver, Error> {
+        cells.set_memory_limit(self.memory_limit / 2);
+        let copy = match cells.memory_used() <= self.memory_limit / 2 {
+            true => cells.try_clone(),
+            false => Err(Error::MemoryLimit { bytes: self.memory_limit }),
+        };
+        copy.inspect_err(|_| cells.set_memory_limit(self.memory_limit))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lifebits::census::{Analysis, Kind, Search, Symmetry};
 use lifebits::world::{Options, Topology};
-use lifebits::{Backend, Board, Rule, World, reference};
+use lifebits::{Backend, Board, ErrorKind, Rule, World, reference};
 
 use super::choices::{Choices, Choose};
 
@@ -52,6 +52,7 @@ impl Choose for Case {
             return Case::Soups { rule: tame, symmetry, first: choices.word() >> 1, backend };
         }
         let rule = match choices.among(0..=3) {
+            0 if choices.one_in(2) => choices.pick(&["B2/S34H", "B2/S3H"]).parse().unwrap(),
             0 => choices.table_rule(),
             1 => tame,
             _ => Rule::CONWAY,
@@ -86,13 +87,16 @@ pub fn is_compared(case: &Case) -> bool {
         Case::Pattern { rule, ref cells } => {
             let mut world = options(rule).with_memory_limit(4 << 20).empty().unwrap();
             cells.iter().for_each(|&(x, y)| world.set(x, y, true).unwrap());
-            agrees(&world.analyse(256).unwrap(), cells, rule)
+            let found = world.analyse(256);
+            assert!(found.as_ref().err().is_none_or(|it| it.kind() == ErrorKind::MemoryLimit));
+            agrees(&found.unwrap_or_default(), cells, rule)
         }
         Case::Soups { rule, symmetry, first, backend } => {
             let search =
                 Search::new().with_rule(rule).with_symmetry(symmetry).with_backend(backend);
             let mut soups = Vec::new();
-            search.run_while(first..first + 3, &mut |soup| soups.push(soup), &mut || true).unwrap();
+            let (census, each) = (&mut Default::default(), &mut |soup| soups.push(soup));
+            search.run_while(first..first + 3, census, each, &mut |_| true).unwrap();
             let compared = soups.into_iter().map(|soup| {
                 let board = symmetry.soup(&soup.seed).unwrap();
                 let cells = board.live_cells().map(|(x, y)| (x as i64, y as i64)).collect();
@@ -154,6 +158,15 @@ fn agrees(analysis: &Analysis, cells: &Cells, rule: Rule) -> bool {
             let changes = |t| whole.at(t).symmetric_difference(&whole.at(t + 1)).count();
             let heat = (0..period as i64).map(changes).sum::<usize>() as f64 / period as f64;
             assert!((analysis.heat.unwrap() - heat).abs() < 1e-9, "{analysis:?}");
+            let sizes = || whole.phases.iter().map(|cells| cells.len() as u64);
+            assert_eq!(analysis.population, sizes().min().zip(sizes().max()));
+            let ever = Cells::from_iter(whole.phases.iter().flatten().copied());
+            let changes = |cell: &&_| whole.phases.iter().any(|cells| !cells.contains(*cell));
+            let share = ever.iter().filter(changes).count() as f64 / ever.len() as f64;
+            assert_eq!(
+                analysis.volatility,
+                Some(if kind == Kind::Spaceship { 1.0 } else { share })
+            );
         }
         None if clusters.is_empty() => assert_eq!(analysis.kind, Kind::Empty),
         None => {
@@ -273,17 +286,27 @@ impl Repeating {
     }
 
     fn code(&self, rule: Rule) -> String {
-        let turned = |(x, y): (i64, i64), way: usize| {
-            [(x, y), (-x, y), (x, -y), (-x, -y), (y, x), (-y, x), (y, -x), (-y, -x)][way]
+        // Every map of the grid onto itself that moves a neighbour by no more than a place.
+        let turned = |(x, y): (i64, i64), way: i64| {
+            let [a, b, c, d] = [1, 3, 9, 27].map(|digit| way / digit % 3 - 1);
+            (a * x + b * y, c * x + d * y)
         };
-        let keeps_rule = |&way: &usize| {
-            let bit = |(x, y): (i64, i64)| 3 * y + x + 4;
-            let image = |cells: u16| {
-                (0..9).map(|i| (cells >> i & 1) << bit(turned((i % 3 - 1, i / 3 - 1), way))).sum()
+        let keeps_rule = |&way: &i64| {
+            let ((a, c), (b, d)) = (turned((1, 0), way), turned((0, 1), way));
+            let bit = |(x, y): (i64, i64)| {
+                if x.abs() < 2 && y.abs() < 2 { 1 << (3 * y + x + 4) } else { 0 }
             };
-            (0..512).all(|cells| rule.next_cell(cells) == rule.next_cell(image(cells)))
+            let image = |cells: u16| {
+                (0..9).map(|i| (cells >> i & 1) * bit(turned((i % 3 - 1, i / 3 - 1), way))).sum()
+            };
+            let is_square = a * b + c * d == 0 && a * a + c * c == 1;
+            let is_hexagonal =
+                [(a, c), (b, d), (a + b, c + d)].iter().all(|(x, y)| x * x - x * y + y * y == 1);
+            (a * d - b * c).abs() == 1
+                && (is_square || is_hexagonal)
+                && (0..512).all(|cells| rule.next_cell(cells) == rule.next_cell(image(cells)))
         };
-        let views = (0..8).filter(keeps_rule).flat_map(|way| {
+        let views = (0..81).filter(keeps_rule).flat_map(|way| {
             self.phases
                 .iter()
                 .map(move |cells| cells.iter().map(|&cell| turned(cell, way)).collect())

@@ -7,6 +7,8 @@ pub mod choices;
 #[cfg(feature = "std")]
 pub mod parse;
 pub mod plane;
+#[cfg(feature = "census")]
+pub mod proof;
 pub mod skip;
 pub mod step;
 #[cfg(feature = "std")]

@@ -1,6 +1,9 @@
 //! The five laws of `src/engine/cells.rs`, stamped on every engine. Work is counted and memory is
 //! watched, so no test here reads a clock.
 
+#[cfg(feature = "census")]
+mod proof;
+
 use std::io::sink;
 
 use lifebits::format::Format;
@@ -95,7 +98,10 @@ fn response(subject: Subject) {
     let mut world = options.soup(600, 600, 2, 0.4).unwrap();
     for _ in 0..20 {
         let before = world.work();
-        assert_eq!(world.step_until_stable_while(u64::MAX, |_| false), Ok(None));
+        assert_eq!(
+            world.step_until_stable_while(u64::MAX, |_| false),
+            Err(lifebits::Error::Interrupted)
+        );
         assert!(world.work() - before < 2500);
     }
 }

@@ -99,7 +99,7 @@ fn neither_calls_nor_interruptions_change_the_answer_or_where_it_stops() {
         }
     }
     let (mut world, mut stops) = (world_of(on_plane(), R_PENTOMINO), 0);
-    while world.step_until_stable_while(10_000, |_| false).unwrap().is_none() {
+    while world.step_until_stable_while(10_000, |_| false) == Err(Error::Interrupted) {
         stops += 1;
     }
     assert!(stops > 0);
@@ -123,6 +123,30 @@ fn it_waits_for_a_glider_to_cross_the_pattern() {
     world.paste(&"OO\nOO".parse::<Board>().unwrap(), 500, 500).unwrap();
     let (generation, _) = until_stable(&mut world, 100_000).unwrap();
     assert!(generation > 1980, "{generation}");
+}
+
+#[test]
+fn a_glider_that_circles_a_torus_is_followed_until_it_hits_or_comes_back() {
+    let torus =
+        || world_of(Options::new().with_size(61, 60).with_topology(Edges::Torus), ".O.\n..O\nOOO");
+    let mut alone = torus();
+    assert_eq!(until_stable(&mut alone, 100_000), Some((0, 1)));
+    assert!(alone.generation() > 4 * 61 * 60);
+
+    let mut world = torus();
+    world.paste(&"OO\nOO".parse::<Board>().unwrap(), 0, 30).unwrap();
+    let populations = world.try_clone().unwrap().populations(100_000).unwrap();
+    let stable = until_stable(&mut world, 100_000).unwrap();
+    assert!(stable.0 > 1000);
+    assert_is_first_and_least(stable, &Vec::from_iter(populations.iter().map(|&it| it as usize)));
+}
+
+#[test]
+fn a_collision_on_the_plane_is_waited_for_past_the_longest_window() {
+    let mut world = world_of(on_plane(), "OO\nOO");
+    world.paste(&".O.\n..O\nOOO".parse::<Board>().unwrap(), -30_000, -30_000).unwrap();
+    let (generation, _) = until_stable(&mut world, 1_000_000).unwrap();
+    assert!(generation > 119_000, "{generation}");
 }
 
 #[test]
@@ -174,7 +198,8 @@ fn leaping_changes_neither_the_answer_nor_where_it_stops() {
         for call in [u64::MAX, 1000] {
             let mut world = make(options);
             let stable = (0..100).find_map(|_| until_stable(&mut world, call)).unwrap();
-            assert_eq!(world.generation(), last);
+            // A board is then compared with its copy a visit later.
+            assert_eq!(world.generation(), last + if is_board { 6 } else { 0 });
             assert_is_first_and_least(stable, &populations);
         }
     }

@@ -1,6 +1,7 @@
 //! `lifebits._native`. The package's Python files bring arrays into the one form that this takes:
 //! contiguous bytes, with two axes or more.
 
+mod analysis;
 mod arguments;
 mod arrays;
 mod cells;
@@ -19,7 +20,7 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<world::World>()?;
-    module.add_class::<census::Analysis>()?;
+    module.add_class::<analysis::Analysis>()?;
     module.add_class::<census::Census>()?;
     module.add_function(wrap_pyfunction!(census::run, module)?)?;
     module.add_function(wrap_pyfunction!(census::census_soup, module)?)?;

@@ -14,9 +14,9 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict};
 
+use crate::analysis::Analysis;
 use crate::arguments::{cell, natural, rectangle};
 use crate::arrays::{empty, from_board, to_board};
-use crate::census::Analysis;
 use crate::error::{raise, raise_for};
 use crate::options::Options;
 use crate::picture;
@@ -64,6 +64,10 @@ impl World {
         let world = Signals::during(py, |signals| make(options.library, signals))??;
         world.warnings().iter().try_for_each(|warning| warn(py, warning.to_string()))?;
         Ok(World { shared: Shared::new(world), options })
+    }
+
+    pub fn copy_of_cells(&self, py: Python<'_>) -> PyResult<lifebits::World> {
+        self.shared.read(py, lifebits::World::try_clone)?.map_err(raise)
     }
 
     /// Another world with this one's options.
@@ -225,8 +229,7 @@ impl World {
     /// Advance until the population has become periodic, for at most `limit` generations.
     ///
     /// Returns the generation from which it is periodic, and the period; or `None` at the limit.
-    /// The world is then some way past that generation. This is a heuristic: it watches the
-    /// population for at least 300 generations, and misses a collision that comes later.
+    /// The world is then some way past that generation. The answer is proved.
     #[pyo3(signature = (limit = 1000000))]
     fn step_until_stable(
         &self,
@@ -234,7 +237,10 @@ impl World {
         #[pyo3(from_py_with = natural)] limit: u64,
     ) -> PyResult<Option<(u64, u64)>> {
         let found = self.shared.advance(py, limit, |world, left, moment| {
-            world.step_until_stable_while(left, |_| moment.lasts())
+            match world.step_until_stable_while(left, |_| moment.lasts()) {
+                Err(lifebits::Error::Interrupted) => Ok(None),
+                stable => stable,
+            }
         });
         Ok(found?.map(|stable| (stable.generation, stable.period)))
     }
@@ -249,7 +255,7 @@ impl World {
         #[pyo3(from_py_with = natural)] limit: u64,
     ) -> PyResult<Analysis> {
         // With a copy, other threads need not wait for the answer.
-        let copy = self.shared.read(py, lifebits::World::try_clone)?.map_err(raise)?;
+        let copy = self.copy_of_cells(py)?;
         let analysis =
             Signals::during(py, |signals| copy.analyse_while(limit, &mut || signals.go_on()));
         Ok(analysis?.map_err(raise)?.into())

@@ -1,6 +1,8 @@
 """`World.analyse` and `census`."""
 
+import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +45,36 @@ def test_a_census_is_the_sum_of_its_soups():
 def test_bad_arguments_are_named(keywords, error, words):
     with pytest.raises(error, match=words):
         lifebits.census(2, **keywords)
+
+
+def test_analyse_says_what_people_look_for() -> None:
+    found = World.parse("bo2bo$o$o3bo$4o!").analyse()
+    assert (found.population, found.mod, found.volatility) == ((9, 12), 2, 1.0)
+    assert (found.speed, found.growth, found.reason) == ("c/2 orthogonal", None, None)
+    assert "generations" in str(World.parse("b2o$2o$bo!").analyse(limit=100).reason)
+
+
+def test_patterns_have_records_and_a_limit() -> None:
+    patterns: list[World | str] = ["6bo$2o$bo3b3o!", World.parse("b2o$2o$bo!")]
+    found = lifebits.census(patterns=patterns)
+    assert found.longest == [{"seed": "1", "lifespan": 1103}, {"seed": "0", "lifespan": 130}]
+    assert found.diehards == found.longest[1:]
+    assert found.largest[0] == {"seed": "1", "population": 116}
+    assert lifebits.census(patterns=patterns, generations=1102).unresolved == ["1"]
+    assert lifebits.census(patterns=patterns, rule="B36/S23").rule == "B36/S23"
+    with pytest.raises(ValueError, match=r"pattern 1: .* board"):
+        lifebits.census(patterns=["3o!", World(size=(9, 9))])
+    with pytest.raises(TypeError, match="not one text"):
+        lifebits.census(patterns="3o!")
+
+
+def test_a_file_is_carried_on_by_its_own_search_alone(tmp_path: Path) -> None:
+    path = tmp_path / "census.json"
+    lifebits.census(10, output=path)
+    found, whole = lifebits.census(30, output=path), lifebits.census(30)
+    kept = json.loads(path.read_text())
+    for key in ("rule", "symmetry", "prefix", "first", "soups", "objects", "longest", "largest"):
+        assert kept[key] == getattr(found, key) == getattr(whole, key)
+    with pytest.raises(ValueError, match="another search"):
+        lifebits.census(30, prefix="other", output=path)
+    assert json.loads(path.read_text()) == kept

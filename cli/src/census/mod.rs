@@ -1,134 +1,132 @@
 //! `lifebits census`: run random soups, and count the objects that they leave.
 
+mod args;
+mod patterns;
+mod store;
 pub mod table;
+mod text;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{FormattedDuration, HumanCount, ProgressBar};
-use lifebits::census::{Census, Search, Soup, Symmetry};
-use lifebits::{Rule, format};
-use serde_json::{Value, json};
+use lifebits::census::{Census, Outcome, Report, Search};
 
-use crate::console::{note, printable, usage};
+use crate::console::{describe, is_closed_pipe, note, warn};
+use crate::destination::Destination;
 use crate::job::progress;
-use crate::job::report::line;
-use crate::job::resume::for_shell;
+use crate::memory::{Headroom, Limit};
 use crate::signals;
-use crate::units::{parse_count, plural};
-
-const EXAMPLES: &str = "\
-Examples:
-  lifebits census --soups 1e5                     Count what 100,000 soups leave
-  lifebits census --soups 1e9 --prefix mine_ --symmetry D8_1
-                                                  Ctrl-C prints the census so far
-  lifebits census --soups 1000 --rule B36/S23 --each
-  lifebits view --census-seed k_lifebits7800      Watch one of the soups";
-
-/// The unresolved seeds that the table shows. `--json` has them all.
-const SHOWN_UNRESOLVED: usize = 10;
-
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-#[group(skip)]
-pub struct Args {
-    /// How many soups to run
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    soups: u64,
-
-    /// A soup's seed is this text and its index, as in apgsearch
-    #[arg(long, value_name = "TEXT", default_value = Search::PREFIX)]
-    prefix: String,
-
-    /// The index of the first soup
-    #[arg(long, value_name = "INDEX", default_value = "0", value_parser = parse_count)]
-    #[arg(allow_negative_numbers = true)]
-    first: u64,
-
-    /// One of apgsearch's 16, such as C1, C2_4, D2_+1, D4_x1 or D8_1
-    #[arg(long, value_name = "NAME", default_value = "C1")]
-    symmetry: Symmetry,
-
-    /// Any rule that the plane runs, such as B36/S23 or B2-a/S12
-    #[arg(long, default_value = "B3/S23", value_parser = parse_rule)]
-    rule: Rule,
-
-    /// The most threads; the results do not depend on it [default: one per core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-
-    /// Print the census as one JSON object
-    #[arg(long)]
-    json: bool,
-
-    /// Print a line of JSON for each soup, in place of the census
-    #[arg(long)]
-    each: bool,
-}
-
-fn parse_rule(text: &str) -> Result<Rule, String> {
-    match format::parse_rule(text).map_err(|error| error.to_string())? {
-        (rule, None) => Ok(rule),
-        (_, Some(grid)) => Err(format!("soups run on the unbounded plane, so leave out `{grid}`")),
-    }
-}
+use crate::units::plural;
+pub use args::Args;
+use store::Store;
 
 pub fn main(args: &Args) -> Result<ExitCode> {
-    let end = args
-        .first
-        .checked_add(args.soups)
-        .context("--first and --soups add up to more than 64 bits");
-    let end = end.map_err(usage)?;
-    let search = Search::new().with_rule(args.rule).with_symmetry(args.symmetry);
-    let search = search.with_prefix(&args.prefix).with_threads(args.threads.unwrap_or(0));
+    let limit = Limit::new(args.max_memory);
+    let (search, soups) = args.search(limit)?;
     signals::install();
+    let mut earlier = search.report(args.first);
+    let store = args.output.as_deref().map(|path| Store::open(path, &mut earlier)).transpose()?;
     signals::defer(true);
-
-    let (mut census, done, started) = (Census::default(), Cell::new(0), Instant::now());
-    // A bar would tear the lines that share its screen.
-    let bar = progress::bar(args.soups).filter(|_| !(args.each && io::stdout().is_terminal()));
-    let (output, mut written) = (RefCell::new(BufWriter::new(io::stdout())), Ok(()));
-    let mut each = |soup: Soup| {
-        done.set(done.get() + 1);
-        match args.each {
-            true => _ = writeln!(output.borrow_mut(), "{}", soup_as_json(&soup)),
-            false => census.add(soup),
-        }
-    };
-    search.run_while(args.first..end, &mut each, &mut || {
-        bar.iter().for_each(|bar| show_progress(bar, done.get(), args.soups, started.elapsed()));
-        // What could not be written is still in the buffer, and so fails again here.
-        written = output.borrow_mut().flush();
-        written.is_ok() && signals::exit_status().is_none()
-    })?;
-    let (time, done, mut output) = (started.elapsed(), done.get(), output.into_inner());
-    drop(bar);
-    written?;
-
-    if !args.each {
-        let text = if args.json {
-            as_json(&census, time)
-        } else {
-            as_lines(&census, args, time).join("\n")
-        };
-        writeln!(output, "{text}")?;
+    // The file is there from the start, and so belongs to this search.
+    store.iter().filter(|it| it.file().is_some()).try_for_each(|store| store.save(&earlier))?;
+    let (report, searched) = run(args, (&search, soups), &earlier, store.as_ref());
+    let (searched, done) = (searched.map_err(|error| limit.explain(error)), report.census.soups);
+    if searched.is_err() && done == earlier.census.soups && signals::exit_status().is_none() {
+        return searched.map(|()| ExitCode::SUCCESS);
     }
-    output.flush()?;
-    let Some(status) = signals::exit_status().filter(|_| done < args.soups) else {
-        return Ok(ExitCode::SUCCESS);
-    };
-    note(format_args!("stopped after {}; to carry on:", plural(done, "soup")));
-    note(format_args!("  {}", command_after(args, done)));
-    Ok(status.into())
+
+    let saved = store.as_ref().map_or(Ok(()), |store| store.save(&report));
+    let mut kept =
+        store.as_ref().and_then(Store::file).filter(|_| saved.is_ok()).map(Path::to_owned);
+    let stdout = Destination::open(Path::new("-"))?;
+    // Ctrl-C reaches the whole pipeline, so even a write that succeeds may have no reader.
+    let is_piped =
+        (stdout.is_pipe() && !args.each) || store.is_some_and(|it| it.destination.is_pipe());
+    if kept.is_none() && (saved.is_err() || (is_piped && signals::exit_status().is_some())) {
+        kept = store::rescue(&report);
+    }
+    let printed = stdout.write(1, |out| match args.output.as_deref() {
+        path if args.each || path == Some(Path::new("-")) => Ok(()),
+        _ if args.json => store::write_json(out, &report),
+        _ => Ok(writeln!(out, "{}", text::summary(&report))?),
+    });
+    let status = signals::exit_status();
+    if kept.is_none()
+        && printed.as_ref().is_err_and(|error| status.is_some() || !is_closed_pipe(error))
+    {
+        kept = store::rescue(&report);
+    }
+
+    let result = saved.and(searched).and(printed);
+    let has_lost_its_reader = result.as_ref().is_err_and(is_closed_pipe);
+    if done < soups && (status.is_some() || !has_lost_its_reader) {
+        let skipped = if kept.is_some() { 0 } else { done };
+        note(format_args!("stopped after {}; to carry on:", plural(done, "soup")));
+        note(format_args!(
+            "  {}",
+            args.command(args.first + skipped, soups - skipped, kept.as_deref())
+        ));
+    }
+    match status {
+        Some(status) if has_lost_its_reader || (result.is_ok() && done < soups) => {
+            Ok(status.into())
+        }
+        _ => result.map(|()| ExitCode::SUCCESS),
+    }
 }
 
-fn show_progress(bar: &ProgressBar, done: u64, soups: u64, time: Duration) {
-    if done > 0 && time >= progress::REDRAW_INTERVAL {
-        let rate = done as f64 / time.as_secs_f64();
-        let left = FormattedDuration(Duration::from_secs(((soups - done) as f64 / rate) as u64));
+/// Runs those of the soups that an earlier report lacks. Being stopped by a signal is no error.
+fn run(
+    args: &Args,
+    (search, soups): (&Search, u64),
+    earlier: &Report,
+    store: Option<&Store>,
+) -> (Report, Result<()>) {
+    let (mut census, resumed, started) =
+        (earlier.census.clone(), earlier.census.soups, Instant::now());
+    // A bar would tear the lines that share its screen.
+    let bar = progress::bar(soups).filter(|_| !(args.each && io::stdout().is_terminal()));
+    let (output, mut saved) = (RefCell::new(BufWriter::new(io::stdout())), started);
+    let mut each = |outcome: Outcome| {
+        if args.each {
+            _ = writeln!(output.borrow_mut(), "{}", text::outcome_as_json(&outcome));
+        }
+    };
+    let mut go_on = |census: &Census| {
+        bar.iter().for_each(|bar| show_progress(bar, resumed, census.soups, started.elapsed()));
+        if let Some(store) = store.filter(|store| store.file().is_some())
+            && (signals::take_save_request() || saved.elapsed() >= Search::SAVE_INTERVAL)
+        {
+            // The next one may find room.
+            store
+                .save(&earlier.with(census, started.elapsed()))
+                .unwrap_or_else(|it| warn(describe(&it)));
+            saved = Instant::now();
+        }
+        output.borrow_mut().flush().is_ok() && signals::exit_status().is_none()
+    };
+    let searched = Headroom::new().and_then(|_headroom| {
+        let left = args.first + resumed.min(soups)..args.first + soups;
+        match search.run_while(left, &mut census, &mut each, &mut go_on) {
+            // What could not be written is still in the buffer, and so fails again here.
+            Ok(()) | Err(lifebits::Error::Interrupted) => Ok(output.borrow_mut().flush()?),
+            Err(error) => Err(error.into()),
+        }
+    });
+    (earlier.with(&census, started.elapsed()), searched)
+}
+
+/// This run began with `resumed` soups done.
+fn show_progress(bar: &ProgressBar, resumed: u64, done: u64, time: Duration) {
+    if done > resumed && done != bar.position() {
+        let rate = (done - resumed) as f64 / time.as_secs_f64();
+        let left = bar.length().unwrap_or(done).saturating_sub(done);
+        let left = FormattedDuration(Duration::from_secs((left as f64 / rate) as u64));
         bar.set_position(done);
         bar.set_message(format!(
             "{} soups  {} soups/s  {left} left",
@@ -136,59 +134,4 @@ fn show_progress(bar: &ProgressBar, done: u64, soups: u64, time: Duration) {
             HumanCount(rate as u64)
         ));
     }
-}
-
-/// The command that runs the soups that are left.
-fn command_after(args: &Args, done: u64) -> String {
-    let mut words = vec!["lifebits".to_owned(), "census".to_owned()];
-    let mut flag = |name: &str, value: String| match value.starts_with('-') {
-        true => words.push(format!("--{name}={value}")),
-        false => words.extend([format!("--{name}"), value]),
-    };
-    flag("soups", (args.soups - done).to_string());
-    flag("first", (args.first + done).to_string());
-    flag("prefix", args.prefix.clone());
-    flag("symmetry", args.symmetry.to_string());
-    flag("rule", args.rule.to_string());
-    args.threads.iter().for_each(|threads| flag("threads", threads.to_string()));
-    words.extend(args.json.then(|| "--json".to_owned()));
-    words.extend(args.each.then(|| "--each".to_owned()));
-    for_shell(&words)
-}
-
-fn soup_as_json(Soup { seed, objects, .. }: &Soup) -> String {
-    let objects = objects.as_ref().map_or(Value::Null, table::as_json);
-    format!(r#"{{"seed":{},"objects":{objects}}}"#, Value::from(&seed[..]))
-}
-
-fn as_json(census: &Census, time: Duration) -> String {
-    let samples = census.samples.iter().map(|(code, seeds)| (code.to_string(), json!(seeds)));
-    let object = json!({
-        "soups": census.soups,
-        "objects": table::as_json(&census.objects),
-        "samples": Value::from_iter(samples),
-        "unresolved": census.unresolved,
-        "seconds": time.as_secs_f64(),
-    });
-    object.to_string()
-}
-
-fn as_lines(census: &Census, args: &Args, time: Duration) -> Vec<String> {
-    let Census { soups, objects, samples, unresolved, .. } = census;
-    let rate = *soups as f64 / time.as_secs_f64();
-    let mut lines = vec![
-        line("soups", format!("{soups} of {}, {}", args.rule, args.symmetry)),
-        line("time", format!("{time:.1?}, {rate:.0} soups a second")),
-        line("objects", objects.values().sum::<u64>()),
-    ];
-    if !unresolved.is_empty() {
-        let shown = printable(&unresolved[..unresolved.len().min(SHOWN_UNRESOLVED)].join(" "));
-        let more = if unresolved.len() > SHOWN_UNRESOLVED { " ... (--json has all)" } else { "" };
-        lines.push(line("unresolved", format!("{}: {shown}{more}", unresolved.len())));
-    }
-    if !objects.is_empty() {
-        lines.push(String::new());
-        lines.extend(table::lines(objects, args.rule, Some(samples)));
-    }
-    lines
 }

@@ -48,11 +48,12 @@ pub fn lines(
     for (code, &count) in rows {
         let is_rare = count <= FEW.max(total / RARE_ONE_IN);
         let share = match count < total / RARE_ONE_IN {
-            true => format!("1 in {}", total / count),
+            true => format!("1 in {}", total / count.max(1)),
             false => format!("{:.3}%", 100.0 * count as f64 / total as f64),
         };
-        let seed = samples.filter(|_| is_rare).map_or("", |samples| &samples[code][0]);
-        lines.push(row(code, &count.to_string(), &share, name(code, rule), &printable(seed)));
+        let seed = samples.filter(|_| is_rare).and_then(|samples| samples.get(code)?.first());
+        let seed = seed.map_or("", String::as_str);
+        lines.push(printable(&row(code, &count.to_string(), &share, name(code, rule), seed)));
     }
     lines
 }

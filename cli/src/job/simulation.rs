@@ -64,6 +64,9 @@ impl Simulation for World {
         limit: u64,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> anyhow::Result<Option<Stable>> {
-        Ok(self.step_until_stable_while(limit, go_on)?)
+        match self.step_until_stable_while(limit, go_on) {
+            Err(lifebits::Error::Interrupted) => Ok(None),
+            stable => Ok(stable?),
+        }
     }
 }

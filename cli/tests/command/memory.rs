@@ -51,6 +51,31 @@ fn under_any_cap_a_run_ends_with_status_0_or_1_and_leaves_no_draft() {
 }
 
 #[test]
+fn under_any_cap_an_analysis_or_a_census_ends_with_status_0_or_1() {
+    let folder = Folder::new();
+    let row = "2o3b".repeat(200);
+    folder.write("blocks.rle", format!("{}!", format!("{row}${row}4$").repeat(100)));
+    let least = least_cap(&folder);
+    for line in [
+        "analyse blocks.rle",
+        "census --soups 1 --rule B2/S --threads 1",
+        "census --soups 100 --threads 1",
+    ] {
+        let mut statuses = Vec::new();
+        let flags = ["", "--max-memory 1T"].into_iter().cycle();
+        for (cap, flag) in (0..80).map(|step| least + 300 * step + 30 * step * step).zip(flags) {
+            let outcome = capped(&folder, cap, &format!("{line} {flag}"));
+            assert!(matches!(outcome.status, Some(0 | 1)), "{line} {flag}, {cap} KiB: {outcome:?}");
+            statuses.extend(outcome.status);
+            if statuses.ends_with(&[0; 2]) {
+                break;
+            }
+        }
+        assert!(statuses.starts_with(&[1]) && statuses.ends_with(&[0]), "{line}: {statuses:?}");
+    }
+}
+
+#[test]
 fn threads_that_only_just_get_their_stacks_do_not_abort() {
     let folder = Folder::new();
     // Only some 30 KiB of caps would show it, wherever they lie.

@@ -8,9 +8,11 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::tiles::{Tiles, corner};
-use crate::census::cells::{Cells, Point, in_word};
-use crate::census::observer::{Halt, Objects, Observer};
-use crate::census::orbit::Orbit;
+use crate::error::Error;
+use crate::proof::budget::{Budget, Charge, List};
+use crate::proof::observer::Observer;
+use crate::proof::orbit::Orbit;
+use crate::proof::points::{Point, in_word};
 use crate::word::{WORD, or_at};
 
 const WINDOW_WIDTH: usize = 16;
@@ -19,54 +21,58 @@ const WINDOW_HEIGHT: usize = 8;
 const FIRST: usize = 7;
 /// The outer columns and the bottom row. An island that reaches them may not be whole.
 const RIM: u128 = 0xffff_8001_8001_8001_8001_8001_8001_8001;
-const MOST_KNOWN: usize = 1 << 16;
+const MOST_KNOWN: usize = 1 << 12;
 
-#[derive(Default)]
 pub struct Islands {
     /// Both phases of the soup, row by row with a margin, and `stride` words to a row.
-    phases: [Vec<u64>; 2],
+    phases: [List<u64>; 2],
     stride: usize,
     /// `None` for an island that would do otherwise if it were alone.
     known: HashMap<[u128; 2], Option<Rc<Orbit>>>,
+    known_charge: Charge,
 }
 
 impl Islands {
-    /// The objects in the tiles of a sleeping soup, if they are that simple.
-    #[inline(never)]
-    pub fn count(
-        &mut self,
-        observer: &mut Observer,
-        tiles: &mut Tiles,
-        soup: usize,
-    ) -> Result<Option<Objects>, Halt> {
-        if self.copy(tiles, soup).is_none() {
-            return Ok(None);
-        }
-        let mut objects = Objects::new();
-        for word in 0..self.phases[0].len() {
-            while let cells @ 1.. = self.phases[0][word] | self.phases[1][word] {
-                let Some(island) = self.take(word * WORD + cells.trailing_zeros() as usize - FIRST)
-                else {
-                    return Ok(None);
-                };
-                if !self.known.contains_key(&island) {
-                    self.learn(observer, island)?;
-                }
-                let Some(orbit) = &self.known[&island] else { return Ok(None) };
-                observer.count(orbit, &mut objects)?;
-            }
-        }
-        Ok(Some(objects))
+    pub fn new(budget: &Budget) -> Result<Islands, Error> {
+        let (phases, known_charge) = ([budget.list(), budget.list()], budget.charge(0)?);
+        Ok(Islands { phases, stride: 0, known: HashMap::new(), known_charge })
     }
 
-    fn copy(&mut self, tiles: &mut Tiles, soup: usize) -> Option<()> {
+    /// Adds the orbits in the tiles of a sleeping soup to a list. Returns whether they are that simple.
+    #[inline(never)]
+    pub fn list(
+        &mut self,
+        observer: &mut Observer,
+        (tiles, soup): (&mut Tiles, usize),
+        orbits: &mut List<Rc<Orbit>>,
+    ) -> Result<bool, Error> {
+        if !self.copy(tiles, soup)? {
+            return Ok(false);
+        }
+        for word in 0..self.phases[0].len() {
+            while let cells @ 1.. = self.phases[0][word] | self.phases[1][word] {
+                let first = word * WORD + cells.trailing_zeros() as usize;
+                let Some(island) = self.take(first - FIRST) else { return Ok(false) };
+                let orbit = match self.known.get(&island) {
+                    Some(orbit) => orbit.clone(),
+                    None => self.learn(observer, island)?,
+                };
+                let Some(orbit) = orbit else { return Ok(false) };
+                orbits.push(orbit)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn copy(&mut self, tiles: &mut Tiles, soup: usize) -> Result<bool, Error> {
         let bounds = tiles.bounds(soup).widened(WINDOW_HEIGHT as i64);
         self.stride = (bounds.size().x as usize).div_ceil(WORD);
         for phase in &mut self.phases {
-            phase.clear();
-            phase.resize(self.stride * bounds.size().y as usize + 1, 0);
+            phase.truncate(0);
+            phase.resize(self.stride * bounds.size().y as usize + 1, 0)?;
         }
-        for (tile, next) in tiles.both_phases(soup)? {
+        let Some(both) = tiles.both_phases(soup)? else { return Ok(false) };
+        for (tile, next) in both {
             let Point { y, x } = corner(tile) - bounds.low;
             for (phase, rows) in self.phases.iter_mut().zip([&tile.cells, next]) {
                 if rows.iter().fold(0, |all, row| all | row) != 0 {
@@ -76,7 +82,7 @@ impl Islands {
                 }
             }
         }
-        Some(())
+        Ok(true)
     }
 
     /// Removes the island whose window starts at this bit, unless it is too large.
@@ -110,18 +116,24 @@ impl Islands {
     }
 
     #[cold]
-    fn learn(&mut self, observer: &mut Observer, island: [u128; 2]) -> Result<(), Halt> {
+    fn learn(
+        &mut self,
+        observer: &mut Observer,
+        island: [u128; 2],
+    ) -> Result<Option<Rc<Orbit>>, Error> {
         let [first, second] = island.map(|window| {
             let row = |y| (0, y as i64, u64::from((window >> (y * WINDOW_WIDTH)) as u16));
-            Cells::from_iter((0..WINDOW_HEIGHT).map(row).flat_map(in_word))
+            Vec::from_iter((0..WINDOW_HEIGHT).map(row).flat_map(in_word))
         });
-        let orbit = observer.orbit(&first, 2)?;
-        let orbit =
-            orbit.filter(|orbit| !orbit.track.is_moving() && orbit.at(1, first[0]) == second);
+        let is_alone =
+            *observer.later(&first, 1)? == second && *observer.later(&second, 1)? == first;
+        let cluster = if is_alone { observer.cluster(&first, 2)? } else { None };
+        let orbit = cluster.map(|cluster| cluster.orbit);
         if self.known.len() == MOST_KNOWN {
             self.known.clear();
         }
-        self.known.insert(island, orbit);
-        Ok(())
+        self.known_charge.reserve_in(&mut self.known)?;
+        self.known.insert(island, orbit.clone());
+        Ok(orbit)
     }
 }

@@ -8,45 +8,63 @@ mod islands;
 mod ships;
 mod tiles;
 
+use std::mem::replace;
+use std::rc::Rc;
+
 use hashbrown::HashMap;
 
-use super::cells::{Cells, Point};
 use super::fate::{Fate, fate};
-use super::observer::{Halt, Objects, Observer};
-use super::symmetry::{SIDE, SoupRows};
+use super::lifespan::{Ending, ending};
+use super::objects::{Objects, objects_of};
+use super::orientation::Orientation;
+use super::run::Run;
+use super::source::{MOST_CELLS, Source};
+use super::tally::Outcome;
+use crate::engine::name::Engine;
 use crate::error::Error;
-use crate::kernel::isa::Backend;
+use crate::kernel::lanes::tile::REACH;
+use crate::memory::reserve;
 use crate::plane::tile::TileId;
-use crate::rule::Rule;
-use crate::world::Engine;
+use crate::proof::budget::{Budget, Charge, List};
+use crate::proof::observer::Observer;
+use crate::proof::orbit::Orbit;
+use crate::proof::points::{Bounds, Point};
 use islands::Islands;
 use ships::{ROUND, Ship};
 use tiles::{SOUPS, Tiles};
 
-/// A soup is unresolved past either of these.
-pub const MOST_GENERATIONS: u64 = 200_000;
-pub const MOST_CELLS: usize = 100_000;
+/// A soup that needs more memory than this is unresolved. Under a lower limit, that is an error.
+pub const OBSERVER_BYTES: usize = 256 << 20;
+/// A pattern that reaches further than this is handed over at once.
+const FARTHEST_START: i64 = 1000;
 
 /// The generations between two counts of a soup's population. Most periods divide it.
 const REVIEW: i64 = 240;
 /// The age at which a soup is handed over in any case.
-const OLD_AGE: i64 = 50 * REVIEW;
-const MOST_KNOWN: usize = 1 << 16;
+const OLD_AGE: u64 = 50 * REVIEW as u64;
+const MOST_KNOWN: usize = 1 << 12;
 
-/// A soup's index with its objects, or with `None` if it is unresolved.
-pub type Outcome = (u64, Option<Objects>);
+/// The two parts of an [`Outcome`] that say what a soup has left.
+type Remains = (Option<Objects>, Option<[Ending; 2]>);
 
 #[derive(Default)]
 struct Soup {
     /// `None` while its place in the pool is vacant.
     index: Option<u64>,
     generation: i64,
+    /// The last generation at which its tiles were awake.
+    last_awake: i64,
     ships: Vec<Ship>,
     /// That of its tiles, at each review.
     populations: Vec<usize>,
 }
 
 impl Soup {
+    fn finish_round(&mut self) {
+        self.generation += ROUND;
+        self.ships.iter_mut().for_each(Ship::finish_round);
+    }
+
     /// Whether it looks finished although it does not sleep, as with an oscillator of period 15.
     fn seems_periodic(&self) -> bool {
         let latest = || self.populations.iter().rev();
@@ -58,110 +76,124 @@ impl Soup {
 }
 
 pub struct Pool<'a> {
+    /// The soups that are over, in no order.
+    pub outcomes: Vec<Outcome>,
     observer: Observer<'a>,
+    orientations: Vec<Orientation>,
+    source: Source<'a>,
+    /// The longest lifespan that counts.
+    limit: u64,
     tiles: Tiles,
     soups: [Soup; SOUPS],
     islands: Islands,
     /// The last small pattern that each tile held, with the index and the generation of its soup.
-    patterns: Vec<(u64, Option<u64>, i64)>,
+    patterns: List<(u64, Option<u64>, i64)>,
+    /// Tiles that may hold one ship, with that pattern and its corner.
+    candidates: List<(TileId, u64, Point)>,
     /// What each small pattern is, if it lies at `(0, 0)`.
     known_ships: HashMap<u64, Option<Ship>>,
+    known_charge: Charge,
 }
 
 impl<'a> Pool<'a> {
+    /// The observer has a budget of its own, so that no soup's company decides whether it fits.
     pub fn new(
-        rule: Rule,
-        backend: Backend,
-        go_on: &'a mut dyn FnMut() -> bool,
-    ) -> Result<Pool<'a>, Error> {
+        observer: Observer<'a>,
+        budget: &Budget,
+        source: Source<'a>,
+        limit: u64,
+    ) -> Result<Self, Error> {
+        let (rule, backend) = (observer.plane().rule(), observer.plane().backend());
         Ok(Pool {
-            observer: Observer::new(rule, backend, 256 << 20, go_on)?,
-            tiles: Tiles::new(rule, backend),
+            outcomes: Vec::new(),
+            observer,
+            orientations: Orientation::all_keeping(rule),
+            source,
+            limit,
+            tiles: Tiles::new(rule, backend, budget)?,
             soups: Default::default(),
-            islands: Islands::default(),
-            patterns: Vec::new(),
+            islands: Islands::new(budget)?,
+            patterns: budget.list(),
+            candidates: budget.list(),
             known_ships: HashMap::new(),
+            known_charge: budget.charge(0)?,
         })
     }
 
-    /// Fills the vacant places from `supply`, advances every soup by two visits, and passes on those
-    /// that are over. Returns whether there were any to advance.
-    pub fn round(
-        &mut self,
-        supply: &mut dyn FnMut() -> Option<(u64, SoupRows)>,
-        deliver: &mut dyn FnMut(Outcome),
-    ) -> Result<bool, Halt> {
+    /// Fills the vacant places from `supply`, and advances every soup by two visits. Returns whether
+    /// there were any.
+    pub fn round(&mut self, supply: &mut dyn FnMut() -> Option<u64>) -> Result<bool, Error> {
         self.observer.poll()?;
-        for (place, soup) in
-            self.soups.iter_mut().enumerate().filter(|(_, soup)| soup.index.is_none())
-        {
-            let Some((index, rows)) = supply() else { break };
-            // The square of a soup without symmetry then lies in the middle of one tile.
-            let corner = tiles::centre(place) - Point { y: 1, x: 1 }.times(3 * SIDE as i64 / 2);
-            (0..)
-                .zip(rows)
-                .for_each(|(y, row)| self.tiles.add(corner + Point { y, x: 0 }, row.into()));
-            (soup.index, soup.generation) = (Some(index), 0);
+        let mut has_soups = false;
+        for place in 0..SOUPS {
+            if self.soups[place].index.is_none()
+                && let Some(index) = supply()
+            {
+                self.begin(place, index)?;
+                has_soups = true;
+            }
         }
-        self.tiles.advance();
-        self.tiles.advance();
-        for soup in &mut self.soups {
-            soup.generation += ROUND;
-            soup.ships.iter_mut().for_each(Ship::finish_round);
-        }
-        let (mut is_awake, mut candidates) = ([false; SOUPS], Vec::new());
-        self.patterns.resize(self.tiles.slots(), Default::default());
+        self.tiles.advance()?;
+        self.tiles.advance()?;
+        self.soups.iter_mut().for_each(Soup::finish_round);
+        self.patterns.resize(self.tiles.slots(), Default::default())?;
         for (id, tile) in self.tiles.changed() {
-            let place = tiles::soup_of(tile);
-            is_awake[place] = true;
+            let soup = &mut self.soups[tiles::soup_of(tile)];
+            soup.last_awake = soup.generation;
             if let Some((pattern, corner)) = ships::small_pattern(tile) {
                 // Small patterns are legion, so only one that has come back is worth a closer look.
-                let Soup { index, generation, .. } = self.soups[place];
-                let last = core::mem::replace(
-                    &mut self.patterns[id as usize],
-                    (pattern, index, generation),
-                );
-                if last == (pattern, index, generation - ROUND) {
-                    candidates.push((id, pattern, corner));
+                let now = (pattern, soup.index, soup.generation);
+                if replace(&mut self.patterns[id as usize], now) == (now.0, now.1, now.2 - ROUND) {
+                    self.candidates.push((id, pattern, corner))?;
                 }
             }
         }
-        for (id, pattern, corner) in candidates {
+        while let Some((id, pattern, corner)) = self.candidates.pop() {
             self.take_out_ship(id, pattern, corner)?;
         }
-        let mut has_soups = false;
-        for (place, is_awake) in is_awake.into_iter().enumerate() {
+        for place in 0..SOUPS {
             let Some(index) = self.soups[place].index else { continue };
             has_soups = true;
-            if let Some(objects) = self.review(place, is_awake)? {
-                deliver((index, objects));
-                self.tiles.clear(place);
-                let soup = &mut self.soups[place];
-                soup.index = None;
-                soup.ships.clear();
-                soup.populations.clear();
+            if let Some(remains) = self.review(place).transpose() {
+                self.deliver(index, remains)?;
+                self.tiles.clear(place)?;
+                self.soups[place] = Soup::default();
             }
         }
         Ok(has_soups)
     }
 
+    fn begin(&mut self, place: usize, index: u64) -> Result<(), Error> {
+        let (budget, near) =
+            (self.observer.budget.clone(), Bounds::default().widened(FARTHEST_START));
+        let words = self.source.words(index, &budget)?;
+        if !words.iter().all(|&(x, y, _)| near.contains(Bounds::at(Point { y, x }))) {
+            let remains = self.follow(&self.source.cells(index, &budget)?, 0);
+            return self.deliver(index, remains);
+        }
+        self.soups[place] = Soup { index: Some(index), ..Soup::default() };
+        let centre = tiles::centre(place);
+        words.iter().try_for_each(|&(x, y, bits)| self.tiles.add(centre + Point { y, x }, bits))
+    }
+
     /// Takes a tile's cells out if they are one ship with room around it.
-    fn take_out_ship(&mut self, id: TileId, pattern: u64, corner: Point) -> Result<(), Halt> {
+    fn take_out_ship(&mut self, id: TileId, pattern: u64, corner: Point) -> Result<(), Error> {
         let place = tiles::soup_of(self.tiles.tile_mut(id));
         let soup = &mut self.soups[place];
         if !self.known_ships.contains_key(&pattern) {
             if self.known_ships.len() == MOST_KNOWN {
                 self.known_ships.clear();
             }
-            let cells = ships::cells_of_pattern(pattern);
-            let orbit = self.observer.orbit(&cells, ROUND)?;
-            self.known_ships.insert(pattern, orbit.and_then(|orbit| Ship::new(orbit, cells[0])));
+            let cluster = self.observer.cluster(&ships::cells_of_pattern(pattern), ROUND)?;
+            self.known_charge.reserve_in(&mut self.known_ships)?;
+            self.known_ships.insert(pattern, cluster.and_then(Ship::new));
         }
         let Some(mut ship) = self.known_ships[&pattern].clone() else { return Ok(()) };
         ship.shift(corner);
         let cells = core::mem::take(&mut self.tiles.tile_mut(id).cells);
         if ship.is_clear(&self.tiles, place) && !soup.ships.iter().any(|other| ship.may_meet(other))
         {
+            reserve(&mut soup.ships, 1)?;
             soup.ships.push(ship);
         } else {
             self.tiles.tile_mut(id).cells = cells;
@@ -169,51 +201,98 @@ impl<'a> Pool<'a> {
         Ok(())
     }
 
-    /// Readies a soup for its next round, or returns its outcome.
-    fn review(
-        &mut self,
-        place: usize,
-        mut is_awake: bool,
-    ) -> Result<Option<Option<Objects>>, Halt> {
+    /// Readies a soup for its next round, or returns what it has left.
+    fn review(&mut self, place: usize) -> Result<Option<Remains>, Error> {
         let (soup, tiles) = (&mut self.soups[place], &mut self.tiles);
-        while let Some(at) = soup.ships.iter().position(|ship| !ship.is_clear(tiles, place)) {
-            soup.ships.swap_remove(at).cells().into_iter().for_each(|cell| tiles.add(cell, 1));
-            is_awake = true;
+        loop {
+            while let Some(at) = soup.ships.iter().position(|ship| !ship.is_clear(tiles, place)) {
+                soup.ships.swap_remove(at).cells().try_for_each(|cell| tiles.add(cell, 1))?;
+                soup.last_awake = soup.generation;
+            }
+            if soup.last_awake == soup.generation {
+                break;
+            } else if soup.ships.iter().all(|ship| ship.has_left(tiles.bounds(place))) {
+                return self.count(place).map(Some);
+            }
+            // While the tiles sleep, only the ships need to go on.
+            soup.finish_round();
         }
-        if !is_awake && soup.ships.iter().all(|ship| ship.has_left(tiles.bounds(place))) {
-            let Some(mut objects) = self.islands.count(&mut self.observer, tiles, place)? else {
-                return self.hand_over(place).map(Some);
-            };
-            soup.ships
-                .iter()
-                .try_for_each(|ship| self.observer.count(&ship.orbit, &mut objects))?;
-            return Ok(Some(Some(objects)));
-        }
-        let mut must_leave = tiles.is_cramped(place) || soup.generation >= OLD_AGE;
+        let mut must_leave =
+            tiles.is_cramped(place) || soup.generation as u64 >= self.limit.min(OLD_AGE);
         if soup.generation % REVIEW == 0 {
             let population = tiles.population(place);
             if population > MOST_CELLS {
-                return Ok(Some(None));
+                return Ok(Some(Remains::default()));
             }
             soup.populations.push(population);
-            must_leave |= is_awake && soup.seems_periodic();
+            must_leave |= soup.seems_periodic();
         }
         must_leave.then(|| self.hand_over(place)).transpose()
     }
 
-    #[cold]
-    fn hand_over(&mut self, place: usize) -> Result<Option<Objects>, Halt> {
-        let (soup, observer) = (&self.soups[place], &mut self.observer);
-        let mut cells: Cells = self.tiles.cells(place);
-        soup.ships.iter().for_each(|ship| cells.extend(ship.cells()));
-        // Nothing may depend on the soup's place in the pool.
-        cells.iter_mut().for_each(|cell| *cell = *cell - tiles::centre(place));
-        let mut world = observer.world_of(&cells, Engine::Auto)?;
-        match fate(observer, &mut world, MOST_GENERATIONS - soup.generation as u64, MOST_CELLS) {
-            Ok(Fate::Ash(ash)) => ash.objects(observer).map(Some),
-            Ok(Fate::Growth(growth, cells)) => growth.objects(observer, &cells),
-            Ok(Fate::Unknown) | Err(Halt::Failed(Error::MemoryLimit { .. })) => Ok(None),
-            Err(halt) => Err(halt),
+    /// For a soup whose tiles sleep, and whose ships have left.
+    fn count(&mut self, place: usize) -> Result<Remains, Error> {
+        let mut orbits = self.observer.budget.list();
+        if !self.islands.list(&mut self.observer, (&mut self.tiles, place), &mut orbits)? {
+            return self.hand_over(place);
         }
+        let soup = &self.soups[place];
+        orbits.extend(soup.ships.iter().map(|ship| ship.cluster.orbit.clone()))?;
+        self.remains(&mut orbits, (soup.last_awake + REACH as i64) as u64)
+    }
+
+    #[cold]
+    fn hand_over(&mut self, place: usize) -> Result<Remains, Error> {
+        let soup = &self.soups[place];
+        let all = self.tiles.cells(place).chain(soup.ships.iter().flat_map(Ship::cells));
+        // Nothing may depend on the soup's place in the pool.
+        let cells = self.observer.budget.collect(all.map(|cell| cell - tiles::centre(place)))?;
+        self.follow(&cells, soup.generation as u64)
+    }
+
+    /// What the cells of a soup of this age will leave.
+    fn follow(&mut self, cells: &[Point], age: u64) -> Result<Remains, Error> {
+        let observer = &mut self.observer;
+        let mut run = Run::of(observer, cells, Engine::Auto)?;
+        run.age = age;
+        match fate(observer, &mut run, self.limit, MOST_CELLS)? {
+            Fate::Ash(ash, found) => {
+                let mut orbits =
+                    observer.budget.collect(ash.clusters.iter().map(|it| it.orbit.clone()))?;
+                self.remains(&mut orbits, found)
+            }
+            Fate::Growth(law, cells) => {
+                Ok((law.objects(observer, &self.orientations, &cells)?, None))
+            }
+            Fate::Unknown(_) => Ok(Remains::default()),
+        }
+    }
+
+    /// For a soup that is these orbits by generation `latest`.
+    fn remains(&mut self, orbits: &mut [Rc<Orbit>], latest: u64) -> Result<Remains, Error> {
+        let [least, most] =
+            [0, 1].map(|end| orbits.iter().map(|it| it.population_range[end]).sum());
+        let ending = [(0, least), (latest, most)]
+            .map(|(lifespan, population)| Ending { lifespan, population });
+        Ok((Some(objects_of(&mut self.observer, &self.orientations, orbits)?), Some(ending)))
+    }
+
+    fn deliver(&mut self, index: u64, mut remains: Result<Remains, Error>) -> Result<(), Error> {
+        if let Ok((objects, Some([_, most]))) = &mut remains
+            && most.lifespan > self.limit
+        {
+            let cells = self.source.cells(index, &self.observer.budget)?;
+            remains = ending(&mut self.observer, &cells, most.lifespan).map(|exact| {
+                let exact = exact.filter(|exact| exact.lifespan <= self.limit);
+                (exact.and(objects.take()), exact.map(|exact| [exact; 2]))
+            });
+        }
+        let (objects, ending) = match remains {
+            Err(Error::MemoryLimit { bytes: OBSERVER_BYTES }) => Remains::default(),
+            remains => remains?,
+        };
+        reserve(&mut self.outcomes, 1)?;
+        self.outcomes.push(Outcome { seed: self.source.seed(index), objects, index, ending });
+        Ok(())
     }
 }

@@ -3,14 +3,11 @@
 //! Nothing is assumed of their future. A ship is taken out only if it can never meet another that
 //! is out, and it is put back before any live cell of the tiles can come near it.
 
-use std::rc::Rc;
-
 use super::tiles::{Tiles, corner};
-use crate::census::cells::{Bounds, Cells, INFLUENCE, Point, in_word};
-use crate::census::orbit::Orbit;
-use crate::census::track::Track;
 use crate::kernel::lanes::tile::REACH;
 use crate::plane::tile::Tile;
+use crate::proof::orbit::Cluster;
+use crate::proof::points::{Bounds, INFLUENCE, Point, in_word};
 
 /// The generations in a round. Only ships whose period divides it are taken out.
 pub const ROUND: i64 = 2 * REACH as i64;
@@ -29,51 +26,45 @@ pub fn small_pattern(tile: &Tile) -> Option<(u64, Point)> {
     below.iter().all(|&row| row == 0).then_some((pattern, place))
 }
 
-pub fn cells_of_pattern(pattern: u64) -> Cells {
+pub fn cells_of_pattern(pattern: u64) -> Vec<Point> {
     (0..8).flat_map(|y| in_word((0, y, pattern >> (8 * y) & 0xff))).collect()
 }
 
 /// A ship as it is at the start of a round.
 #[derive(Clone)]
 pub struct Ship {
-    pub orbit: Rc<Orbit>,
-    origin: Point,
+    pub cluster: Cluster,
     /// How far it moves in a round, and the area from which a cell could act on it meanwhile.
     step: Point,
     area: Bounds,
 }
 
 impl Ship {
-    /// `origin` is the place of the orbit's `(0, 0)`.
-    pub fn new(orbit: Rc<Orbit>, origin: Point) -> Option<Ship> {
-        let track = orbit.track;
-        let step = track.displacement.times(ROUND / track.period);
+    pub fn new(cluster: Cluster) -> Option<Ship> {
+        let track = Some(cluster.track()).filter(|it| it.is_moving() && ROUND % it.period == 0)?;
         // Other cells spread by at most one place in a generation.
-        let reach =
-            |generation| Bounds::of(&orbit.at(generation, origin)).widened(generation + INFLUENCE);
+        let reach = |generation: i64| {
+            let phase =
+                cluster.orbit.phase((generation % track.period) as usize).unwrap_or_default();
+            let way = cluster.origin + track.displacement.times(generation / track.period);
+            Bounds::of(phase).moved(way).widened(generation + INFLUENCE)
+        };
         let area = (0..ROUND).map(reach).reduce(Bounds::union)?;
-        (track.is_moving() && ROUND % track.period == 0).then_some(Ship {
-            orbit,
-            origin,
-            step,
-            area,
-        })
+        // A ship is small enough for all of its phases to be kept.
+        cluster.orbit.phase(track.period as usize - 1)?;
+        Some(Ship { cluster, step: track.displacement.times(ROUND / track.period), area })
     }
 
     pub fn shift(&mut self, step: Point) {
-        (self.origin, self.area) = (self.origin + step, self.area.moved(step));
+        (self.cluster.origin, self.area) = (self.cluster.origin + step, self.area.moved(step));
     }
 
     pub fn finish_round(&mut self) {
         self.shift(self.step);
     }
 
-    fn track(&self) -> Track {
-        self.orbit.track.moved(self.origin)
-    }
-
     pub fn may_meet(&self, other: &Ship) -> bool {
-        self.track().may_meet(&other.track())
+        self.cluster.track().meeting(&other.cluster.track()).is_some_and(|when| *when.end() >= 0)
     }
 
     pub fn is_clear(&self, tiles: &Tiles, soup: usize) -> bool {
@@ -89,7 +80,7 @@ impl Ship {
             || (step.y <= 0 && area.high.y < low.y)
     }
 
-    pub fn cells(&self) -> Cells {
-        self.orbit.at(0, self.origin)
+    pub fn cells(&self) -> impl Iterator<Item = Point> {
+        self.cluster.orbit.first_phase().iter().map(|&cell| cell + self.cluster.origin)
     }
 }

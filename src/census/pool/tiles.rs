@@ -3,13 +3,15 @@
 //! These are the plane's tiles, and the plane's visit steps them. But a soup is small and short
 //! lived, so its tiles are found in a fixed grid, and none is freed until the soup is over.
 
-use crate::census::cells::{Bounds, Cells, Point, in_word};
+use crate::error::Error;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::tile::{self, Directions, HEIGHT, REACH, WIDTH};
 use crate::kernel::vector::MAX_LANES;
 use crate::plane::tile::{DIRECTIONS, NO_TILE, Place, Tile, TileId, opposite};
 use crate::plane::visit::{Notes, Visit, VisitKind};
+use crate::proof::budget::{Budget, List};
+use crate::proof::points::{Bounds, Point};
 use crate::rule::Rule;
 use crate::word::{low_bits, ones};
 
@@ -29,19 +31,19 @@ const TILE: Point = Point { y: HEIGHT as i64, x: WIDTH as i64 };
 pub struct Tiles {
     backend: Backend,
     circuit: AnyCircuit,
-    slots: Vec<Tile>,
-    free: Vec<TileId>,
-    grid: Vec<TileId>,
+    slots: List<Tile>,
+    free: List<TileId>,
+    grid: List<TileId>,
     /// The tiles of each soup, and the cells that they cover.
-    owned: [Vec<TileId>; SOUPS],
+    owned: [List<TileId>; SOUPS],
     bounds: [Bounds; SOUPS],
     /// The tiles for the next visit.
-    queue: Vec<TileId>,
+    queue: List<TileId>,
     /// For each slot. It is always true of [`NO_TILE`], which thus never joins the queue.
-    is_queued: Vec<bool>,
-    visited: Vec<TileId>,
-    staged: Vec<tile::TileRows>,
-    notes: Vec<Notes>,
+    is_queued: List<bool>,
+    visited: List<TileId>,
+    staged: List<tile::TileRows>,
+    notes: List<Notes>,
 }
 
 pub fn soup_of(tile: &Tile) -> usize {
@@ -85,21 +87,22 @@ fn wake(
 }
 
 impl Tiles {
-    pub fn new(rule: Rule, backend: Backend) -> Tiles {
-        Tiles {
+    pub fn new(rule: Rule, backend: Backend, budget: &Budget) -> Result<Tiles, Error> {
+        Ok(Tiles {
             backend,
             circuit: AnyCircuit::new(rule),
-            slots: vec![Tile::default()],
-            is_queued: vec![true],
-            free: Vec::new(),
-            grid: vec![NO_TILE; SOUPS * (ROWS * COLUMNS) as usize],
-            owned: Default::default(),
+            slots: budget.collect([Tile::default()])?,
+            is_queued: budget.collect([true])?,
+            free: budget.list(),
+            grid: budget
+                .collect(core::iter::repeat_n(NO_TILE, SOUPS * (ROWS * COLUMNS) as usize))?,
+            owned: core::array::from_fn(|_| budget.list()),
             bounds: core::array::from_fn(|soup| Bounds::at(centre(soup))),
-            queue: Vec::new(),
-            visited: Vec::new(),
-            staged: Vec::new(),
-            notes: Vec::new(),
-        }
+            queue: budget.list(),
+            visited: budget.list(),
+            staged: budget.list(),
+            notes: budget.list(),
+        })
     }
 
     /// Every tile's id is below this.
@@ -132,13 +135,8 @@ impl Tiles {
     }
 
     /// The live cells of a soup, in no order.
-    pub fn cells(&self, soup: usize) -> Cells {
-        let mut cells = Cells::new();
-        for tile in self.of(soup) {
-            let Point { y, x } = corner(tile);
-            (y..).zip(tile.cells).for_each(|(y, row)| cells.extend(in_word((x, y, row))));
-        }
-        cells
+    pub fn cells(&self, soup: usize) -> impl Iterator<Item = Point> {
+        self.of(soup).flat_map(Tile::live_cells).map(|(x, y)| Point { y, x })
     }
 
     /// Whether any of a soup's cells lives within `area`.
@@ -163,12 +161,12 @@ impl Tiles {
     }
 
     /// Brings the cells `(x + i, y)` to life for each set bit `i`, and wakes the tiles around them.
-    pub fn add(&mut self, Point { y, mut x }: Point, mut bits: u64) {
+    pub fn add(&mut self, Point { y, mut x }: Point, mut bits: u64) -> Result<(), Error> {
         while bits != 0 {
             let (place, column, row) = Place::of_cell(x, y);
             let (room, own) = (WIDTH - column, bits & low_bits(WIDTH - column));
             if own != 0 {
-                let id = self.find_or_make(place);
+                let id = self.find_or_make(place)?;
                 self.slots[id as usize].cells[row] |= own << (REACH + column);
                 let mut woken = [NO_TILE; DIRECTIONS];
                 let count = wake(
@@ -177,36 +175,38 @@ impl Tiles {
                     &mut self.is_queued,
                     &mut woken,
                 );
-                self.queue.extend_from_slice(&woken[..count]);
+                self.queue.extend(woken[..count].iter().copied())?;
             }
             (x, bits) = (x + room as i64, bits >> room);
         }
+        Ok(())
     }
 
     /// Frees a soup's tiles.
-    pub fn clear(&mut self, soup: usize) {
+    pub fn clear(&mut self, soup: usize) -> Result<(), Error> {
         let mut was_awake = false;
-        for id in self.owned[soup].drain(..) {
+        while let Some(id) = self.owned[soup].pop() {
             self.grid[index(self.slots[id as usize].place)] = NO_TILE;
             was_awake |= self.is_queued[id as usize];
-            self.free.push(id);
+            self.free.push(id)?;
         }
         if was_awake {
             self.queue.retain(|&id| soup_of(&self.slots[id as usize]) != soup);
         }
         self.bounds[soup] = Bounds::at(centre(soup));
+        Ok(())
     }
 
     /// A tile that is made here is queued.
-    fn find_or_make(&mut self, place: Place) -> TileId {
+    fn find_or_make(&mut self, place: Place) -> Result<TileId, Error> {
         if self.grid[index(place)] != NO_TILE {
-            return self.grid[index(place)];
+            return Ok(self.grid[index(place)]);
         }
-        let id = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Tile::default());
-            self.is_queued.push(false);
-            self.slots.len() as TileId - 1
-        });
+        let id = self.free.pop().unwrap_or(self.slots.len() as TileId);
+        if id as usize == self.slots.len() {
+            self.slots.push(Tile::default())?;
+            self.is_queued.push(false)?;
+        }
         self.grid[index(place)] = id;
         let neighbours =
             core::array::from_fn(|direction| self.grid[index(place.neighbour(direction))]);
@@ -220,15 +220,14 @@ impl Tiles {
         let (soup, (x, y)) = (soup_of(tile), place.corner());
         let last = Point { y: y + TILE.y - 1, x: x + TILE.x - 1 };
         self.bounds[soup] = self.bounds[soup].union(Bounds { low: Point { y, x }, high: last });
-        self.owned[soup].push(id);
-        self.queue.push(id);
-        id
+        self.owned[soup].push(id)?;
+        self.queue.push(id).map(|()| id)
     }
 
-    fn visit(&mut self, generations: usize, tiles: core::ops::Range<usize>) {
+    fn visit(&mut self, generations: usize, tiles: core::ops::Range<usize>) -> Result<(), Error> {
         if self.staged.len() < tiles.end {
-            self.staged.resize(tiles.end, tile::TileRows::default());
-            self.notes.resize(tiles.end, Notes::default());
+            self.staged.resize(tiles.end, tile::TileRows::default())?;
+            self.notes.resize(tiles.end, Notes::default())?;
         }
         Visit {
             kind: VisitKind { generations, counts: false },
@@ -238,43 +237,46 @@ impl Tiles {
             notes: &mut self.notes[tiles],
         }
         .run_in_jobs(usize::MAX, self.backend, &self.circuit);
+        Ok(())
     }
 
     /// Advances every soup by [`REACH`] generations.
-    pub fn advance(&mut self) {
+    pub fn advance(&mut self) -> Result<(), Error> {
         let mut done = 0;
         while done < self.queue.len() {
             // A part of a batch costs as much as a whole one, so it waits for the tiles made here.
             let left = self.queue.len() - done;
             let tiles = done..done + if left < MAX_LANES { left } else { left - left % MAX_LANES };
             done = tiles.end;
-            self.visit(REACH, tiles.clone());
+            self.visit(REACH, tiles.clone())?;
             for at in tiles {
                 for direction in ones(self.notes[at].lacks.into()) {
                     self.find_or_make(
                         self.slots[self.queue[at] as usize].place.neighbour(direction),
-                    );
+                    )?;
                 }
             }
         }
         core::mem::swap(&mut self.queue, &mut self.visited);
-        for (&id, cells) in self.visited.iter().zip(&self.staged) {
+        for (&id, cells) in self.visited.iter().zip(&*self.staged) {
             self.slots[id as usize].cells = *cells;
             self.is_queued[id as usize] = false;
         }
-        self.queue.resize(self.slots.len(), NO_TILE);
+        self.queue.resize(self.slots.len(), NO_TILE)?;
         let (slots, is_queued, queue) =
             (&self.slots[..], &mut self.is_queued[..], &mut self.queue[..]);
         let mut count = 0;
-        for (&id, notes) in self.visited.iter().zip(&self.notes) {
+        for (&id, notes) in self.visited.iter().zip(&*self.notes) {
             count += wake(&slots[id as usize], notes.disturbs, is_queued, &mut queue[count..]);
         }
         self.queue.truncate(count);
+        Ok(())
     }
 
     /// The tiles that the last call of [`advance`](Tiles::advance) has changed.
     pub fn changed(&self) -> impl Iterator<Item = (TileId, &Tile)> {
-        let changed = self.visited.iter().zip(&self.notes).filter(|(_, notes)| notes.disturbs != 0);
+        let changed =
+            self.visited.iter().zip(&*self.notes).filter(|(_, notes)| notes.disturbs != 0);
         changed.map(|(&id, _)| (id, &self.slots[id as usize]))
     }
 
@@ -282,14 +284,14 @@ impl Tiles {
     pub fn both_phases(
         &mut self,
         soup: usize,
-    ) -> Option<impl Iterator<Item = (&Tile, &tile::TileRows)>> {
+    ) -> Result<Option<impl Iterator<Item = (&Tile, &tile::TileRows)>>, Error> {
         let first = self.queue.len();
-        self.queue.extend_from_slice(&self.owned[soup]);
+        self.queue.extend(self.owned[soup].iter().copied())?;
         let tiles = first..self.queue.len();
-        self.visit(2, tiles.clone());
+        self.visit(2, tiles.clone())?;
         let repeats = self.notes[tiles.clone()].iter().all(|notes| notes.disturbs == 0);
-        self.visit(1, tiles.clone());
+        self.visit(1, tiles.clone())?;
         self.queue.truncate(first);
-        repeats.then(|| self.of(soup).zip(&self.staged[tiles]))
+        Ok(repeats.then(|| self.of(soup).zip(&self.staged[tiles])))
     }
 }

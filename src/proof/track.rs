@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::cells::{Bounds, INFLUENCE, Point};
+use super::points::{Bounds, INFLUENCE, Point};
 
 /// Something that at generation `t` lies within `bounds`, moved by `t * displacement / period`.
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +17,17 @@ impl Track {
         self.displacement != Point::ZERO
     }
 
-    pub fn keeps_pace_with(&self, other: &Track) -> bool {
-        self.displacement.times(other.period) == other.displacement.times(self.period)
+    /// The displacement and the period in lowest terms, which are equal for two that keep pace.
+    pub fn velocity(&self) -> (Point, i64) {
+        let Point { y, x } = self.displacement;
+        let divisor = greatest_common_divisor(greatest_common_divisor(self.period, y), x);
+        (Point { y: y / divisor, x: x / divisor }, self.period / divisor)
+    }
+
+    /// How far this one moves as seen from the other, and in how many generations.
+    pub fn gain_on(&self, other: &Track) -> (Point, i128) {
+        let gain = self.displacement.times(other.period) - other.displacement.times(self.period);
+        (gain, (self.period * other.period).into())
     }
 
     pub fn moved(self, step: Point) -> Track {
@@ -38,9 +47,7 @@ impl Track {
     pub fn meeting(&self, other: &Track) -> Option<RangeInclusive<i128>> {
         let (near, far) = (self.bounds.widened(INFLUENCE), other.bounds);
         let (least, most) = (far.low - near.high, far.high - near.low);
-        // This one gains `gain` cells on the other in `time` generations.
-        let gain = self.displacement.times(other.period) - other.displacement.times(self.period);
-        let time = i128::from(self.period * other.period);
+        let (gain, time) = self.gain_on(other);
         let (mut first, mut last) = (i128::MIN, i128::MAX);
         for (gain, least, most) in [(gain.x, least.x, most.x), (gain.y, least.y, most.y)] {
             let (gain, least, most) =
@@ -54,9 +61,13 @@ impl Track {
         }
         (first <= last).then_some(first..=last)
     }
+}
 
-    /// Whether the two could act on each other at generation 0 or later.
-    pub fn may_meet(&self, other: &Track) -> bool {
-        self.meeting(other).is_some_and(|generations| *generations.end() >= 0)
-    }
+fn greatest_common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 { a.abs() } else { greatest_common_divisor(b, a % b) }
+}
+
+/// The least common multiple of some periods, unless it overflows.
+pub fn common_period(periods: impl IntoIterator<Item = i64>) -> Option<i64> {
+    periods.into_iter().try_fold(1, |a, b| (a / greatest_common_divisor(a, b)).checked_mul(b))
 }
