@@ -29,10 +29,6 @@ use crate::word::{cell_mask, low_bits, words_for};
 /// The longest stride at which all rows are one run.
 const MOST_STRIDE: usize = 32;
 
-/// The words of a long run that take their masks from one place in the table. Finding the next place
-/// takes longer than a vector does.
-const LAP: usize = 32;
-
 /// The cells that a pass is over.
 #[derive(Clone, Copy)]
 pub struct Area {
@@ -104,7 +100,7 @@ impl<const OUT: usize, const IN: usize> Cellwise<'_, OUT, IN> {
         let whole_words = len - usize::from(area.cells(row_words - 1) != u64::MAX);
         let body = body_start..(whole_words / V::LANES * V::LANES).max(body_start);
 
-        let (mut masks, mut tail) = ([0; MOST_STRIDE + LAP], [0; MAX_LANES]);
+        let (mut masks, mut tail) = ([0; MOST_STRIDE + MAX_LANES], [0; MAX_LANES]);
         let write_masks = |start: usize, masks: &mut [u64]| {
             let mut index = period.map_or(start, |stride| start % stride);
             for (_, mask) in (start..len).zip(masks) {
@@ -112,22 +108,21 @@ impl<const OUT: usize, const IN: usize> Cellwise<'_, OUT, IN> {
                 index = if Some(index + 1) == period { 0 } else { index + 1 };
             }
         };
-        // Rows without a gap or padding between them need no masks in the body.
-        let masked =
-            period.filter(|&stride| stride != row_words || whole_words != len || body_start != 0);
-        let lap = if len < 8 * LAP { V::LANES } else { LAP };
-        write_masks(0, &mut masks[..masked.map_or(V::LANES, |stride| stride + lap)]);
+        write_masks(0, &mut masks[..period.unwrap_or(0) + V::LANES]);
         write_masks(body.end, &mut tail[..V::LANES]);
         let (head, tail) = (V::load(&masks), V::load(&tail));
 
+        // Rows without a gap or padding between them need no masks in the body.
+        let period =
+            period.filter(|&stride| stride != row_words || whole_words != len || body_start != 0);
         for y in 0..runs {
             if body.start != 0 {
                 self.end_of_run(y, 0..len.min(V::LANES), head, &mut gate);
             }
-            match masked {
+            match period {
                 _ if body.is_empty() => {}
-                Some(stride) => self.body::<V, true>(y, &body, (&masks, stride, lap), &mut gate),
-                None => self.body::<V, false>(y, &body, (&masks, 1, body.len()), &mut gate),
+                Some(stride) => self.body::<V, true>(y, &body, (&masks, stride), &mut gate),
+                None => self.body::<V, false>(y, &body, (&masks, 1), &mut gate),
             }
             if body.end < len {
                 self.end_of_run(y, body.end..len, tail, &mut gate);
@@ -172,7 +167,7 @@ impl<const OUT: usize, const IN: usize> Cellwise<'_, OUT, IN> {
         &mut self,
         y: usize,
         words: &Range<usize>,
-        (masks, period, lap): (&[u64], usize, usize),
+        (masks, period): (&[u64; MOST_STRIDE + MAX_LANES], usize),
         gate: &mut impl FnMut([V; OUT], [V; IN], V) -> [V; OUT],
     ) {
         let (mut outputs, mut inputs) = ([core::ptr::null_mut(); OUT], [core::ptr::null(); IN]);
@@ -183,31 +178,27 @@ impl<const OUT: usize, const IN: usize> Cellwise<'_, OUT, IN> {
         for (first, input) in inputs.iter_mut().zip(&self.inputs) {
             *first = input.words[input.index(y, words.start)..][..words.len()].as_ptr();
         }
-        let (mut phase, advance, mut start) = (words.start % period, lap % period, 0);
-        while start < words.len() {
-            let len = lap.min(words.len() - start);
-            let masks = if MASKED { &masks[phase..][..len] } else { masks };
-            for offset in (0..len / V::LANES).map(|vector| vector * V::LANES) {
-                // SAFETY: each pointer leads to `words.len()` words, of which a vector is left at
-                // `start + offset`. If they are read, the masks have a vector left at `offset`.
-                unsafe {
-                    let cells =
-                        if MASKED { V::read(masks.as_ptr().add(offset)) } else { V::splat(!0) };
-                    let (mut old, mut read) = ([cells; OUT], [cells; IN]);
-                    for (vector, first) in old.iter_mut().zip(outputs) {
-                        *vector = V::read(first.add(start + offset));
-                    }
-                    for (vector, first) in read.iter_mut().zip(inputs) {
-                        *vector = V::read(first.add(start + offset));
-                    }
-                    for (index, new) in gate(old, read, cells).into_iter().enumerate() {
-                        let new = if MASKED { cells.select(new, old[index]) } else { new };
-                        new.write(outputs[index].add(start + offset));
-                    }
+        assert!(period <= MOST_STRIDE);
+        let (mut phase, advance) = (words.start % period, V::LANES % period);
+        for at in (0..words.len() / V::LANES).map(|vector| vector * V::LANES) {
+            // SAFETY: each pointer leads to `words.len()` words, of which a vector is left at `at`.
+            // The phase stays below the period, and the masks reach a vector past that.
+            unsafe {
+                let cells = if MASKED { V::read(masks.as_ptr().add(phase)) } else { V::splat(!0) };
+                let (mut old, mut read) = ([cells; OUT], [cells; IN]);
+                for (vector, first) in old.iter_mut().zip(outputs) {
+                    *vector = V::read(first.add(at));
+                }
+                for (vector, first) in read.iter_mut().zip(inputs) {
+                    *vector = V::read(first.add(at));
+                }
+                for (index, new) in gate(old, read, cells).into_iter().enumerate() {
+                    let new = if MASKED { cells.select(new, old[index]) } else { new };
+                    new.write(outputs[index].add(at));
                 }
             }
-            start += lap;
-            phase = (phase + advance).checked_sub(period).unwrap_or(phase + advance);
+            phase =
+                if phase < period - advance { phase + advance } else { phase + advance - period };
         }
     }
 }
