@@ -1,7 +1,11 @@
-//! A board from a pattern's text in one call.
+//! Between a board and a pattern's text, in one call.
+
+use std::io::Write;
 
 use super::common::error::Error;
 use super::reader::Reader;
+use super::runs::rle;
+use super::write::Output;
 use crate::board::Board;
 
 impl Board {
@@ -18,5 +22,24 @@ impl Board {
     /// ```
     pub fn from_rle(text: &str) -> Result<Board, Error> {
         Ok(Reader::new(text.as_bytes())?.read_board()?.0)
+    }
+}
+
+impl<S: AsRef<[u64]>> Board<S> {
+    /// The size and the cells in RLE, from which [`Board::from_rle`] makes an equal board. Needs the
+    /// feature `std`. A [`Writer`](super::Writer) adds the rule and the edges.
+    ///
+    /// ```
+    /// let board: lifebits::Board = "....\n.OO.".parse()?;
+    /// assert_eq!(board.to_rle(), "x = 4, y = 2\n$b2o!\n");
+    /// # Ok::<(), lifebits::Error>(())
+    /// ```
+    #[allow(clippy::missing_panics_doc, reason = "a vector takes every write, and RLE is ASCII")]
+    pub fn to_rle(&self) -> String {
+        let mut text = format!("x = {}, y = {}\n", self.width(), self.height()).into_bytes();
+        let mut output = Output::new(&mut text);
+        rle::write_runs(&self.view(), (0, 0), &mut output).and_then(|()| output.flush()).unwrap();
+        drop(output);
+        String::from_utf8(text).unwrap()
     }
 }

@@ -89,6 +89,16 @@ fn a_bit_order_that_the_caller_defines_is_followed() {
 }
 
 #[test]
+fn rle_keeps_the_size_and_the_place_of_the_cells() {
+    for (width, height) in [(0, 0), (0, 3), (3, 0), (1, 1), (64, 5), (200, 70)] {
+        for density in [0.0, 0.01, 0.5, 1.0] {
+            let board = Board::soup(width, height, 0, density).unwrap();
+            assert_eq!(Board::from_rle(&board.to_rle()).unwrap(), board);
+        }
+    }
+}
+
+#[test]
 fn a_new_rule_takes_effect_even_where_the_stepper_skips() {
     for skips in [false, true] {
         let mut stepper = Stepper::default().with_skipping(skips);

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use crate::format::common::fields::{append_digit, fields};
 use crate::format::common::{Comment, Error, Format, Grid, Location, Result, signature, text};
 use crate::format::read::{Input, Metadata, Packer};
-use crate::format::write::{Output, Pattern};
+use crate::format::write::{Content, Output, Pattern};
 use crate::word::ones;
 
 pub fn is_header(line: &str) -> bool {
@@ -239,17 +239,25 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     pattern.write_hash_lines(out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.full_rule())?;
+    write_runs(pattern.content, (bounds.x, bounds.y), out)
+}
 
+/// Writes what follows a header. No live cell lies left of `left`, or above `top`.
+pub fn write_runs(
+    content: &dyn Content,
+    (left, top): (i64, i64),
+    out: &mut Output,
+) -> io::Result<()> {
     let mut lines = Lines { out, text: [0; LINE_LENGTH + 2], length: 0 };
     // The latest live run is held back, since the next word may continue it.
-    let (mut row, mut start, mut end) = (bounds.y, bounds.x, bounds.x);
-    for (x, y, bits) in pattern.content.live_words() {
+    let (mut row, mut start, mut end) = (top, left, left);
+    for (x, y, bits) in content.live_words() {
         let first = x + i64::from(bits.trailing_zeros());
         if (first, y) != (end, row) {
             lines.run_if_any(end.abs_diff(start), b'o')?;
             if y != row {
                 lines.run(y.abs_diff(row), b'$')?;
-                (row, end) = (y, bounds.x);
+                (row, end) = (y, left);
             }
             lines.run_if_any(first.abs_diff(end), b'b')?;
             start = first;
