@@ -115,7 +115,7 @@ pub fn check(case: &Case) {
             }
             Action::Clone => world.try_clone().map(|copy| {
                 assert!(copy == world);
-                world = copy;
+                world = copy.clone();
             }),
             Action::Clear => {
                 world.clear();
@@ -366,6 +366,9 @@ impl Choose for Case {
             let change = Action::SetRule(choose_rule(choices));
             actions.splice(3..3, [change, Action::Clear, paste, step]);
         }
+        if choices.one_in(5) {
+            actions.extend(choose_tiling(choices, origin));
+        }
         let (rule, work_factor) = (choose_rule(choices), choices.pick(&[1 << 6, 1 << 6, 1 << 11]));
         let cell_updates = choices.pick(&[150, 150, 150, 150, 150, 150, 600, 2500]);
         Case { rule, board, backend, memory_limit, work_factor, cell_updates, actions }
@@ -408,6 +411,22 @@ fn choose_paste(choices: &mut Choices<'_>, origin: (i64, i64)) -> Action {
     };
     let (x, y) = choose_place(choices, origin);
     Action::Stamp(x, y, board, choices.pick(&[Blend::Copy, Blend::Copy, Blend::Or, Blend::Xor]))
+}
+
+/// Equal squares are one node, so only a periodic pattern shows what a tool wrongly remembers of one.
+fn choose_tiling(choices: &mut Choices<'_>, origin: (i64, i64)) -> [Action; 2] {
+    let [width, height] = [(); 2].map(|()| choices.pick(&[8, 16, 16, 32, 24]));
+    let motif = Board::soup(width, height, choices.word(), 0.015).unwrap();
+    let size = (choices.among(70..=140), choices.among(70..=140));
+    let board = Board::from_fn(size.0, size.1, |x, y| motif.get(x % width, y % height)).unwrap();
+    let (x, y) = choose_place(choices, origin);
+    let (x, y, mut inside) = (x - 70, y - 70, || choices.among(0..=40) as i64);
+    let (left, top, wide, high) = (x + inside(), y + inside(), 3 * inside(), 3 * inside());
+    let tool = match choices.one_in(2) {
+        true => Tool::Crop(Rect { x: left, y: top, width: wide as u64, height: high as u64 }),
+        false => Tool::choose(choices, (left, top)),
+    };
+    [Action::Stamp(x, y, board, Blend::Copy), Action::Tool(tool)]
 }
 
 /// Only HashLife can take a ship far, so every step has a last poll.
