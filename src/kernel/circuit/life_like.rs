@@ -1,15 +1,17 @@
 //! Any Life-like rule, as a polynomial in the bits of the 3x3 neighbourhood's total, whose
 //! coefficients are functions of the cell itself.
+//!
+//! The total's third bit is taken as in a Gray code, XORed with the second, which saves a gate.
 
 use super::Length;
 use super::polynomial::{Polynomial, functions_of, linear};
 use super::sum::{Counting, Sum, add};
-use crate::kernel::vector::Vector;
+use crate::kernel::vector::{Gates, Vector};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
 pub struct LifeLike {
-    below_eight: Polynomial<4>,
+    below_eight: Polynomial,
     /// The coefficient of the total's highest bit. Without it, 8 neighbours would look like none.
     eight: u8,
 }
@@ -27,7 +29,8 @@ impl LifeLike {
             function(rule.next_state(false, total), if_alive)
         };
         let eight = function(eight_differs(false), eight_differs(true));
-        LifeLike { below_eight: Polynomial::new(core::array::from_fn(at_total)), eight }
+        let at_code = core::array::from_fn(|code| at_total(code ^ (code & 2) << 1));
+        LifeLike { below_eight: Polynomial::new(at_code), eight }
     }
 }
 
@@ -36,13 +39,25 @@ impl Counting for LifeLike {
 
     #[inline(always)]
     fn next<V: Vector>(&self, [upper, lower]: [Sum<V>; 2], outer: Sum<V>, cells: V) -> V {
-        let low = add(upper.ones, lower.ones, outer.ones);
-        let high = add(upper.twos, lower.twos, outer.twos);
-        let (twos, carry) = (low.twos.xor(high.ones), low.twos.and(high.ones));
-        let (fours, eights) = (high.twos.xor(carry), high.twos.and(carry));
+        // The total is `odd + 2 * count + 4 * fours`. The count is of three bits: `twos` is their
+        // parity, and they are mixed if they are not all equal.
+        let (odd, twos, mixed, fours) = if matches!(V::GATES, Gates::TwoInputs) {
+            let pair_ones = upper.ones.xor(lower.ones);
+            let pair = add(upper.twos, lower.twos, upper.ones.and(lower.ones));
 
-        let functions = functions_of(cells);
-        let below_eight = self.below_eight.evaluate(&functions, [low.ones, twos, fours]);
-        linear(below_eight, functions[usize::from(self.eight) % 4], eights)
+            let (carry, differ) = (pair_ones.and(outer.ones), pair.ones.xor(outer.twos));
+            let mixed = differ.or(pair.ones.xor(carry));
+            (pair_ones.xor(outer.ones), differ.xor(carry), mixed, pair.twos)
+        } else {
+            let low = add(upper.ones, lower.ones, outer.ones);
+            let high = add(upper.twos, lower.twos, outer.twos);
+            (low.ones, low.twos.xor(high.ones), low.twos.or(high.ones), high.twos)
+        };
+        let function = functions_of(cells);
+        let next = self.below_eight.evaluate(&function, [odd, twos, fours.xor(mixed)]);
+        match self.eight {
+            0 => next,
+            eight => linear(next, function(eight.into()), fours.and(mixed).and_not(twos)),
+        }
     }
 }

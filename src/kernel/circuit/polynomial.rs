@@ -8,12 +8,12 @@ use crate::kernel::vector::{Gates, Vector};
 /// `a & b ^ c`.
 const BOTH_XOR_C: i32 = 0x6a;
 
-/// Term `t` multiplies the bits that are set in `t`. Its coefficient is one of `N` functions,
-/// whose index is its truth table, and lies in the term's own four bits.
+/// Term `t` multiplies the bits that are set in `t`. The truth table of its coefficient lies in the
+/// term's own four bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Polynomial<const N: usize>(u32);
+pub struct Polynomial(u32);
 
-impl<const N: usize> Polynomial<N> {
+impl Polynomial {
     /// From the coefficient that it must equal at each value of the bits (the Möbius transform).
     pub fn new(mut terms: [u8; 8]) -> Self {
         for bit in [1, 2, 4] {
@@ -24,15 +24,20 @@ impl<const N: usize> Polynomial<N> {
         Polynomial(terms.iter().rev().fold(0, |packed, &term| packed << 4 | u32::from(term)))
     }
 
-    /// `bits` are lowest first.
+    /// The bits are lowest first. `function` gives the one that has a truth table.
     #[inline(always)]
-    pub fn evaluate<V: Vector>(&self, functions: &[V; N], bits: [V; 3]) -> V {
-        let mut pairs = [bits[0]; 4];
-        unroll!(pair in [0, 1, 2, 3] {
-            let [constant, slope] = [0, 1].map(|at| (self.0 >> (8 * pair + 4 * at)) as usize % N);
-            pairs[pair] = linear(functions[constant], functions[slope], bits[0]);
-        });
-        linear(linear(pairs[0], pairs[1], bits[1]), linear(pairs[2], pairs[3], bits[1]), bits[2])
+    pub fn evaluate<V: Vector>(&self, function: &impl Fn(usize) -> V, [a, b, c]: [V; 3]) -> V {
+        let with_c = linear(self.pair(2, function, a), self.pair(3, function, a), b);
+        let higher = linear(self.pair(1, function, a).and(b), with_c, c);
+        // Most rules give nothing for the two lowest counts.
+        if self.0 & 0xff == 0 { higher } else { higher.xor(self.pair(0, function, a)) }
+    }
+
+    /// Term `2 * pair` and the next, but for their higher bits.
+    #[inline(always)]
+    fn pair<V: Vector>(&self, pair: usize, function: &impl Fn(usize) -> V, lowest: V) -> V {
+        let [constant, slope] = [0, 1].map(|at| (self.0 >> (8 * pair + 4 * at)) as usize % 16);
+        linear(function(constant), function(slope), lowest)
     }
 }
 
@@ -50,10 +55,17 @@ pub fn not<V: Vector>(bit: V) -> V {
     V::splat(u64::MAX).xor(bit)
 }
 
-/// The four functions of one bit, in the order of their truth tables.
+/// The four functions of one bit, by their truth tables.
 #[inline(always)]
-pub fn functions_of<V: Vector>(bit: V) -> [V; 4] {
-    [V::splat(0), not(bit), bit, V::splat(u64::MAX)]
+pub fn functions_of<V: Vector>(bit: V) -> impl Fn(usize) -> V {
+    let all = [V::splat(0), not(bit), bit, V::splat(u64::MAX)];
+    let entry = |table: usize| (table as u64 & 1).wrapping_neg();
+    #[inline(always)]
+    move |table| match V::GATES {
+        // One gate is quicker than storing such wide vectors and loading them again.
+        Gates::ThreeInputs => bit.select(V::splat(entry(table >> 1)), V::splat(entry(table))),
+        _ => all[table % 4],
+    }
 }
 
 /// The 16 functions of two bits, in the order of their truth tables. `a` is the lower bit.

@@ -35,7 +35,7 @@ pub struct TruthTable {
 struct Case {
     /// As two numbers of two bits: north and south, and west and east.
     sides: [u8; 2],
-    next: Polynomial<16>,
+    next: Polynomial,
 }
 
 impl TruthTable {
@@ -97,7 +97,7 @@ impl Case {
     fn live<V: Vector>(&self, cells: &[V; 9], functions: &[V; 16], sides: &[V; 8]) -> V {
         let [vertical, horizontal] = self.sides.map(|value| usize::from(value) % 4);
         let is_case = sides[vertical].and(sides[4 + horizontal]);
-        is_case.and(self.next.evaluate(functions, [cells[2], cells[6], cells[8]]))
+        is_case.and(self.next.evaluate(&|table| functions[table], [cells[2], cells[6], cells[8]]))
     }
 }
 
