@@ -1,4 +1,4 @@
-//! A circuit's gates with no load, store or shift, as a yardstick for benchmarks.
+//! A circuit's gates with no shift, as a yardstick for benchmarks.
 
 use core::hint::black_box;
 
@@ -6,10 +6,11 @@ use super::circuit::{Circuit, Job, Neighbours};
 use super::vector::Vector;
 use super::walk::Walk;
 
-/// The vectors of cells that one round stands for.
-pub const VECTORS: usize = 4;
+/// The vectors of cells that one round stands for. They fit in the first cache.
+pub const VECTORS: usize = 2 * PAIRS;
+const PAIRS: usize = 32;
 
-/// Feeds each result back as a later input, so that no gate can be left out.
+/// No result is an input to another, so only the gates' number bounds the speed, not their latency.
 pub struct GatesAlone {
     pub rounds: usize,
 }
@@ -17,15 +18,13 @@ pub struct GatesAlone {
 impl Job for GatesAlone {
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let [mut a, mut b, mut c, mut d, e, f] = black_box([V::splat(1); 6]);
-        let row = |left, centre, right| Neighbours { left, centre, right };
-        let mut walk = Walk::<V, C>::new(row(e, a, f), row(f, b, e));
-        for _ in 0..self.rounds {
-            // Each pair takes in the last but one, so that two are under way at a time.
-            let first = walk.advance(circuit, [row(e, a, b), row(f, b, a)]);
-            let second = walk.advance(circuit, [row(e, c, d), row(f, d, c)]);
-            ([a, b], [c, d]) = (first, second);
+        let cells = V::splat(0);
+        let rows = [[Neighbours { left: cells, centre: cells, right: cells }; 2]; PAIRS];
+        let mut next = [[cells; 2]; PAIRS];
+        let (rows, next) = black_box((&rows, &mut next));
+        let mut walk = Walk::<V, C>::new(rows[0][0], rows[0][1]);
+        for pair in 0..self.rounds * PAIRS {
+            next[pair % PAIRS] = walk.advance(circuit, rows[pair % PAIRS]);
         }
-        black_box([a, b, c, d]);
     }
 }
