@@ -2,6 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Isa {
+    /// With VBMI too.
     Avx512Vbmi2,
     Avx512,
     Avx2,
@@ -71,7 +72,7 @@ impl Isa {
 
     fn is_detected(self) -> bool {
         match self {
-            Isa::Avx512Vbmi2 => x86_has!("avx512f", "avx512bw", "avx512vbmi2"),
+            Isa::Avx512Vbmi2 => x86_has!("avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2"),
             Isa::Avx512 => x86_has!("avx512f", "avx512bw"),
             Isa::Avx2 => x86_has!("avx2"),
             Isa::Sse2 => x86_has!("sse2"),
@@ -91,6 +92,17 @@ impl Isa {
             Isa::Portable => "portable",
             #[cfg(any(test, feature = "_testing"))]
             Isa::Model => "model",
+        }
+    }
+
+    /// Whether its vectors can look up bytes in a table of 64.
+    #[inline(always)]
+    pub fn looks_up(self) -> bool {
+        match self {
+            Isa::Avx512Vbmi2 => true,
+            #[cfg(any(test, feature = "_testing"))]
+            Isa::Model => true,
+            _ => false,
         }
     }
 

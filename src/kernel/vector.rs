@@ -44,6 +44,10 @@ pub unsafe trait Vector: Copy {
     const LANES: usize = size_of::<Self>() / size_of::<u64>();
 
     const GATES: Gates = Gates::TwoInputs;
+    /// Whether it has [`lanes_from`](Vector::lanes_from).
+    const MOVES_LANES: bool = false;
+    /// Whether it has [`add_looked_up`](Vector::add_looked_up).
+    const LOOKS_UP: bool = false;
 
     fn splat(word: u64) -> Self;
     fn and(self, other: Self) -> Self;
@@ -77,6 +81,17 @@ pub unsafe trait Vector: Copy {
     /// Any function of three bits: bit `a << 2 | b << 1 | c` of `TABLE`.
     fn gate<const TABLE: i32>(_a: Self, _b: Self, _c: Self) -> Self {
         unreachable!("only called with `Gates::ThreeInputs`")
+    }
+
+    /// The lanes from `first` on, which is at most `LANES`, and then those of `after`.
+    fn lanes_from(self, _first: usize, _after: Self) -> Self {
+        unreachable!("only called with `MOVES_LANES`")
+    }
+
+    /// Looks up each byte of two vectors, by its low six bits, in a table for each. Where the two
+    /// entries have a bit in common, it adds that byte of `bytes`.
+    fn add_looked_up(self, _bytes: Self, _indices: [Self; 2], _tables: [&[u8; 64]; 2]) -> Self {
+        unreachable!("only called with `LOOKS_UP`")
     }
 
     /// Calls `work`, an `#[inline(always)]` closure, from a function with this instruction set's

@@ -136,7 +136,7 @@ impl Stepper {
     fn tiling_for(&self, width: usize, height: usize) -> Option<(Tiling, Thresholds)> {
         let tiling =
             (self.skips && width != 0 && height != 0).then(|| Tiling::new(width, height))?;
-        let usual = || Thresholds::new(&tiling, self.backend.lanes(), &self.circuit);
+        let usual = || Thresholds::new(&tiling, self.backend, &self.circuit);
         Some((tiling, self.thresholds.unwrap_or_else(usual)))
     }
 

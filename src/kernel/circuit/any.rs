@@ -22,11 +22,12 @@ impl AnyCircuit {
         }
     }
 
-    /// The vectors that it keeps of two rows.
+    /// The most vectors that it keeps of two rows.
     pub fn rolling_rows(&self) -> usize {
         match self {
             AnyCircuit::Conway | AnyCircuit::LifeLike(_) => 4,
-            AnyCircuit::General(_) => 6,
+            AnyCircuit::General(General::Hexagonal(_)) => 6,
+            AnyCircuit::General(General::TruthTable(..)) => 8,
         }
     }
 }

@@ -2,6 +2,7 @@
 //! them they share one copy of the kernel.
 
 use super::hexagonal::Hexagonal;
+use super::lookup::Lookup;
 use super::table::TruthTable;
 use super::{Circuit, Length, Neighbours, Window};
 use crate::kernel::vector::Vector;
@@ -10,13 +11,17 @@ use crate::rule::Rule;
 #[derive(Clone, Debug)]
 pub enum General {
     Hexagonal(Hexagonal),
-    TruthTable(TruthTable),
+    /// The look-up stands in for the table's gates on the back ends that can run it.
+    TruthTable(TruthTable, Lookup),
 }
 
 impl General {
     pub fn new(rule: Rule) -> General {
-        Hexagonal::new(rule)
-            .map_or_else(|| General::TruthTable(TruthTable::new(rule)), General::Hexagonal)
+        Hexagonal::new(rule).map_or_else(|| General::table(rule), General::Hexagonal)
+    }
+
+    pub fn table(rule: Rule) -> General {
+        General::TruthTable(TruthTable::new(rule), Lookup::new(rule))
     }
 }
 
@@ -35,7 +40,7 @@ unsafe impl Circuit for General {
     fn next_of<V: Vector>(&self, [first, second]: [Window<V, Neighbours<V>>; 2]) -> [V; 2] {
         match self {
             General::Hexagonal(circuit) => [circuit.next(first), circuit.next(second)],
-            General::TruthTable(circuit) => {
+            General::TruthTable(circuit, _) => {
                 spare_the_other_arm();
                 circuit.next_of([first.rows, second.rows])
             }

@@ -9,6 +9,7 @@ mod conway;
 pub mod general;
 mod hexagonal;
 mod life_like;
+mod lookup;
 mod polynomial;
 pub mod sum;
 mod table;

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 
 use super::any::AnyCircuit;
 use super::general::General;
-use super::table::TruthTable;
 use super::{Circuit, Job, Neighbours};
 use crate::kernel::isa::Backend;
 use crate::kernel::vector::{MAX_LANES, Vector};
@@ -58,7 +57,7 @@ fn life_like_rules_are_right_on_all_inputs() {
         let rule = Rule::from_masks(bits as u16 & 0x1ff, (bits >> 9) as u16).unwrap();
         assert!(matches!(AnyCircuit::new(rule), AnyCircuit::LifeLike(_)));
         prove(&AnyCircuit::new(rule), rule);
-        prove(&AnyCircuit::General(General::TruthTable(TruthTable::new(rule))), rule);
+        prove(&AnyCircuit::General(General::table(rule)), rule);
     }
 }
 
@@ -93,6 +92,6 @@ fn rules_that_count_a_part_of_the_square_are_right_on_all_inputs() {
             "{text}"
         );
         prove(&AnyCircuit::new(rule), rule);
-        prove(&AnyCircuit::General(General::TruthTable(TruthTable::new(rule))), rule);
+        prove(&AnyCircuit::General(General::table(rule)), rule);
     }
 }

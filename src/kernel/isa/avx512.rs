@@ -17,8 +17,9 @@ pub const fn gains_from_vbmi2<C: Circuit, J: Job>() -> bool {
     J::SHIFTS_ACROSS_WORDS && !matches!(C::LENGTH, Length::Long)
 }
 
-/// A copy of [`run`] in which the compiler fuses each `a << 1 | b >> 63` into one instruction.
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi2")]
+/// A copy of [`run`] that can look up bytes, and in which the compiler fuses each `a << 1 | b >> 63`
+/// into one instruction.
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2")]
 pub fn run_with_vbmi2(circuit: &impl Circuit, job: impl Job) {
     job.run::<Avx512<true>, _>(circuit);
 }
@@ -35,6 +36,34 @@ fn call_apart<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Given the intrinsics, the compiler would split the masked addition in two, and could not inline
+/// them into `call` and `call_apart`.
+///
+/// # Safety
+/// The CPU must have VBMI.
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+unsafe fn add_looked_up(
+    mut sum: __m512i,
+    bytes: __m512i,
+    [a, b, table_a, table_b]: [__m512i; 4],
+) -> __m512i {
+    // SAFETY: the instructions only use registers, and the caller vouches for their feature.
+    unsafe {
+        core::arch::asm!(
+            "vpermb {entry_a}, {a}, {table_a}",
+            "vpermb {entry_b}, {b}, {table_b}",
+            "vptestmb {common}, {entry_a}, {entry_b}",
+            "vpaddb {sum} {{{common}}}, {sum}, {bytes}",
+            a = in(zmm_reg) a, table_a = in(zmm_reg) table_a, entry_a = out(zmm_reg) _,
+            b = in(zmm_reg) b, table_b = in(zmm_reg) table_b, entry_b = out(zmm_reg) _,
+            sum = inout(zmm_reg) sum, bytes = in(zmm_reg) bytes, common = out(kreg) _,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sum
+}
+
 #[inline(always)]
 fn first_lanes(count: usize) -> __mmask8 {
     ((1u32 << count) - 1) as u8
@@ -45,12 +74,21 @@ fn first_lanes(count: usize) -> __mmask8 {
 #[repr(transparent)]
 struct Avx512<const VBMI2: bool>(__m512i);
 
+impl<const VBMI2: bool> Avx512<VBMI2> {
+    #[inline(always)]
+    fn counting_from(first: usize) -> Self {
+        Self::splat(first as u64).add(Self::load(&[0, 1, 2, 3, 4, 5, 6, 7]))
+    }
+}
+
 // SAFETY: eight plain words. Only the entry points name the type, so every intrinsic runs with
-// AVX-512F and BW. The masked ones touch just the words of a slice, or the `count` words that their
-// caller vouches for.
+// AVX-512F and BW, and with VBMI too if the parameter is true. The masked ones touch just the words of
+// a slice, or the `count` words that their caller vouches for.
 #[allow(clippy::undocumented_unsafe_blocks, reason = "one reason, above, covers them all")]
 unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
     const GATES: Gates = Gates::ThreeInputs;
+    const MOVES_LANES: bool = true;
+    const LOOKS_UP: bool = VBMI2;
 
     #[inline(always)]
     fn in_own_function<T>(work: impl FnOnce() -> T) -> T {
@@ -73,6 +111,13 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
         shr(self, bits: usize) = _mm512_srl_epi64(self.0, _mm_cvtsi64_si128(bits as i64));
         lanes_up(self, before: Self) = _mm512_alignr_epi64::<7>(self.0, before.0);
         lanes_down(self, after: Self) = _mm512_alignr_epi64::<1>(after.0, self.0);
+        lanes_from(self, first: usize, after: Self) =
+            _mm512_permutex2var_epi64(self.0, Self::counting_from(first).0, after.0);
+        add_looked_up(self, bytes: Self, indices: [Self; 2], tables: [&[u8; 64]; 2]) = {
+            assert!(VBMI2);
+            let (a, b) = (Self::load_bytes(tables[0]), Self::load_bytes(tables[1]));
+            add_looked_up(self.0, bytes.0, [indices[0].0, indices[1].0, a.0, b.0])
+        };
     }
 
     #[inline(always)]
@@ -136,9 +181,8 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
     #[inline(always)]
     fn load_within(words: &[u64], at: usize) -> Self {
         unsafe {
-            let lanes = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
-            let indices = _mm512_add_epi64(Self::splat(at as u64).0, lanes);
-            let within = _mm512_cmplt_epu64_mask(indices, Self::splat(words.len() as u64).0);
+            let (indices, len) = (Self::counting_from(at), Self::splat(words.len() as u64));
+            let within = _mm512_cmplt_epu64_mask(indices.0, len.0);
             Self(_mm512_maskz_loadu_epi64(within, words.as_ptr().wrapping_add(at).cast()))
         }
     }

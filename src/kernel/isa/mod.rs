@@ -30,6 +30,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::circuit::any::{AnyCircuit, Conway};
+use super::circuit::general::General;
 use super::circuit::{Circuit, Job};
 use super::lanes::column::LaneJob;
 use super::vector::{Vector, VectorJob};
@@ -117,30 +118,49 @@ impl Backend {
         self.0.lanes()
     }
 
+    /// Whether it runs the rules that do not count by look-ups, and not by gates.
+    #[inline(always)]
+    pub(crate) fn looks_up(self) -> bool {
+        self.0.looks_up()
+    }
+
     #[inline(always)]
     pub(crate) fn run(self, circuit: &AnyCircuit, job: impl Job) {
         match circuit {
             AnyCircuit::Conway => self.run_circuit(&Conway, job),
             AnyCircuit::LifeLike(circuit) => self.run_circuit(circuit, job),
+            AnyCircuit::General(General::TruthTable(_, lookup)) if self.looks_up() => {
+                self.run_looking_up(lookup, job)
+            }
             AnyCircuit::General(circuit) => self.run_circuit(circuit, job),
         }
     }
 
     pub(crate) fn run_in_lanes(self, circuit: &AnyCircuit, job: impl LaneJob) {
-        self.run_without_circuit((job, circuit));
+        match circuit {
+            AnyCircuit::General(General::TruthTable(..)) if self.looks_up() => {
+                self.run_looking_up(&Conway, WithoutCircuit((job, circuit)))
+            }
+            _ => self.run_without_circuit((job, circuit)),
+        }
     }
 
     pub(crate) fn run_without_circuit(self, job: impl VectorJob) {
-        struct WithoutCircuit<J>(J);
-
-        impl<J: VectorJob> Job for WithoutCircuit<J> {
-            #[inline(always)]
-            fn run<V: Vector, C: Circuit>(self, _: &C) {
-                self.0.run::<V>();
-            }
-        }
-
         self.run_circuit(&Conway, WithoutCircuit(job));
+    }
+
+    /// [`run_circuit`](Backend::run_circuit) for the back ends that look up, and compiled only for them.
+    #[inline(always)]
+    #[allow(unused_variables, reason = "most targets have none")]
+    fn run_looking_up(self, circuit: &impl Circuit, job: impl Job) {
+        match self.0 {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            // SAFETY: detection found AVX-512F, BW, VBMI and VBMI2.
+            Isa::Avx512Vbmi2 => unsafe { avx512::run_with_vbmi2(circuit, job) },
+            #[cfg(any(test, feature = "_testing"))]
+            Isa::Model => model::run(circuit, job),
+            other => unreachable!("{other:?} does not look up"),
+        }
     }
 
     #[inline(always)]
@@ -148,7 +168,7 @@ impl Backend {
         match self.0.code() {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Avx512Vbmi2 if const { avx512::gains_from_vbmi2::<C, J>() } => {
-                // SAFETY: detection found AVX-512F, BW and VBMI2.
+                // SAFETY: detection found AVX-512F, BW, VBMI and VBMI2.
                 unsafe { avx512::run_with_vbmi2(circuit, job) }
             }
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -170,6 +190,15 @@ impl Backend {
             Isa::Model => model::run(circuit, job),
             foreign => unreachable!("{foreign:?} is never detected on this target"),
         }
+    }
+}
+
+struct WithoutCircuit<J>(J);
+
+impl<J: VectorJob> Job for WithoutCircuit<J> {
+    #[inline(always)]
+    fn run<V: Vector, C: Circuit>(self, _: &C) {
+        self.0.run::<V>();
     }
 }
 

@@ -1,5 +1,5 @@
-//! AVX-512's shape in plain code: eight lanes and three-input gates. With it, any CPU can test and
-//! fuzz all of that path but the intrinsics themselves. Little of it is inlined, so that it costs
+//! AVX-512's shape in plain code: eight lanes, three-input gates and look-ups. With it, any CPU can
+//! test and fuzz all of that path but the intrinsics themselves. Little of it is inlined, so that it costs
 //! little to compile.
 
 use core::array::from_fn;
@@ -34,6 +34,8 @@ impl Model {
 // SAFETY: eight plain words.
 unsafe impl Vector for Model {
     const GATES: Gates = Gates::ThreeInputs;
+    const MOVES_LANES: bool = true;
+    const LOOKS_UP: bool = true;
 
     fn splat(word: u64) -> Self {
         Self([word; 8])
@@ -67,14 +69,27 @@ unsafe impl Vector for Model {
         self.combine(self, |word, _| word >> bits)
     }
 
-    #[inline(never)]
     fn lanes_up(self, before: Self) -> Self {
-        Self(from_fn(|lane| Self::word(&[before, self], lane + 7)))
+        before.lanes_from(7, self)
+    }
+
+    fn lanes_down(self, after: Self) -> Self {
+        self.lanes_from(1, after)
     }
 
     #[inline(never)]
-    fn lanes_down(self, after: Self) -> Self {
-        Self(from_fn(|lane| Self::word(&[self, after], lane + 1)))
+    fn lanes_from(self, first: usize, after: Self) -> Self {
+        Self(from_fn(|lane| Self::word(&[self, after], first + lane)))
+    }
+
+    #[inline(never)]
+    fn add_looked_up(self, bytes: Self, [a, b]: [Self; 2], tables: [&[u8; 64]; 2]) -> Self {
+        let [old, bytes, a, b] = [self, bytes, a, b].map(|it| it.0.map(u64::to_ne_bytes));
+        let [old, bytes, a, b] = [&old, &bytes, &a, &b].map(|it| it.as_flattened());
+        let common = |at: usize| tables[0][a[at] as usize % 64] & tables[1][b[at] as usize % 64];
+        Self::load_bytes(&from_fn::<_, 64, _>(|at| {
+            old[at].wrapping_add(bytes[at] * common(at).min(1))
+        }))
     }
 
     #[inline(never)]

@@ -3,6 +3,7 @@
 use core::cell::Cell;
 
 use crate::kernel::circuit::any::{AnyCircuit, Conway};
+use crate::kernel::circuit::general::General;
 use crate::kernel::circuit::{Circuit, Neighbours};
 use crate::kernel::vector::{Vector, VectorJob};
 use crate::kernel::walk::Walk;
@@ -33,6 +34,9 @@ pub fn advance_within_lanes<V: Vector>(circuit: &AnyCircuit, rows: &mut [V]) -> 
     V::in_own_function(
         #[inline(always)]
         || match circuit {
+            AnyCircuit::General(General::TruthTable(_, lookup)) if V::LOOKS_UP => {
+                advance_rows(lookup, rows)
+            }
             AnyCircuit::Conway => advance_rows(&Conway, rows),
             AnyCircuit::LifeLike(circuit) => advance_rows(circuit, rows),
             AnyCircuit::General(circuit) => advance_rows(circuit, rows),

@@ -3,6 +3,7 @@
 use super::tiling::Tiling;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::circuit::general::General;
+use crate::kernel::isa::Backend;
 use crate::word::words_for;
 
 /// Tests lower these, to reach on small boards the paths that start only on large ones.
@@ -34,14 +35,16 @@ pub const EAGER: Thresholds = Thresholds {
 };
 
 impl Thresholds {
-    pub(crate) fn new(tiling: &Tiling, lanes: usize, circuit: &AnyCircuit) -> Thresholds {
+    pub(crate) fn new(tiling: &Tiling, backend: Backend, circuit: &AnyCircuit) -> Thresholds {
+        let lanes = backend.lanes();
         let words = words_for(tiling.across.cells).saturating_mul(tiling.down.cells);
         // A generation of a visit costs as much as this many words do when all are computed.
         // Copying a tile takes the same time whatever the vectors and the rule.
         let copying = match circuit {
             AnyCircuit::Conway => 36 * lanes,
-            AnyCircuit::LifeLike(_) | AnyCircuit::General(General::Hexagonal(_)) => 20 * lanes,
-            AnyCircuit::General(General::TruthTable(_)) => 4 * lanes,
+            AnyCircuit::General(General::TruthTable(..)) if backend.looks_up() => 12 * lanes,
+            AnyCircuit::General(General::TruthTable(..)) => 4 * lanes,
+            _ => 20 * lanes,
         };
         // A few tiles cost as much as a whole vector of them.
         let most_due = [26 + copying, 30 + copying / 6].map(|cost| words / cost / lanes * lanes);
