@@ -6,7 +6,6 @@ use super::{Stepper, seams};
 use crate::board::Board;
 use crate::kernel::flat::step::Flat;
 use crate::kernel::rows::wavefront::Weaving;
-use crate::word::words_for;
 
 impl Stepper {
     /// Advances a board of the size that it was last prepared for.
@@ -37,14 +36,11 @@ impl Stepper {
             self.plan_flat(stride);
         }
         match &self.flat {
-            Some(FlatPlan { chunks, below, gathers: false }) if generations < *below => {
+            Some(FlatPlan { chunks, below }) if generations < *below => {
                 for _ in 0..generations {
                     let scratch = self.scratch.as_mut();
                     self.backend.run(&self.circuit, Flat { words, chunks, scratch });
                 }
-            }
-            Some(FlatPlan { below, .. }) if generations < *below => {
-                self.run_gathered(words, stride, generations)
             }
             _ => self.run_passes(words, stride, generations),
         }
@@ -56,27 +52,6 @@ impl Stepper {
         self.flat_stride = stride;
         self.flat = self.plans.as_ref().and_then(|plans| plans.flat(stride));
         self.flat.inspect(|plan| plan.chunks.write_masks(self.scratch.as_mut()));
-    }
-
-    #[inline(never)]
-    fn run_gathered(&mut self, words: &mut [u64], stride: usize, generations: u64) {
-        let (Some(plans), Some(FlatPlan { chunks, .. })) = (&self.plans, &self.flat) else {
-            return;
-        };
-        let ((width, height), end) = (plans.size(), plans.flat_scratch_words());
-        let (scratch, copy) =
-            self.scratch.as_mut()[..end].split_at_mut(end - plans.gathered_words());
-        // Column by column, since a row is too short to be worth a call to copy it.
-        let row_words = words_for(width);
-        let places = || {
-            (0..row_words)
-                .flat_map(|x| (0..height).map(move |y| (y * row_words + x, y * stride + x)))
-        };
-        places().for_each(|(copied, at)| copy[copied] = words[at]);
-        for _ in 0..generations {
-            self.backend.run(&self.circuit, Flat { words: copy, chunks, scratch });
-        }
-        places().for_each(|(copied, at)| words[at] = copy[copied]);
     }
 
     #[inline(never)]

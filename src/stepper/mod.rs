@@ -2,7 +2,6 @@
 
 mod batch;
 mod cells;
-mod costs;
 pub mod cycle;
 mod dense;
 mod frames;

@@ -1,6 +1,5 @@
 //! Every choice of method, and how a board of a given size is divided up. None of it affects results.
 
-use super::costs::Costs;
 use crate::board::owned::LINE;
 use crate::geometry::Edges;
 use crate::kernel::flat::chunks::{self, Chunks};
@@ -12,13 +11,13 @@ use crate::word::{WORD, words_for};
 /// the paths that start only on large ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
-    /// Calls of fewer generations step a narrow board flat. `None` leaves it to the costs.
+    /// Calls of fewer generations step a narrow board flat. `None` leaves it to the size.
     pub flat_below: Option<u64>,
     /// The most words in a chunk of a flat board.
     pub chunk_words: usize,
     /// Boards narrower than this may be stacked.
     pub stack_below_width: usize,
-    /// Calls of at least this many generations stack them. `None` leaves it to the costs.
+    /// Calls of at least this many generations stack them. `None` leaves it to the size.
     pub stack_from: Option<u64>,
     /// The words that are stacked at a time, which bounds the scratch.
     pub stack_words: usize,
@@ -81,12 +80,10 @@ pub struct FlatPlan {
     pub chunks: Chunks,
     /// Calls of fewer generations.
     pub below: u64,
-    /// Whether it steps a copy without gaps between the rows, as for a window of a wider image.
-    pub gathers: bool,
 }
 
-/// The most words of a board that is gathered.
-const GATHERED_WORDS: usize = 512;
+/// Stacking repays its copies within so many generations, against the fastest sweep.
+const LATEST_STACKING: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -140,8 +137,9 @@ impl Plans {
             width < tuning.stack_below_width && height >= stack::MIN_HEIGHT && !weaves_well;
         let stack =
             stacks.then(|| plan(Method::Stack { most_rows }, tuning.stack_depth).fit(1, tuning));
-        let costs = Costs::new(width, height, wraps, lanes);
-        let stack_from = tuning.stack_from.unwrap_or_else(|| costs.stack_from(costs.wavefront()));
+        // A sweep takes about as long for any short row, and a copy takes longer with each word.
+        let soonest = if wavefront.beats_flat() { LATEST_STACKING } else { row_words };
+        let stack_from = tuning.stack_from.unwrap_or(soonest.min(LATEST_STACKING) as u64);
         Plans { wavefront, stack, stack_from, planes: rolling_rows / 2, tuning: *tuning }
     }
 
@@ -163,17 +161,18 @@ impl Plans {
     /// `None` if no call is flat.
     pub fn flat(&self, stride: usize) -> Option<FlatPlan> {
         let Plan { width, height, wraps, lanes, .. } = self.wavefront;
-        let (row_words, most_stride) = (words_for(width), chunks::most_stride_for(width, lanes));
-        // Copying a word there and back takes as long as stepping three.
-        let gathers = stride > most_stride.min(4 * row_words) && self.gathered_words() != 0;
-        let stride = if gathers { row_words } else { stride };
-        if stride > most_stride {
+        let row_words = words_for(width);
+        if stride > chunks::most_stride_for(width, lanes) {
             return None;
         }
-        let costs = Costs::new(width, height, wraps, lanes);
-        let cheapest_below = match costs.flat(stride) {
-            cost if cost > costs.wavefront() => 0,
-            cost if self.stack.is_some() => costs.stack_from(cost),
+        // Against flat steps, stacking takes this long to repay its copies and its start. Single words
+        // in eight lanes gain least from it.
+        let repaid = 10 + 1024 / row_words.saturating_mul(height) as u64;
+        let repaid = if (stride, lanes) == (1, 8) { 4 * repaid } else { repaid };
+        let fastest_below = match self.stack {
+            // A flat step pays for the gaps between rows too.
+            _ if self.wavefront.beats_flat() || stride >= row_words + 2 * lanes => 0,
+            Some(_) => repaid.max(self.stack_from),
             _ if height < stack::MIN_HEIGHT => u64::MAX,
             _ => self.tuning.weave_from,
         };
@@ -183,27 +182,18 @@ impl Plans {
             1 => u64::MAX,
             _ => self.tuning.updates_per_thread.saturating_mul(2).div_ceil(cells),
         };
-        let below = self.tuning.flat_below.unwrap_or(cheapest_below).min(alone_below);
+        let below = self.tuning.flat_below.unwrap_or(fastest_below).min(alone_below);
         let chunks = Chunks::new([width, height, stride], wraps, lanes, self.tuning.chunk_words);
-        (below != 0).then_some(FlatPlan { chunks, below, gathers })
+        (below != 0).then_some(FlatPlan { chunks, below })
     }
 
-    /// The start of the scratch, which passes leave alone: a flat board's masks and planes, and then
-    /// room to gather it. Whole cache lines.
+    /// The start of the scratch, which passes leave alone: a flat board's masks and planes. Whole
+    /// cache lines.
     pub fn flat_scratch_words(&self) -> usize {
         let Plan { width, lanes, .. } = self.wavefront;
         match chunks::most_stride_for(width, lanes) {
-            most if most < words_for(width) => 0,
-            1 => self.gathered_words(),
-            _ => chunks::scratch_words(lanes, self.planes) + self.gathered_words(),
-        }
-    }
-
-    /// 0 if the board is too large to gather.
-    pub fn gathered_words(&self) -> usize {
-        match words_for(self.wavefront.width).saturating_mul(self.wavefront.height) {
-            words @ ..=GATHERED_WORDS => words.next_multiple_of(LINE),
-            _ => 0,
+            most if most == 1 || most < words_for(width) => 0,
+            _ => chunks::scratch_words(lanes, self.planes),
         }
     }
 
@@ -256,6 +246,18 @@ impl Plan {
         plans
             .find(|plan| plan.threads_for(u64::MAX, tuning) == plan.threads)
             .unwrap_or(with_threads(1))
+    }
+
+    /// Whether a sweep of one generation is faster than a flat one. The board must repay its start.
+    fn beats_flat(&self) -> bool {
+        let row_words = words_for(self.width);
+        let suits_rows = match self.lanes {
+            // Each vector must be one cache line, and a row must have a whole one.
+            8 => row_words.is_multiple_of(8) && self.width >= 8 * WORD,
+            4 => false,
+            lanes => row_words >= 4 * lanes,
+        };
+        suits_rows && row_words.saturating_mul(self.height) >= 2048
     }
 
     /// The threads that a call of this length is worth.

@@ -255,11 +255,12 @@ fn choose_run(choices: &mut Choices<'_>, threads: usize, width: Option<usize>) -
     Run { start, calls, padding: Padding::choose(choices) }
 }
 
-/// Mostly a few words, and otherwise on either side of the longest flat stride of some back end.
+/// A few words, or any flat stride, or one on either side of a whole number of the widest vectors.
 fn choose_flat_width(choices: &mut Choices<'_>) -> usize {
     let words = match choices.among(1..=4) {
         1 => 1,
-        2..=3 => 2 + choices.mostly_small(8),
+        2 => 2 + choices.mostly_small(8),
+        3 => choices.among(2..=24),
         _ => choices.pick(&[8, 16, 24]) + choices.among(0..=2) - 1,
     };
     64 * words - choices.mostly_small(63)

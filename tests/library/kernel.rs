@@ -24,6 +24,17 @@ fn flat(chunk_words: usize) -> Tuning {
 
 /// Checks a soup under both edges, for Conway's rule and for one with B0 and S8.
 fn check_size(tuning: Tuning, threads: usize, width: usize, height: usize, calls: &[u64]) {
+    let rules = [Rule::CONWAY, "B0357/S1358".parse().unwrap()];
+    check_rules(&rules, tuning, threads, (width, height), calls);
+}
+
+fn check_rules(
+    rules: &[Rule],
+    tuning: Tuning,
+    threads: usize,
+    (width, height): (usize, usize),
+    calls: &[u64],
+) {
     println!("{width}x{height}, calls of {calls:?}");
     let start = Board::soup(width, height, (width + height) as u64, 0.4).unwrap();
     let run = Run {
@@ -31,7 +42,7 @@ fn check_size(tuning: Tuning, threads: usize, width: usize, height: usize, calls
         calls: calls.to_vec(),
         padding: Padding { offset: 1, gap: width % 3, junk: 0x9e37_79b9_7f4a_7c15 },
     };
-    for rule in [Rule::CONWAY, "B0357/S1358".parse().unwrap()] {
+    for &rule in rules {
         for edges in EDGES {
             check(&Case {
                 rule,
@@ -129,27 +140,29 @@ fn flat_boards_of_each_stride_around_a_full_chunk() {
     }
 }
 
+/// A board can end in any lane of a pair of vectors, and can be lower than the rows that are read ahead.
 #[test]
-fn windows_of_a_wider_image_around_the_most_that_is_gathered() {
-    for (width, gap) in [(25, 1), (100, 6), (100, 7), (500, 16), (500, 17)] {
-        for height in around([512 / usize::div_ceil(width, 64)]) {
-            let start = Board::soup(width, height, 0, 0.4).unwrap();
-            let runs = vec![Run {
-                start,
-                calls: vec![1, 2],
-                padding: Padding { offset: 0, gap, junk: u64::MAX },
-            }];
-            let (rule, edges) = (Rule::CONWAY, EDGES[height % 2]);
-            check(&Case {
-                rule,
-                edges,
-                tuning: flat(usize::MAX),
-                threads: 1,
-                runs,
-                batch: None,
-                cellwise: None,
-            });
+fn flat_boards_of_each_stride_that_end_in_each_lane() {
+    let rules = ["B3/S23", "B36/S23", "B02-a3/S12-k4i"].map(|text| text.parse().unwrap());
+    for words in 1..=24 {
+        for height in 1..=if words < 10 { 16 } else { 8 } {
+            // The three widths get gaps of 0, 1 and 2 words between their rows.
+            let width = 64 * words - (height + words) % 3;
+            check_rules(&rules, flat(1), 1, (width, height), &[1]);
         }
+    }
+}
+
+#[test]
+fn windows_of_a_wider_image_around_the_longest_gap_that_is_stepped_flat() {
+    for (width, gap) in
+        [25, 100, 500].into_iter().flat_map(|it| [1, 3, 4, 7, 8, 15, 16].map(|gap| (it, gap)))
+    {
+        let start = Board::soup(width, 19, 0, 0.4).unwrap();
+        let padding = Padding { offset: 0, gap, junk: u64::MAX };
+        let runs = vec![Run { start, calls: vec![1, 2], padding }];
+        let (rule, edges, tuning) = (Rule::CONWAY, EDGES[gap % 2], Tuning::default());
+        check(&Case { rule, edges, tuning, threads: 1, runs, batch: None, cellwise: None });
     }
 }
 
@@ -323,7 +336,7 @@ mod guard_pages {
     #[test]
     fn a_borrowed_board_is_not_read_past_either_end() {
         with_guarded_words(2, |words| {
-            for width in around((1..=18).chain([64, 65]).map(|words| 64 * words)) {
+            for width in around((1..=24).chain([64, 65]).map(|words| 64 * words)) {
                 let (height, stride) = (9, width.div_ceil(64));
                 let start = Board::soup(width, height, 0, 0.4).unwrap();
                 for offset in [0, words.len() - height * stride] {

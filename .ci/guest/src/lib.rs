@@ -33,7 +33,8 @@ fn chosen_cases() -> impl Iterator<Item = step::Case> {
     let woven_groups = [2 * 512, 4 * 512 + 1, 8 * 512, 15 * 512 + 200].map(|wide| (plain, wide, 3));
     let stacked = [(1, 8), (25, 25), (64, 17), (130, 35)].map(|(x, y)| (stacking, x, y));
     let flattening = Tuning { flat_below: Some(u64::MAX), ..plain };
-    let flat = [(1, 1), (25, 25), (64, 64), (130, 9), (320, 12)].map(|(x, y)| (flattening, x, y));
+    let flat = [(1, 1), (25, 25), (64, 64), (130, 9), (320, 12), (640, 11), (1100, 10)];
+    let flat = flat.map(|(x, y)| (flattening, x, y));
 
     ragged_tails.chain(woven_groups).chain(stacked).chain(flat).flat_map(
         |(tuning, width, height)| {
@@ -44,8 +45,8 @@ fn chosen_cases() -> impl Iterator<Item = step::Case> {
             let batch = (tuning.stack_below_width == usize::MAX).then_some(batch);
             let padding = step::Padding { offset: 1, gap: width % 3, junk: !289 };
             let run = step::Run { start, calls: vec![1, 2], padding };
-            let general = "B0357/S1358".parse().unwrap();
-            [Rule::CONWAY, general]
+            ["B3/S23", "B0357/S1358", "B02-a3/S12-k4i"]
+                .map(|text| text.parse::<Rule>().unwrap())
                 .into_iter()
                 .flat_map(|rule| [(rule, Edges::Dead), (rule, Edges::Torus)])
                 .map(move |(rule, edges)| step::Case {

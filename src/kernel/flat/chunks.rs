@@ -4,10 +4,10 @@
 //! laid out as the board's words are. A plane has room for these rows:
 //!
 //! ```text
+//!   first      on a torus, the board's first row as it was
 //!   above      the previous chunk's last row; at the top, dead cells or the board's last row
 //!   chunk      starts on a whole vector
 //!   below      the next chunk's first row; at the bottom, dead cells or `first`
-//!   first      on a torus, the board's first row as it was
 //! ```
 
 use crate::word::{WORD, cell_mask, words_for};
@@ -62,7 +62,9 @@ pub struct Chunks {
     /// The words up to the board's last cell, and up to the end of that row's stride.
     pub(super) words: usize,
     pub(super) end: usize,
-    /// The words in each chunk but the last. They are whole rows, and whole pairs of vectors.
+    /// The fewest words that are whole rows and whole pairs of vectors. The masks repeat after them.
+    pub(super) period: usize,
+    /// The words in each chunk but the last. They are whole periods.
     pub(super) chunk: usize,
 }
 
@@ -76,7 +78,7 @@ impl Chunks {
     ) -> Chunks {
         assert!(width != 0 && height != 0);
         assert!((words_for(width)..=most_stride_for(width, lanes)).contains(&stride));
-        let least = stride * ((2 * lanes) >> stride.trailing_zeros()).max(1);
+        let period = stride * ((2 * lanes) >> stride.trailing_zeros()).max(1);
         Chunks {
             lanes,
             stride,
@@ -85,7 +87,8 @@ impl Chunks {
             has_padding: width != stride * WORD,
             words: (height - 1) * stride + words_for(width),
             end: height * stride,
-            chunk: (chunk_words.min(most_chunk_words(lanes)) / least).max(1) * least,
+            period,
+            chunk: (chunk_words.min(most_chunk_words(lanes)) / period).max(1) * period,
         }
     }
 
@@ -95,8 +98,8 @@ impl Chunks {
             return;
         }
         for (mask, words) in MASKS.into_iter().zip(scratch.chunks_mut(plane_len(self.lanes))) {
-            let in_use = &mut words[..self.chunk.min(self.end) + self.stride];
-            for (word, index) in in_use.iter_mut().zip((0..self.stride).cycle()) {
+            let in_use = self.chunk.min(self.end).max(self.period) + 2 * most_stride(self.lanes);
+            for (word, index) in words[..in_use].iter_mut().zip((0..self.stride).cycle()) {
                 *word = match mask {
                     Mask::HasLeft => !u64::from(index == 0),
                     Mask::HasRight => cell_mask(self.last, index),

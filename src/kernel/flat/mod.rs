@@ -8,11 +8,13 @@
 //! The words above and below a vector lie one stride before and after it. Masks that repeat with
 //! the stride keep cells from being carried between rows, and leave the padding alone.
 //!
-//! The board is cut into [`chunks`] of rows, and each takes two loops. The first keeps what the
-//! circuit needs of each word, such as its sums, in the [`planes`]. The second reads those at three
-//! places, and overwrites the cells. Rows of a [`single`] word need only one loop.
+//! Where one instruction can move lanes by a stride, what the circuit needs of each word, such as its
+//! sums, stays in [`registers`]. Otherwise the board is cut into [`chunks`] of rows, and each takes
+//! two loops. The first keeps the sums in the [`planes`]. The second reads those at three places, and
+//! overwrites the cells.
 
 pub mod chunks;
 mod planes;
-mod single;
+mod registers;
 pub mod step;
+mod words;

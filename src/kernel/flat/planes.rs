@@ -9,7 +9,8 @@ use crate::kernel::vector::Vector;
 /// Points at one word of a chunk, in every mask and plane at once.
 ///
 /// The unsafe methods share one contract: the vector at each cursor lies within the room that
-/// [`chunks`](super::chunks) describes, and for a mask, within the chunk and the row below it.
+/// [`chunks`](super::chunks) describes, and for a mask, within the chunk and two of the longest
+/// rows below it.
 pub struct Cursor<V, C>(*mut u64, PhantomData<(V, C)>);
 
 impl<V, C> Copy for Cursor<V, C> {}
@@ -22,6 +23,9 @@ impl<V, C> Clone for Cursor<V, C> {
 
 impl<V: Vector, C: Circuit> Cursor<V, C> {
     const PLANES: usize = size_of::<C::Row<V>>() / size_of::<V>();
+
+    /// For a board that has no masks. It must not be read.
+    pub const NOWHERE: Self = Cursor(core::ptr::null_mut(), PhantomData);
 
     /// At the start of the chunk.
     #[inline(always)]
@@ -44,9 +48,16 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
         Cursor(next_pair::<V>(self.0), PhantomData)
     }
 
+    /// From the start of the chunk to that of the first row.
+    #[inline(always)]
+    pub fn first_row(self) -> Self {
+        self.before(2 * most_stride(V::LANES))
+    }
+
     #[inline(always)]
     fn in_plane(self, plane: usize) -> *mut u64 {
-        self.0.wrapping_add((MASKS.len() + plane) * plane_len(V::LANES) + most_stride(V::LANES))
+        let start = (MASKS.len() + plane) * plane_len(V::LANES);
+        self.0.wrapping_add(start + 2 * most_stride(V::LANES))
     }
 
     #[inline(always)]
@@ -72,33 +83,31 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
         }
         row
     }
+}
 
-    /// Copies a row here, or dead cells, in whole vectors.
-    #[inline(always)]
-    pub unsafe fn write_row(self, from: Option<Self>, stride: usize) {
-        let mut at = 0;
-        while at < stride {
-            // SAFETY: the caller keeps both rows, rounded up to whole vectors, within the planes.
-            unsafe {
-                self.after(at).write(match from {
-                    Some(from) => from.after(at).read(),
-                    None => dead::<V, C>(),
-                });
-            }
-            at += V::LANES;
-        }
-    }
+/// Makes one row of two, plane by plane.
+#[inline(always)]
+pub fn combine<V: Vector, C: Circuit>(
+    [mut a, mut b]: [C::Row<V>; 2],
+    of: impl Fn(V, V) -> V,
+) -> C::Row<V> {
+    const { assert!(Cursor::<V, C>::PLANES <= 4) };
+    let (planes, others) = (vectors_of::<V, C>(&mut a), vectors_of::<V, C>(&mut b));
+    unroll!(plane in [0, 1, 2, 3] { if plane < planes.len() {
+        planes[plane] = of(planes[plane], others[plane]);
+    }});
+    a
 }
 
 /// What a circuit keeps of a row, as one vector for each plane.
 #[inline(always)]
-pub fn vectors_of<V: Vector, C: Circuit>(row: &mut C::Row<V>) -> &mut [V] {
+fn vectors_of<V: Vector, C: Circuit>(row: &mut C::Row<V>) -> &mut [V] {
     // SAFETY: a row is laid out as an array of vectors, by the contract of `Circuit`.
     unsafe { core::slice::from_raw_parts_mut((&raw mut *row).cast(), Cursor::<V, C>::PLANES) }
 }
 
 #[inline(always)]
-fn dead<V: Vector, C: Circuit>() -> C::Row<V> {
+pub fn dead<V: Vector, C: Circuit>() -> C::Row<V> {
     let cells = V::splat(0);
     C::row(Neighbours { left: cells, centre: cells, right: cells })
 }

@@ -1,0 +1,185 @@
+//! Reading and writing a flat board's words, with all that its edges and its padding call for.
+
+use super::chunks::{Chunks, Mask};
+use super::planes::{Cursor, combine, dead};
+use crate::kernel::circuit::{Circuit, Neighbours, Window};
+use crate::kernel::vector::{MAX_LANES, Vector};
+use crate::word::{WORD, low_bits};
+
+/// A board in the course of one generation. Where a field is known to the compiler, a loop does not
+/// test it.
+///
+/// The unsafe methods have the contract of a [`Cursor`], for one at the same place in the masks as the
+/// vector has in its row. A stride of a `SINGLE` word needs no masks, and never touches the scratch.
+pub struct Words<'a, V, C, const SINGLE: bool> {
+    pub words: &'a mut [u64],
+    pub chunks: Chunks,
+    pub scratch: Cursor<V, C>,
+    /// For single words, the row below the last.
+    pub below: u64,
+}
+
+impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
+    /// How far beyond a vector its row is read. It is at most the stride, in whole vectors.
+    #[inline(always)]
+    pub fn reach(&self) -> usize {
+        let beside = if V::MOVES_LANES { V::LANES } else { 1 };
+        let around = if self.chunks.wraps { self.chunks.last / WORD } else { 0 };
+        if SINGLE { 0 } else { beside.max(around) }
+    }
+
+    /// What the circuit keeps of the vector that starts this many words above the board.
+    #[inline(always)]
+    pub unsafe fn row_above(&self, back: usize) -> C::Row<V> {
+        let Chunks { wraps, end, period, .. } = self.chunks;
+        // SAFETY: `back` is at most a stride in whole vectors, and a period is no shorter.
+        unsafe {
+            match wraps {
+                false => dead::<V, C>(),
+                true if SINGLE => self.single_row(V::splat(self.words[end - 1])),
+                true => self.outer_row(end.wrapping_sub(back), self.scratch.after(period - back)),
+            }
+        }
+    }
+
+    /// The same for any vector from the board's start on. Those of the first row must be asked for
+    /// this way and in order, since a torus needs them again below the last.
+    #[inline(always)]
+    pub unsafe fn row(&self, at: usize, masks: Cursor<V, C>) -> C::Row<V> {
+        let Chunks { wraps, end, stride, .. } = self.chunks;
+        let count = end.saturating_sub(at);
+        if SINGLE {
+            let below = V::splat(self.below);
+            return self.single_row(match self.words.get(at..at + V::LANES) {
+                Some(words) => V::load(words),
+                None if count == 0 => below,
+                None => first_lanes::<V>(count).select(V::load_within(self.words, at), below),
+            });
+        }
+        // SAFETY: the caller vouches for the masks. The first row is read from less than a vector before
+        // it to a vector after it, which is still within the scratch.
+        unsafe {
+            let own = if count == 0 { dead::<V, C>() } else { self.outer_row(at, masks) };
+            let first = self.scratch.first_row();
+            if wraps && at < stride {
+                first.after(at).write(own);
+            }
+            let below = match wraps {
+                _ if count >= V::LANES => return own,
+                true => first.after(at.min(end + stride)).before(end).read(),
+                false => dead::<V, C>(),
+            };
+            let is_own = first_lanes::<V>(count);
+            combine::<V, C>(
+                [own, below],
+                #[inline(always)]
+                |own, below| is_own.select(own, below),
+            )
+        }
+    }
+
+    /// The same for a vector that lies within the words together with its [`reach`](Words::reach).
+    #[inline(always)]
+    pub unsafe fn inner_row(&self, cells: *const u64, masks: Cursor<V, C>) -> C::Row<V> {
+        // SAFETY: the caller vouches for the masks and the words.
+        unsafe {
+            match SINGLE {
+                true => self.single_row(V::read(cells)),
+                false => self.masked_row(
+                    #[inline(always)]
+                    |by| V::read(cells.offset(by)),
+                    masks,
+                ),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn outer_row(&self, at: usize, masks: Cursor<V, C>) -> C::Row<V> {
+        // SAFETY: the caller vouches for the masks, and `load_within` checks the words.
+        unsafe {
+            self.masked_row(
+                #[inline(always)]
+                |by| V::load_within(self.words, at.wrapping_add_signed(by)),
+                masks,
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn single_row(&self, centre: V) -> C::Row<V> {
+        let last = self.chunks.last;
+        let cells = centre.and(V::splat(low_bits(last + 1)));
+        let (mut left, mut right) = (cells.shl(1), cells.shr(1));
+        if self.chunks.wraps {
+            (left, right) = (left.or(cells.shr(last)), right.or(cells.shl(last)));
+        }
+        C::row(Neighbours { left, centre, right })
+    }
+
+    /// `read` gives the words at an offset from the vector.
+    #[inline(always)]
+    unsafe fn masked_row(&self, read: impl Fn(isize) -> V, masks: Cursor<V, C>) -> C::Row<V> {
+        // SAFETY: the caller vouches for the masks.
+        let [has_left, has_right] =
+            unsafe { [masks.mask(Mask::HasLeft), masks.mask(Mask::HasRight)] };
+        let (centre, last, lanes) = (read(0), self.chunks.last, V::LANES as isize);
+        // A vector as wide as a cache line would cross one whenever it was read a word aside.
+        let (before, after) = match V::MOVES_LANES {
+            true => (centre.lanes_up(read(-lanes)), centre.lanes_down(read(lanes))),
+            false => (read(-1), read(1)),
+        };
+        let Neighbours { mut left, mut right, .. } = Neighbours::between(before, centre, after);
+        if self.chunks.wraps {
+            let distance = (last / WORD) as isize;
+            left = has_left.select(left, read(distance).shr(last % WORD));
+            right = has_right.select(right, read(-distance).shl(last % WORD));
+        } else {
+            (left, right) = (left.and(has_left), right.and(has_right));
+        }
+        C::row(Neighbours { left, centre, right })
+    }
+
+    /// Replaces `count` words at `cells`, which are two vectors or less, with their next generation.
+    #[inline(always)]
+    pub unsafe fn write(
+        &self,
+        circuit: &C,
+        (cells, count): (*mut u64, usize),
+        rows: [[C::Row<V>; 3]; 2],
+        masks: Cursor<V, C>,
+    ) {
+        // SAFETY: the caller vouches for the words.
+        let words = unsafe { core::slice::from_raw_parts_mut(cells, count) };
+        let old = match count == 2 * V::LANES {
+            true => [V::load(words), V::load(&words[V::LANES..])],
+            false => [V::load_within(words, 0), V::load_within(words, V::LANES)],
+        };
+        let windows =
+            [Window { rows: rows[0], cells: old[0] }, Window { rows: rows[1], cells: old[1] }];
+        let mut new = circuit.next_of(windows);
+        if self.chunks.has_padding {
+            unroll!(vector in [0, 1] {
+                let is_cell = match SINGLE {
+                    true => V::splat(low_bits(self.chunks.last + 1)),
+                    // SAFETY: the caller vouches for the masks.
+                    false => unsafe { masks.after(vector * V::LANES).mask(Mask::Cells) },
+                };
+                new[vector] = is_cell.select(new[vector], old[vector]);
+            });
+        }
+        if count < 2 * V::LANES {
+            return V::store_pair_within(new, words);
+        }
+        // The next call can read these at once, but would wait for a masked store.
+        new[0].store(words);
+        new[1].store(&mut words[V::LANES..]);
+    }
+}
+
+/// All ones in so many lanes, which are fewer than a vector has.
+#[inline(always)]
+fn first_lanes<V: Vector>(count: usize) -> V {
+    static ONES_THEN_ZEROS: [[u64; MAX_LANES]; 2] = [[u64::MAX; _], [0; _]];
+    V::load(&ONES_THEN_ZEROS.as_flattened()[MAX_LANES - count..])
+}
