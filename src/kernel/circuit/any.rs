@@ -7,6 +7,7 @@ use crate::rule::Rule;
 
 /// The fastest circuit that can run a rule.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "making a circuit must not allocate")]
 pub enum AnyCircuit {
     Conway,
     LifeLike(LifeLike),

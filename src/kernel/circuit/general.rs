@@ -9,6 +9,7 @@ use crate::kernel::vector::Vector;
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "making a circuit must not allocate")]
 pub enum General {
     Hexagonal(Hexagonal),
     /// The look-up stands in for the table's gates on the back ends that can run it.
