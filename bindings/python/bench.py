@@ -104,6 +104,31 @@ def race_frames() -> None:
         )
 
 
+def by_chance_with_numpy(cells: Cells, generations: int, alpha: float) -> Cells:
+    """The fastest loop found: raw random bytes, which round alpha to 256ths, and no new arrays."""
+    cells, picked = cells.copy(), np.empty(cells.shape, bool)
+    changes, generator = np.empty_like(cells), np.random.SFC64(0)
+    for _ in range(generations):
+        draws = generator.random_raw(cells.size // 8).view(np.uint8).reshape(cells.shape)
+        np.less(draws, round(alpha * 256), out=picked)
+        lifebits.step(cells, edges="torus", out=changes)
+        changes ^= cells
+        changes &= picked.view(np.uint8)
+        cells ^= changes
+    return cells
+
+
+def race_chance() -> None:
+    for cells in (
+        lifebits.soup(256, 256),
+        lifebits.soup(1920, 1080),
+        lifebits.soup(32, 32, count=999),
+    ):
+        looping = partial(by_chance_with_numpy, cells, 100, 0.9)
+        native = partial(lifebits.step, cells, 100, edges="torus", alpha=0.9, seed=0)
+        race(f"{cells.shape}, 100 generations", {"NumPy's loop": looping, "alpha": native})
+
+
 def main() -> None:
     is_timed = sys.argv[1:] != ["--check"]
     steppers: dict[str, Stepper] = {"numpy.roll": with_roll, "lifebits": with_lifebits}
@@ -121,6 +146,7 @@ def main() -> None:
         race(f"{shape}, {generations} generations", calls, max(1, 10_000_000 // cells.size))
     if is_timed:
         race_frames()
+        race_chance()
 
 
 if __name__ == "__main__":

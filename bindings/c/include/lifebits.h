@@ -259,6 +259,30 @@ lifebits_status lifebits_step_bytes(lifebits_stepper *stepper,
                                     uint64_t generations,
                                     lifebits_error *error);
 
+// As lifebits_step_words, but a cell whose bit in `mask` is 0 keeps its state, and still counts as a
+// neighbour. The mask has the same length and stride as the words, and lies apart from them.
+lifebits_status lifebits_step_words_where(lifebits_stepper *stepper,
+                                          uint64_t *words,
+                                          const uint64_t *mask,
+                                          size_t length,
+                                          size_t width,
+                                          size_t height,
+                                          size_t stride,
+                                          uint64_t generations,
+                                          lifebits_error *error);
+
+// As lifebits_step_bytes, but a cell whose byte in `mask` is 0 keeps its state, and still counts as a
+// neighbour. The mask is one board for all, or one for each.
+lifebits_status lifebits_step_bytes_where(lifebits_stepper *stepper,
+                                          uint8_t *cells,
+                                          size_t length,
+                                          const uint8_t *mask,
+                                          size_t mask_length,
+                                          size_t width,
+                                          size_t height,
+                                          uint64_t generations,
+                                          lifebits_error *error);
+
 // Frees a stepper, and ends its threads.
 void lifebits_stepper_free(lifebits_stepper *stepper);
 

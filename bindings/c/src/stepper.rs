@@ -1,8 +1,8 @@
 //! Stepping the caller's own words and bytes.
 
-use lifebits::Board;
+use lifebits::{Batch, Board};
 
-use crate::arguments::{Text, array_mut, given};
+use crate::arguments::{Text, array, array_mut, bad, given};
 use crate::error::{Error, Status, create, guard};
 
 /// A rule, a kind of edges, and the working memory to step boards of any size. Keep it between calls.
@@ -66,6 +66,61 @@ pub unsafe extern "C" fn lifebits_step_bytes(
         // SAFETY: the caller gives an array with its length.
         let cells = unsafe { array_mut("cells", cells, length) }?;
         Ok(given("stepper", stepper)?.0.step_cells(cells, width, height, generations)?)
+    })
+}
+
+/// As lifebits_step_words, but a cell whose bit in `mask` is 0 keeps its state, and still counts as a
+/// neighbour. The mask has the same length and stride as the words, and lies apart from them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lifebits_step_words_where(
+    stepper: Option<&mut Stepper>,
+    words: *mut u64,
+    mask: *const u64,
+    length: usize,
+    width: usize,
+    height: usize,
+    stride: usize,
+    generations: u64,
+    error: Option<&mut Error>,
+) -> Status {
+    guard(error, || {
+        // SAFETY: the caller gives an array with its length.
+        let mask = unsafe { array("mask", mask, length) }?;
+        if words.addr().abs_diff(mask.as_ptr().addr()) < size_of_val(mask) {
+            return Err(bad("mask", "overlaps the words"));
+        }
+        // SAFETY: the caller gives an array with its length, and the mask lies apart from it.
+        let words = unsafe { array_mut("words", words, length) }?;
+        let mut board = Board::from_words(words, width, height, stride)?;
+        let mask = Board::from_words(mask, width, height, stride)?;
+        Ok(given("stepper", stepper)?.0.step_where(&mut board, &mask, generations)?)
+    })
+}
+
+/// As lifebits_step_bytes, but a cell whose byte in `mask` is 0 keeps its state, and still counts as a
+/// neighbour. The mask is one board for all, or one for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lifebits_step_bytes_where(
+    stepper: Option<&mut Stepper>,
+    cells: *mut u8,
+    length: usize,
+    mask: *const u8,
+    mask_length: usize,
+    width: usize,
+    height: usize,
+    generations: u64,
+    error: Option<&mut Error>,
+) -> Status {
+    guard(error, || {
+        // SAFETY: the caller gives an array with its length. It is packed before any cell changes.
+        let mask = Batch::from_cells(unsafe { array("mask", mask, mask_length) }?, width, height);
+        let mask = mask.map_err(|cause| bad("mask", &format!("is wrong: {cause}")))?;
+        // SAFETY: the caller gives an array with its length.
+        let cells = unsafe { array_mut("cells", cells, length) }?;
+        let (mut batch, stepper) =
+            (Batch::from_cells(cells, width, height)?, given("stepper", stepper)?);
+        stepper.0.step_batch_partly_while(&mut batch, Some(&mask), None, generations, |_| true)?;
+        Ok(batch.copy_to_cells(cells)?)
     })
 }
 

@@ -65,6 +65,36 @@ static void test_words_and_bytes(lifebits_stepper *stepper, const uint8_t *soups
     CHECK(memcmp(cells, later, sizeof cells - 1) == 0);
 }
 
+static void test_masks(lifebits_stepper *stepper, const uint8_t *soups) {
+    const uint8_t *mask = soups + AREA;
+    uint8_t expected[AREA], next[AREA];
+    memcpy(expected, soups, AREA);
+    for (int generation = 0; generation < 3; generation++) {
+        advance(memcpy(next, expected, AREA), 1);
+        for (int cell = 0; cell < AREA; cell++) expected[cell] = (mask[cell] ? next : expected)[cell];
+    }
+
+    static uint8_t cells[BOARDS * AREA];
+    for (int board = 0; board < BOARDS; board++) memcpy(cells + board * AREA, soups, AREA);
+    OK(lifebits_step_bytes_where(stepper, cells, sizeof cells, mask, AREA, WIDTH, HEIGHT, 3, error));
+    FAILS(lifebits_step_bytes_where(stepper, cells, AREA, mask, 5, WIDTH, HEIGHT, 1, error), BAD_ARGUMENT, "mask");
+    FAILS(lifebits_step_bytes_where(stepper, cells, AREA, mask, 2 * AREA, WIDTH, HEIGHT, 1, error), BAD_ARGUMENT, "boards is 2");
+    for (int board = 0; board < BOARDS; board++) CHECK(memcmp(cells + board * AREA, expected, AREA) == 0);
+
+    enum { LENGTH = STRIDE * HEIGHT };
+    uint64_t words[3][LENGTH] = {{0}};
+    for (int cell = 0; cell < AREA; cell++) {
+        int x = cell % WIDTH, at = cell / WIDTH * STRIDE + x / 64;
+        words[0][at] |= (uint64_t)soups[cell] << x % 64;
+        words[1][at] |= (uint64_t)mask[cell] << x % 64;
+        words[2][at] |= (uint64_t)expected[cell] << x % 64;
+    }
+    OK(lifebits_step_words_where(stepper, words[0], words[1], LENGTH, WIDTH, HEIGHT, STRIDE, 3, error));
+    FAILS(lifebits_step_words_where(stepper, words[0], words[0] + 1, 2, 1, 1, 1, 1, error), BAD_ARGUMENT, "overlaps");
+    FAILS(lifebits_step_words_where(stepper, words[0], NULL, 1, 1, 1, 1, 1, error), BAD_ARGUMENT, "mask is NULL");
+    CHECK(memcmp(words[0], words[2], sizeof words[0]) == 0);
+}
+
 static void test_batch(lifebits_stepper *stepper, const uint8_t *soups, const uint8_t *later) {
     lifebits_batch *batch = lifebits_batch_from_bytes(soups, BOARDS * AREA, WIDTH, HEIGHT, error);
     CHECK(lifebits_batch_count(batch) == BOARDS);
@@ -188,6 +218,7 @@ int main(void) {
 
     lifebits_stepper *stepper = lifebits_stepper_new(NULL, "torus", 1, error);
     test_words_and_bytes(stepper, soups, later);
+    test_masks(stepper, soups);
     test_batch(stepper, soups, later);
     lifebits_stepper_free(stepper);
     test_board(soups, later);

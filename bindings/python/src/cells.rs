@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use lifebits::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use lifebits::{Batch, Board, Error, Stepper};
 use numpy::{
     Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
@@ -46,6 +47,49 @@ pub fn step(
             stepper.step_batch_while(batch, generations, |_| signals.go_on())
         })
     })
+}
+
+/// As [`step`], but it updates only the cells of `mask`, each with the probability `alpha`.
+#[pyfunction]
+#[pyo3(signature = (before, after, generations, rule, edges, threads, *, mask, alpha, seed))]
+#[allow(clippy::too_many_arguments, reason = "they are those of the function in Python")]
+pub fn step_partly(
+    before: Option<&Cells<'_>>,
+    after: &Cells<'_>,
+    #[pyo3(from_py_with = natural)] generations: u64,
+    rule: &str,
+    edges: &str,
+    #[pyo3(from_py_with = natural)] threads: usize,
+    mask: Option<&Cells<'_>>,
+    alpha: f64,
+    #[pyo3(from_py_with = natural)] seed: u64,
+) -> PyResult<()> {
+    let (py, (width, height)) = (after.py(), board_size(after.shape())?);
+    // The mask may be the very cells, so it is packed before they are borrowed.
+    let mask = mask.map(to_batch).transpose()?;
+    let advance = |batch: &mut Batch, signals: &mut Signals| {
+        let chance = Some((alpha, &mut Xoshiro256PlusPlus::seed_from_u64(seed) as _));
+        with_stepper((rule, edges, threads), batch.len() * width * height, |stepper| {
+            let go_on = |_| signals.go_on();
+            stepper.step_batch_partly_while(batch, mask.as_ref(), chance, generations, go_on)
+        })
+    };
+    let mut after = after.try_readwrite()?;
+    let to = after.as_slice_mut()?;
+    let Some(mut batch) = before.map(to_batch).transpose()? else {
+        return in_place(py, to, (width, height), advance);
+    };
+    let stepped = Signals::during(py, |signals| {
+        advance(&mut batch, signals).and_then(|()| batch.copy_to_cells(to))
+    });
+    stepped?.map_err(raise)
+}
+
+fn to_batch(cells: &Cells<'_>) -> PyResult<Batch> {
+    let (py, (width, height)) = (cells.py(), board_size(cells.shape())?);
+    let cells = cells.try_readonly()?;
+    let cells = cells.as_slice()?;
+    py.detach(|| Batch::from_cells(cells, width, height)).map_err(raise)
 }
 
 /// Has `advance` step a packed copy of the cells, and writes it back. After any exception, they are

@@ -25,6 +25,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(census::run, module)?)?;
     module.add_function(wrap_pyfunction!(census::census_soup, module)?)?;
     module.add_function(wrap_pyfunction!(cells::step, module)?)?;
+    module.add_function(wrap_pyfunction!(cells::step_partly, module)?)?;
     module.add_function(wrap_pyfunction!(cells::count_wrong, module)?)?;
     module.add_function(wrap_pyfunction!(cells::fill_trajectory, module)?)?;
     module.add_function(wrap_pyfunction!(cells::fill_populations, module)?)?;

@@ -34,6 +34,8 @@ def test_ctrl_c_leaves_an_array_as_it_was(shape):
     for out in None, cells:
         with interrupted():
             lifebits.step(cells, ENDLESS, out=out)
+        with interrupted():
+            lifebits.step(cells, ENDLESS, out=out, where=cells, alpha=0.5)
     with interrupted():
         lifebits.count_wrong(cells, cells, ENDLESS)
     for record in lifebits.trajectory, lifebits.populations:

@@ -47,6 +47,24 @@ def as_bytes(array: ArrayLike, name: str = "cells") -> NDArray[np.uint8]:
     return bytes_of(as_array(array), name)
 
 
+def as_mask(where: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    """One board for all boards of that shape if that will do, and otherwise one for each."""
+    given = as_array(where)
+    try:
+        mask = np.broadcast_to(given, shape)
+    except ValueError:
+        raise ValueError(f"where has the shape {given.shape}, but the cells have {shape}") from None
+    if math.prod(given.shape[:-2]) == 1:
+        mask = np.broadcast_to(given.reshape(given.shape[-2:]), shape[-2:])
+    try:
+        result = bytes_of(mask, "where")
+    except ValueError as error:
+        raise ValueError(f"where must hold only 0 and 1: {error}") from None
+    if not _native.are_cells(result):
+        raise ValueError(f"where must hold only 0 and 1, but it holds {result.max()}")
+    return result
+
+
 def _check_values(cells: NDArray[Any], name: str) -> None:
     """Finds the values that would not survive the conversion to bytes."""
     if cells.dtype.kind not in "iuf":

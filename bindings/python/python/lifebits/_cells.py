@@ -1,13 +1,14 @@
 """Stepping the caller's own arrays and lists."""
 
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import BYTE, as_array, as_bytes, bytes_of, check_out, empty, holds_bytes
+from ._arrays import BYTE, as_array, as_bytes, as_mask, bytes_of, check_out, empty, holds_bytes
 
 
 def step(
@@ -18,6 +19,9 @@ def step(
     edges: str = "dead",
     out: NDArray[Any] | None = None,
     threads: int = 1,
+    where: ArrayLike | None = None,
+    alpha: float = 1.0,
+    seed: "int | np.random.Generator | None" = None,
 ) -> NDArray[Any]:
     """Advance one board or many, and return an array of the same shape and dtype.
 
@@ -26,6 +30,13 @@ def step(
 
     `edges` is "dead", "torus", "klein", "cross-surface" or "sphere". `out` takes the result, and
     `out=cells` steps in place. `threads=0` uses every core.
+
+    A cell keeps its state where the mask `where` is 0, and still counts as a neighbour. The mask
+    broadcasts to the shape of the cells.
+
+    `alpha` is the probability that a cell is updated in a generation. Without a `seed`, each call
+    draws afresh. An integer gives the same draws in each call, so in a loop that must be
+    repeatable, pass one NumPy `Generator`.
 
     After any exception, Ctrl-C included, `cells` is as it was.
 
@@ -36,12 +47,18 @@ def step(
     cells = as_array(given)
     source = bytes_of(cells)
     is_in_place = out is not None and check_out(out, given)
+    advance: Callable[..., None] = _native.step
+    if where is not None or alpha != 1:
+        mask = None if where is None else as_mask(where, cells.shape)
+        if seed is None or isinstance(seed, np.random.Generator):
+            seed = int(np.random.default_rng(seed).integers(2**63)) if alpha != 1 else 0
+        advance = partial(_native.step_partly, mask=mask, alpha=alpha, seed=seed)
     if out is not None and holds_bytes(out) and cells is given:
         before = None if is_in_place else source
-        _native.step(before, bytes_of(out), generations, rule, edges, threads)
+        advance(before, bytes_of(out), generations, rule, edges, threads)
         return out
     result = np.empty(cells.shape, BYTE)
-    _native.step(source, result, generations, rule, edges, threads)
+    advance(source, result, generations, rule, edges, threads)
     if out is not None:
         try:
             out[...] = result

@@ -205,6 +205,18 @@ def step(
     edges: str,
     threads: int,
 ) -> None: ...
+def step_partly(
+    before: NDArray[np.uint8] | None,
+    after: NDArray[np.uint8],
+    generations: int,
+    rule: str,
+    edges: str,
+    threads: int,
+    *,
+    mask: NDArray[np.uint8] | None,
+    alpha: float,
+    seed: int,
+) -> None: ...
 def count_wrong(
     candidates: NDArray[np.uint8],
     target: NDArray[np.uint8],
