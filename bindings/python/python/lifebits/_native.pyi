@@ -21,6 +21,7 @@ __all__ = [
     "fill_trajectory",
     "natural",
     "step",
+    "step_partly",
 ]
 
 __version__: str
