@@ -15,9 +15,11 @@ export function linkTo(rle: string | undefined): string {
   throw new Error("this pattern is too large for a link: save it as a file");
 }
 
-/** The pattern in `text`, if that is a link to this page on any host. */
+/** The pattern in the first link to this page, on any host, that `text` has outside a comment. */
 export function linkedPattern(text: string): Source | undefined {
-  const link = /^\s*https?:[^\s#]*(#\S*)\s*$/.exec(text)?.[1];
+  const found = /^(?![#!][A-Z]? ).*?https?:[^\s#]*(#(?:[^\s<>]*&)?rle=[^\s<>]*)/m.exec(text)?.[1];
+  // The page's links end in "!" and a new line. Punctuation after that belongs to the words around.
+  const link = found?.replace(/(?<=%21%0A)(%3E|[^\w%&]).*/, "");
   const file = new URLSearchParams(link?.slice(1)).get("rle");
   return file === null ? undefined : { name: "Linked pattern", file, link };
 }
@@ -27,8 +29,8 @@ export function addressed(): { id: string | undefined; linked: Source | undefine
   return { id: history.state?.id, linked: linkedPattern(location.href) };
 }
 
-export function setAddress({ id, link = "" }: Place): void {
+export function setAddress({ id, link = "" }: Place, how: "pushState" | "replaceState"): void {
   // Browsers limit how often it may be set.
   if (history.state?.id === id && location.hash === link) return;
-  history.replaceState({ id }, "", location.pathname + location.search + link);
+  history[how]({ id }, "", location.pathname + location.search + link);
 }

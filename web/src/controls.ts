@@ -24,6 +24,11 @@ export function connectControls(player: Player): void {
     },
     fit: () => player.framing.fit("all"),
     "fit-core": () => player.framing.fit("core"),
+    find: () => {
+      player.screen.canvas.focus();
+      // A few cells are lost in the whole of a large board.
+      return player.framing.fit(player.status.size ? "core" : "all");
+    },
   };
   for (const [id, action] of Object.entries(actions)) {
     button(id).addEventListener("click", () => isEnabled(id) && attempt(action));
@@ -51,6 +56,11 @@ function update(player: Player): void {
   show("population", whole(status.population));
   show("speed", measuredSpeed ? `${rounded(measuredSpeed)}/s` : isPlaying ? "…" : "paused");
   show("chosen-speed", `${powerOfTwo(exponent)}/s`);
+
+  const hasLife = status.population > 0n;
+  const absence = hasLife ? "No live cell is in view." : "There are no live cells.";
+  show("absence", player.showsLife ? "" : absence);
+  button("find").hidden = player.showsLife || !hasLife;
 
   button("play").ariaLabel = isPlaying ? "Pause" : "Play";
   button("fit").ariaPressed = String(player.framing.following === "all");

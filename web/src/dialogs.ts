@@ -6,14 +6,16 @@ import type { Player } from "./player.ts";
 import { rounded } from "./words.ts";
 
 export function connectDialogs(player: Player): void {
-  for (const dialog of document.querySelectorAll("dialog")) {
+  for (const dialog of document.querySelectorAll<HTMLDialogElement>("dialog:has(.close)")) {
     button(`show-${dialog.id}`).addEventListener("click", () => {
       clearNotices();
       dialog.showModal();
     });
     dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
-    // Its contents cover the whole of it, so this is a press on the backdrop.
-    dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog.close());
+    dialog.addEventListener("mousedown", ({ target, detail }) => {
+      // Its contents cover it, so this is the backdrop. A double click may just have opened it.
+      if (target === dialog && detail < 2) dialog.close();
+    });
   }
   connectRule(player);
   connectAbout(player);

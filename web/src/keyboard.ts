@@ -30,8 +30,21 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowDown: [0, -1],
 };
 
+const BRACKETS: Record<string, string> = { BracketLeft: "[", BracketRight: "]" };
+
+/** These switch something on and off, which would flicker while one is held. */
+const SWITCHES = [" ", "Enter"];
+
 /** How far an arrow pans, in CSS pixels. */
 const PAN = 64;
+
+/** The character of a key in lower case, or its name. */
+function keyOf({ key = "", code }: KeyboardEvent): string {
+  if (key.length > 1) return key;
+  // A layout with another alphabet has the shortcuts where an American keyboard does.
+  const isOtherAlphabet = /(?!\p{Script=Latin})[\p{L}\p{M}]/u.test(key);
+  return (isOtherAlphabet ? (BRACKETS[code] ?? code.replace("Key", "")) : key).toLowerCase();
+}
 
 export function connectKeyboard(player: Player): void {
   const { canvas, camera } = player.screen;
@@ -39,7 +52,7 @@ export function connectKeyboard(player: Player): void {
 
   const actionFor = (event: KeyboardEvent): (() => void) | undefined => {
     const { target, shiftKey } = event;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = keyOf(event);
     // Some layouts type brackets with Option or AltGr, which Windows reports as Ctrl and Alt.
     if (event.altKey && key !== "[" && key !== "]") return;
     if ((event.ctrlKey && !event.altKey) || event.metaKey) {
@@ -57,17 +70,17 @@ export function connectKeyboard(player: Player): void {
       return () => player.framing.pan({ x: arrow[0] * pixels, y: arrow[1] * pixels });
     }
     if (key !== "Enter" || !isDrawing) return;
-    const { middle } = camera;
-    return () => attempt(() => new Stroke(player, middle, player.tool === "draw").extend(middle));
+    return () => attempt(() => new Stroke(player, camera.middle).finish());
   };
 
   addEventListener("keydown", (event) => {
     const action = openDialog() ? undefined : actionFor(event);
     if (!action) return;
     event.preventDefault();
+    if (event.repeat && SWITCHES.includes(event.key)) return;
     action();
     // Choosing a tool by its key makes ready to draw by keys.
-    if (["d", "e"].includes(event.key.toLowerCase())) canvas.focus();
+    if (["d", "e"].includes(keyOf(event))) canvas.focus();
   });
   // A press leaves the focus with the cells, so that Space still plays and the arrows still pan.
   for (const control of document.querySelectorAll(".panel :is(button, label)")) {
@@ -87,14 +100,15 @@ function connectCursor(player: Player): void {
     const hasCursor =
       isAiming && player.tool !== "move" && document.activeElement === screen.canvas;
     const cell = screen.camera.middleCell.join(", ");
-    const hint = `Enter ${player.tool}s the cell at ${cell}. Arrows move.`;
+    const action = player.tool === "draw" ? "draws or clears" : "erases";
+    const hint = `Enter ${action} the cell at ${cell}. Arrows move.`;
     show("hint", hasCursor ? hint : "");
     if (hasCursor === screen.hasCursor) return;
     screen.hasCursor = hasCursor;
     player.refresh();
   };
-  addEventListener("keydown", ({ key }) => {
-    isAiming ||= key in ARROWS || ["tab", "enter", "d", "e"].includes(key?.toLowerCase());
+  addEventListener("keydown", (event) => {
+    isAiming ||= event.key in ARROWS || ["Tab", "Enter", "d", "e"].includes(keyOf(event));
     update();
   });
   addEventListener("pointerdown", () => {

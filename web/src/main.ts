@@ -5,13 +5,16 @@ import { addressed } from "./address.ts";
 import { connectControls } from "./controls.ts";
 import { connectDialogs } from "./dialogs.ts";
 import { element } from "./dom.ts";
+import { ignoreDoubles } from "./doubles.ts";
 import { connectKeyboard } from "./keyboard.ts";
+import { connectNavigation } from "./navigation.ts";
 import { notify, patiently } from "./notice.ts";
-import { connectOpening, openLink } from "./open.ts";
+import { connectOpening } from "./open.ts";
 import { FIRST_PATTERN } from "./patterns.ts";
 import { Player } from "./player.ts";
 import { connectPointer } from "./pointer.ts";
 import { connectRecent } from "./recent.ts";
+import { cancellably } from "./replay.ts";
 import { connectSaving } from "./save.ts";
 import { Screen } from "./screen.ts";
 import { prefersDark } from "./theme.ts";
@@ -57,15 +60,18 @@ async function main(): Promise<void> {
   const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
   worker.addEventListener("error", () => notify("The page's worker did not load.", "error"));
   const session = await wrap<Start>(worker)();
-  const { id, linked } = addressed();
-  const isRestored = await patiently("Opening the last pattern…", session.restore(id)).catch(
-    report("The last pattern cannot be restored"),
+  const { id } = addressed();
+  await session.migrate().catch(report("Patterns from an earlier version cannot be listed yet"));
+  const restoring = cancellably((ticket, report) => session.restore(id, ticket, report));
+  const isRestored = await patiently("Opening the last pattern…", restoring).catch(
+    report("The last pattern was not restored"),
   );
   if (!isRestored) await session.open(FIRST_PATTERN);
 
   const canvas = element("cells", HTMLCanvasElement);
   const screen = new Screen(canvas, element("top", HTMLElement), element("dock", HTMLElement));
   const player = new Player(session, screen, await session.status(), await session.place());
+  ignoreDoubles(canvas);
   connectControls(player);
   connectPointer(player);
   connectKeyboard(player);
@@ -82,9 +88,7 @@ async function main(): Promise<void> {
   }
   followDisplay(player);
   guardLeaving(player);
-  if (linked && player.place.id !== id) {
-    await openLink(player, linked).catch((error) => notify(messageOf(error), "error"));
-  }
+  await connectNavigation(player, id);
   document.body.inert = false;
 }
 

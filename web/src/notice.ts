@@ -28,9 +28,12 @@ export async function attempt(action: () => unknown): Promise<void> {
 
 /** Says what is going on, if `work` takes long enough to notice. */
 export function patiently<T>(text: string, work: Promise<T>): Promise<T> {
-  const slow = setTimeout(() => notify(text), 300);
+  // A message that is already there matters more.
+  const slow = setTimeout(() => notice.textContent || notify(text), 300);
   return work.finally(() => {
     clearTimeout(slow);
-    clearNotices();
+    for (const target of document.querySelectorAll(".notice")) {
+      if (target.textContent === text) target.textContent = "";
+    }
   });
 }

@@ -1,11 +1,12 @@
 // Every way to get another pattern: built in, random, blank, stored, from a file, pasted or linked.
 
 import type { Edges } from "lifebits";
-import { addressed, linkedPattern, setAddress } from "./address.ts";
+import { linkedPattern } from "./address.ts";
 import { button, choice, element, input, openDialog } from "./dom.ts";
 import { attempt, notify, patiently } from "./notice.ts";
 import { PATTERNS } from "./patterns.ts";
 import type { Player } from "./player.ts";
+import { cancellably } from "./replay.ts";
 import { messageOf } from "./words.ts";
 import type { Source } from "./worker/source.ts";
 import type { Entry } from "./worker/store.ts";
@@ -17,52 +18,28 @@ const TEXT_FIELDS = "textarea, input:not([type=radio])";
 /** PBM is the one kind of image that is a pattern. */
 const PICTURE = /^image\/(?!x-portable)/;
 
-/** Opens a source, or the stored pattern with this id. Back undoes that, if it `isNewPage`. */
-async function open(
-  player: Player,
-  what: Source | { name: string; id: string },
-  { plays = true, isNewPage = true } = {},
-): Promise<void> {
+/** Opens a source or a stored pattern. It runs only if it `plays`. */
+export async function open(player: Player, what: Source | Entry, plays = true): Promise<void> {
   const { session, isPlaying } = player;
+  const name = ("id" in what && what.title) || what.name;
   player.leave();
-  const opening = "id" in what ? session.reopen(what.id) : session.open(what);
-  const warnings = await patiently(`Opening ${what.name}…`, opening).catch((error) => {
+  const opening =
+    "id" in what
+      ? cancellably((ticket, report) => session.reopen(what.id, ticket, report))
+      : session.open(what);
+  const warnings = await patiently(`Opening ${name}…`, opening).catch((error) => {
     player.play(isPlaying);
-    throw new Error(`${what.name}: ${messageOf(error)}`);
+    throw new Error(`${name}: ${messageOf(error)}`);
   });
-  if (isNewPage) history.pushState(null, "");
   openDialog()?.close();
   notify(warnings.join("\n"));
   await player.arrive(plays);
-}
-
-export function reopen(player: Player, { name, id }: Entry): Promise<void> {
-  return open(player, { name, id });
-}
-
-export function openLink(player: Player, linked: Source): Promise<void> {
-  return open(player, linked, { isNewPage: false });
 }
 
 export function connectOpening(player: Player): void {
   connectPatterns(player);
   connectSoup(player);
   connectFiles(player);
-  connectAddress(player);
-}
-
-function connectAddress(player: Player): void {
-  player.addEventListener("place", () => setAddress(player.place));
-  addEventListener("popstate", () =>
-    attempt(async () => {
-      const { id, linked } = addressed();
-      const entry = (await player.session.recent().catch(() => [])).find((it) => it.id === id);
-      if (entry) return open(player, entry, { isNewPage: false });
-      if (linked) return openLink(player, linked);
-      setAddress(player.place);
-      if (id) throw new Error("that pattern is no longer stored");
-    }),
-  );
 }
 
 function connectPatterns(player: Player): void {
@@ -99,6 +76,7 @@ function connectSoup(player: Player): void {
       await open(player, { name: isBlank ? "Drawing" : `Soup ${soup.seed}`, soup });
       if (!isBlank) return;
       player.choose("draw");
+      player.screen.canvas.focus();
       player.framing.zoom(
         Math.max((DRAWING_ZOOM * devicePixelRatio) / player.screen.camera.scale, 1),
       );
@@ -108,11 +86,16 @@ function connectSoup(player: Player): void {
 
 function connectFiles(player: Player): void {
   // The user's own pattern opens paused, so that it is first seen as it was saved.
-  const openPaused = (source: Source): Promise<void> => open(player, source, { plays: false });
+  const openPaused = (source: Source): Promise<void> => open(player, source, false);
   const openFile = async (file: File): Promise<void> =>
     openPaused({ name: file.name, file: new Uint8Array(await file.arrayBuffer()) });
+  // A pattern may mention a link, so the text counts as one only if it is no pattern itself.
   const openText = (text: string): Promise<void> =>
-    openPaused(linkedPattern(text) ?? { name: "Pasted pattern", file: text });
+    openPaused({ name: "Pasted pattern", file: text }).catch((error) => {
+      const linked = linkedPattern(text);
+      if (!linked) throw error;
+      return openPaused(linked);
+    });
   const receive = (event: Event, data: DataTransfer | null): void => {
     const text = data?.getData("text/plain");
     // A spreadsheet puts a picture of its cells beside their text.

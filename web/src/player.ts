@@ -6,7 +6,6 @@ import { Speedometer } from "./speedometer.ts";
 import { keepView, lastView } from "./views.ts";
 import { messageOf } from "./words.ts";
 import type { Frame, Place, Session, Status } from "./worker/session.ts";
-import type { Cell } from "./worker/source.ts";
 
 /** Each pattern starts at this speed, whatever the last one had reached. */
 const FIRST_EXPONENT = 5;
@@ -26,6 +25,8 @@ export class Player extends EventTarget {
   exponent = FIRST_EXPONENT;
   readonly framing: Framing;
   tool: Tool = "move";
+  /** Whether a live cell was in view, when the worker last caught up with the camera. */
+  showsLife = true;
   #speedometer = new Speedometer();
   #needsFrame = false;
   #needsPaint = false;
@@ -34,6 +35,7 @@ export class Player extends EventTarget {
   #pattern = 0;
   /** How many changes are on their way to the storage. */
   #unstored = 0;
+  #hasAskedToPersist = false;
 
   constructor(
     readonly session: Remote<Session>,
@@ -80,26 +82,33 @@ export class Player extends EventTarget {
   }
 
   async rewind(): Promise<void> {
-    await this.#pauseFor(this.session.rewind());
+    const status = await this.#pauseFor(this.session.rewind());
+    const { isEdited, generation } = status;
+    if (isEdited && generation > 0n) notify("This drawing starts here. Open lists earlier ones.");
     const { following } = this.framing;
     if (!following) return;
-    await this.#turn();
+    this.#turn(status);
     await this.framing.fit(following);
   }
 
   async travel(direction: "undo" | "redo"): Promise<void> {
     this.leave();
-    if (await this.#edit(this.session.travel(direction))) await this.arrive(false);
+    if (await this.#change(this.session.travel(direction))) await this.arrive(false);
   }
 
-  async paint(stroke: number, cells: Cell[], alive: boolean): Promise<void> {
+  /** Pauses, and has the session change cells. */
+  draw(change: (session: Remote<Session>) => Promise<void>): Promise<void> {
     this.framing.following = null;
     this.play(false);
-    await this.#edit(this.session.paint(stroke, cells, alive));
+    return this.#edit(change(this.session));
   }
 
   setRule(rule: string): Promise<void> {
     return this.#edit(this.session.setRule(rule));
+  }
+
+  rename(id: string, title: string | undefined): Promise<void> {
+    return this.#edit(this.session.rename(id, title));
   }
 
   keepView(): void {
@@ -119,9 +128,12 @@ export class Player extends EventTarget {
 
   /** Shows the session's new pattern as it was last seen, or else fitted. It runs only if `plays`. */
   async arrive(plays: boolean): Promise<void> {
-    await Promise.all([this.#turn(), this.#locate()]);
+    // A tool that was chosen for another pattern would edit this one unasked.
+    this.tool = "move";
+    const [status] = await Promise.all([this.session.status(), this.#locate()]);
+    this.#turn(status);
     void this.#awaitStorage();
-    const [view, { population, isEdited }] = [lastView(this.place.id), this.status];
+    const [view, { population, isEdited }] = [lastView(this.place.id), status];
     this.exponent = FIRST_EXPONENT;
     await this.framing.restore(view);
     this.play(plays && population > 0n && (view?.isPlaying ?? !isEdited));
@@ -143,6 +155,13 @@ export class Player extends EventTarget {
   }
 
   #edit<T>(call: Promise<T>): Promise<T> {
+    // A browser may otherwise evict the storage. Some ask the user, so this waits for work to keep.
+    if (!this.#hasAskedToPersist) navigator.storage?.persist().catch(() => {});
+    this.#hasAskedToPersist = true;
+    return this.#change(call);
+  }
+
+  #change<T>(call: Promise<T>): Promise<T> {
     void this.#awaitStorage();
     return call.finally(() => this.refresh());
   }
@@ -164,10 +183,11 @@ export class Player extends EventTarget {
   }
 
   /** Drops the picture and the frames of a world that the session has replaced. */
-  async #turn(): Promise<void> {
-    this.status = await this.session.status();
+  #turn(status: Status): void {
+    this.status = status;
     this.#pattern++;
-    this.screen.take({ status: this.status, picture: null });
+    this.showsLife = true;
+    this.screen.take({ status, picture: null });
     this.#speedometer = new Speedometer();
   }
 
@@ -209,6 +229,7 @@ export class Player extends EventTarget {
     this.screen.take(frame);
     this.#speedometer.note(status.generation);
     if (this.framing.follow(frame)) this.#needsFrame = true;
+    if (!this.#needsFrame) this.showsLife = this.screen.showsLife();
     if (problem) this.#stop(problem);
     this.dispatchEvent(new Event("change"));
   }

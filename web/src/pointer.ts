@@ -6,8 +6,10 @@ import { attempt, clearNotices } from "./notice.ts";
 import type { Player } from "./player.ts";
 import { Stroke } from "./stroke.ts";
 
-/** A finger draws only once it has moved so many CSS pixels or lifted, in case a pinch follows. */
-const TOUCH_SLACK = 8;
+/** A finger only sketches until it lifts or is so many CSS pixels away, in case a pinch follows. */
+const TOUCH_REACH = 120;
+/** A tap may slide this far, perhaps into the next cell. */
+const TAP_REACH = 6;
 /** The wheel's pixels that double the zoom. A pinch on a touchpad reports far fewer. */
 const WHEEL_PER_DOUBLING = 240;
 const PINCH_PER_DOUBLING = 70;
@@ -25,6 +27,9 @@ export function connectPointer(player: Player): void {
   const { canvas } = player.screen;
   const pointers = new Map<number, Point>();
   let stroke: Stroke | undefined;
+  let isSketching = false;
+  const showStroke = (): unknown =>
+    isSketching ? stroke?.preview() : attempt(() => stroke?.paint());
 
   canvas.addEventListener("pointerdown", (event) => {
     clearNotices();
@@ -32,8 +37,10 @@ export function connectPointer(player: Player): void {
     const point = pointOf(event);
     pointers.set(event.pointerId, point);
     const draws = player.tool !== "move" && pointers.size === 1 && event.button === 0;
-    stroke = draws ? new Stroke(player, point, player.tool === "draw") : undefined;
-    if (stroke && event.pointerType !== "touch") void attempt(() => stroke?.extend(point));
+    stroke?.cancel();
+    stroke = draws ? new Stroke(player, point) : undefined;
+    isSketching = event.pointerType === "touch";
+    showStroke();
   });
 
   canvas.addEventListener("pointermove", (event) => {
@@ -42,9 +49,11 @@ export function connectPointer(player: Player): void {
     const other = [...pointers.values()].find((point) => point !== from);
     pointers.set(event.pointerId, to);
     if (stroke) {
-      const isDrawing =
-        stroke.hasBegun || distance(stroke.start, to) > TOUCH_SLACK * devicePixelRatio;
-      if (isDrawing) void attempt(() => stroke?.extend(to));
+      const reach = distance(stroke.start, to) / devicePixelRatio;
+      if (isSketching && reach < TAP_REACH) return;
+      isSketching &&= reach < TOUCH_REACH;
+      stroke.extend(to);
+      showStroke();
     } else if (other) {
       player.framing.pan({ x: (to.x - from.x) / 2, y: (to.y - from.y) / 2 });
       const between = { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 };
@@ -55,11 +64,12 @@ export function connectPointer(player: Player): void {
   });
 
   canvas.addEventListener("pointerup", () => {
-    if (stroke && !stroke.hasBegun) void attempt(() => stroke?.extend(stroke.start));
+    if (stroke) void attempt(() => stroke?.finish());
   });
 
   canvas.addEventListener("lostpointercapture", (event) => {
     pointers.delete(event.pointerId);
+    stroke?.cancel();
     stroke = undefined;
   });
 

@@ -1,8 +1,9 @@
 import type { Rect } from "lifebits";
-import { type Box, Camera } from "./camera.ts";
+import { type Box, Camera, type Point } from "./camera.ts";
 import { theme } from "./theme.ts";
 import type { Picture, View } from "./worker/picture.ts";
 import type { Frame } from "./worker/session.ts";
+import type { Cell } from "./worker/source.ts";
 
 /** In CSS pixels: the smallest cells that have a grid, a speck's mark, and the least cursor. */
 const LEAST_GRID_ZOOM = 7;
@@ -15,6 +16,16 @@ function contextOf(canvas: HTMLCanvasElement, alpha: boolean): CanvasRenderingCo
   throw new Error("this browser cannot draw on a canvas");
 }
 
+function boxOf(element: Element): Box {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const ratio = devicePixelRatio;
+  return { x: x * ratio, y: y * ratio, width: width * ratio, height: height * ratio };
+}
+
+function contains(box: Box, { x, y }: Point): boolean {
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
 /**
  * Paints the worker's last picture wherever the camera now puts it, so panning and zooming show at
  * once, however long the next picture takes.
@@ -23,6 +34,8 @@ export class Screen {
   readonly camera = new Camera();
   /** Whether to outline the cell in the middle, which the keyboard draws on. */
   hasCursor = false;
+  /** Cells that a finger has passed over, and that are not yet edited. */
+  sketch: Cell[] = [];
   readonly #context: CanvasRenderingContext2D;
   readonly #dots = contextOf(document.createElement("canvas"), true);
   #picture: Picture | null = null;
@@ -40,8 +53,10 @@ export class Screen {
 
   /** What the worker should draw. */
   get view(): View {
-    const { visible, shift } = this.camera;
-    const speckSide = shift > 0 ? Math.round(2 * SPECK * devicePixelRatio) : null;
+    const { visible, shift, scale } = this.camera;
+    // On a dense display, a cell of a whole pixel or two is still too small to see.
+    const side = Math.round((2 * SPECK * devicePixelRatio) / Math.max(scale, 1));
+    const speckSide = scale < devicePixelRatio ? side : null;
     return { cells: visible, shift, colors: theme().shades, speckSide };
   }
 
@@ -68,6 +83,22 @@ export class Screen {
     this.#dots.putImageData(picture.image, 0, 0);
   }
 
+  /** Whether the middle of any live dot is on the screen, and under no panel. */
+  showsLife(): boolean {
+    if (!this.#picture) return false;
+    const [{ width, data }, box] = [this.#picture.image, this.#boxOfPicture(this.#picture)];
+    const panels = [this.top, this.bottom].flatMap((it) => [...it.querySelectorAll(".panel")]);
+    const [whole, covers] = [{ x: 0, y: 0, ...this.#size }, panels.map(boxOf)];
+    const [dots, side] = [new Uint32Array(data.buffer), box.width / width];
+    for (let dot = 0; dot < dots.length; dot++) {
+      if (!dots[dot]) continue;
+      const [column, row] = [dot % width, Math.floor(dot / width)];
+      const middle = { x: box.x + (column + 0.5) * side, y: box.y + (row + 0.5) * side };
+      if (contains(whole, middle) && !covers.some((it) => contains(it, middle))) return true;
+    }
+    return false;
+  }
+
   paint(): void {
     const { camera } = this;
     const world = this.#onScreen(this.#board ?? camera.visible);
@@ -77,7 +108,11 @@ export class Screen {
     const cursor = this.hasCursor && camera.boxOf({ x, y, width: 1n, height: 1n });
     if (cursor) this.#paintGuides(cursor);
     if (this.#picture) this.#paintPicture(this.#picture);
+    for (const [x, y] of this.sketch) {
+      this.#fill(theme().cursor, camera.boxOf({ x, y, width: 1n, height: 1n }));
+    }
     if (camera.scale >= LEAST_GRID_ZOOM * devicePixelRatio) this.#paintGrid(world);
+    if (this.#board && world.width > 0 && world.height > 0) this.#paintEdge(world);
     if (cursor) this.#paintCursor(cursor);
   }
 
@@ -98,9 +133,13 @@ export class Screen {
     this.#context.fillRect(x, y, width, height);
   }
 
-  #paintPicture({ x, y, shift, image, specks }: Picture): void {
+  #boxOfPicture({ x, y, shift, image }: Picture): Box {
     const cells = (dots: number): bigint => BigInt(dots) << BigInt(shift);
-    const box = this.camera.boxOf({ x, y, width: cells(image.width), height: cells(image.height) });
+    return this.camera.boxOf({ x, y, width: cells(image.width), height: cells(image.height) });
+  }
+
+  #paintPicture(picture: Picture): void {
+    const [{ image, specks }, box] = [picture, this.#boxOfPicture(picture)];
     // Smoothing would spread a lone dot too thin to see.
     this.#context.imageSmoothingEnabled = false;
     this.#context.drawImage(this.#dots.canvas, box.x, box.y, box.width, box.height);
@@ -124,6 +163,15 @@ export class Screen {
     for (let y = first.y + scale - line; y < world.y + world.height; y += scale) {
       this.#fill(theme().grid, { ...world, y, height: line });
     }
+  }
+
+  /** Draws just outside the board, and so off the screen where that is cut short. */
+  #paintEdge({ x, y, width, height }: Box): void {
+    const line = Math.round(devicePixelRatio);
+    this.#context.strokeStyle = theme().edge;
+    this.#context.lineWidth = line;
+    const [across, down] = [Math.ceil(width) + line, Math.ceil(height) + line];
+    this.#context.strokeRect(x - line / 2, y - line / 2, across, down);
   }
 
   /** Tints the cursor's row and column, which lead the eye to it. */

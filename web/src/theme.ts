@@ -3,10 +3,12 @@
 import type { Color } from "lifebits";
 
 export interface Theme {
-  /** Dead cells, what lies beyond a board, the grid, the keyboard's cursor and its row and column. */
+  /** Dead cells, a board's edge and what lies beyond it, and the grid. */
   dead: string;
+  edge: string;
   beyond: string;
   grid: string;
+  /** The keyboard's cursor or a finger's sketch, and the cursor's row and column. */
   cursor: string;
   guide: string;
   /** The mark on a few cells that are too small to see. */
@@ -17,8 +19,9 @@ export interface Theme {
 
 const DARK: Theme = {
   dead: "#0d111c",
+  edge: "#66769c",
   beyond: "#06080e",
-  grid: "#141a29",
+  grid: "#2f3a56",
   cursor: "#f08a4b",
   guide: "#f08a4b26",
   speck: "#fff4c8",
@@ -33,8 +36,9 @@ const DARK: Theme = {
 
 const LIGHT: Theme = {
   dead: "#faf8f3",
+  edge: "#827c6c",
   beyond: "#e9e6de",
-  grid: "#efece4",
+  grid: "#cbc5b5",
   cursor: "#d9622b",
   guide: "#d9622b26",
   speck: "#162c4e",

@@ -37,6 +37,22 @@ export async function newProfile(browser, url, options = {}) {
 }
 
 /**
+ * Puts fingers down, moves them and lifts them. Each moment lists where they are.
+ * @param {import("playwright-core").Page} page
+ * @param {...import("./visit.js").Point[]} moments
+ */
+export async function touch(page, ...moments) {
+  const device = await page.context().newCDPSession(page);
+  let count = 0;
+  for (const fingers of [...moments, []]) {
+    const type = fingers.length > count ? "touchStart" : fingers.length ? "touchMove" : "touchEnd";
+    const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
+    await device.send("Input.dispatchTouchEvent", { type, touchPoints });
+    count = fingers.length;
+  }
+}
+
+/**
  * @param {import("playwright-core").BrowserContext} context
  * @param {unknown[]} faults
  * @returns {Promise<import("./visit.js").Tab>}

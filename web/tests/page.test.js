@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { touch } from "./chromium.js";
 import { commandCells, ROOT } from "./command.js";
 import { inBoth, inChromium, PHONE } from "./suite.js";
 import { DRAWING, GLIDER, GLIDER_RLE } from "./visit.js";
@@ -67,23 +68,15 @@ inChromium(
   async (visit, page) => {
     const { left, top, scale } = await visit.pasteGlider();
     assert.equal(await page.evaluate(() => document.querySelector("canvas").width), 3 * 320);
-    const device = await page.context().newCDPSession(page);
-    const touch = async (...moments) => {
-      for (const [index, fingers] of [...moments, []].entries()) {
-        const type = index === 0 ? "touchStart" : fingers.length ? "touchMove" : "touchEnd";
-        const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
-        await device.send("Input.dispatchTouchEvent", { type, touchPoints });
-      }
-    };
     const cell = (x, y) => [(left + (x + 0.5) * scale) / 3, (top + (y + 0.5) * scale) / 3];
     const drawn = ["OO..", "..O.", "OOO.", "OOOO"];
     await visit.press("Draw");
-    await touch([cell(0, 0)]);
-    await touch([cell(0, 3)], [cell(3, 3)]);
+    await touch(page, [cell(0, 0)]);
+    await touch(page, [cell(0, 3)], [cell(3, 3)]);
     await visit.until("population", /^10$/);
     await visit.shows(drawn);
     const apart = (distance) => [-1, 1].map((side) => [160 + side * distance, 280]);
-    await touch(apart(100), apart(75), apart(50));
+    await touch(page, apart(100), apart(75), apart(50));
     await page.evaluate(() => new Promise(requestAnimationFrame));
     assert.equal((await visit.shows(drawn)).scale, scale / 2);
   },

@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { World } from "lifebits";
 import { inBoth, inChromium, UNVISITED } from "./suite.js";
-import { DRAWING } from "./visit.js";
+import { DRAWING, GLIDER } from "./visit.js";
 
 function fixture(release) {
   return JSON.parse(readFileSync(new URL(`release/${release}.json`, import.meta.url)));
@@ -97,13 +97,15 @@ inBoth(
     await visit.load(visit.url);
     const { state, view } = stored.tab;
     const listed = await visit.recent();
-    for (const { name, population } of Object.values(stored.shown).slice(1)) {
+    for (const { name, population } of Object.values(stored.shown)) {
       const row = listed.findIndex(
         (it) => it.startsWith(name) && it.includes(`${population} cells`),
       );
       assert.notEqual(row, -1, `${name} is not in ${listed}`);
       listed.splice(row, 1);
     }
+    assert.deepEqual(listed, []);
+    assert.match(await visit.text("recent"), /9 cells\n.* · B36\/S23/);
     await reloadAt(visit, state.id);
     assert.equal((await visit.shows(view.rows)).scale, view.scale);
   },
@@ -114,8 +116,8 @@ inChromium(
   "every record and link of 656e35a opens whole",
   async (visit, page) => {
     const stored = fixture("656e35a");
+    await plant(visit, stored);
     for (const [id, shown] of Object.entries(stored.shown)) {
-      await plant(visit, stored);
       await reloadAt(visit, id);
       assert.deepEqual(await shownBy(visit, page), shown);
     }
@@ -123,6 +125,70 @@ inChromium(
       await visit.load(visit.url + link);
       assert.deepEqual(await shownBy(visit, page), shown);
     }
+  },
+  UNVISITED,
+);
+
+inChromium(
+  "old patterns leave the shared database once, and another app's records stay",
+  async (visit, page) => {
+    const { place, records, tab } = fixture("656e35a");
+    const own = records.filter(([[, id]]) => id === tab.state.id);
+    const others = [
+      ["theme", "dark"],
+      [["entry", "diary"], { id: "diary", time: 1 }],
+      [["entry", "nothing"], null],
+    ];
+    const left = () =>
+      page.evaluate(async ({ database, store }) => {
+        const opening = indexedDB.open(database);
+        await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
+        const all = opening.result.transaction(store).objectStore(store).getAll();
+        await new Promise((onsuccess) => Object.assign(all, { onsuccess }));
+        return all.result;
+      }, place);
+    // The second time is as if the first had been cut short before it deleted them.
+    for (let time = 0; time < 2; time++) {
+      await plant(visit, { place, records: [...own, ...others] });
+      await visit.load(visit.url);
+      assert.equal((await visit.recent()).length, 1);
+      assert.deepEqual(
+        await left(),
+        others.map(([, value]) => value),
+      );
+    }
+
+    // A tab with the old page stores the drawing again, after this page has changed it.
+    await visit.press("Close", "Rule", "Seeds");
+    await visit.until("world", "B2/S");
+    await visit.still();
+    await plant(visit, { place, records: own });
+    await visit.load(visit.url);
+    const rules = (await visit.recent()).map((line) => line.split(" · ").at(-1));
+    assert.deepEqual(rules.sort(), ["B2/S", "B36/S23"]);
+  },
+  UNVISITED,
+);
+
+inBoth(
+  "an old record that takes long to run up to its edit can be cancelled, and is kept",
+  async (visit) => {
+    const { place, records } = fixture("656e35a");
+    const [[, id], source] = records.find(([, value]) => value.edits);
+    // A soup of Day & Night that large is not settled for a long time.
+    Object.assign(source.soup, { width: 4000, height: 4000, rule: "B3678/S34678" });
+    source.edits.at(-1).generation = { $bigint: "1000000000" };
+    await plant(visit, { place, records: records.filter(([key]) => key[1] === id) });
+    await visit.tab.goto(visit.url);
+    await visit.press("Cancel");
+    await visit.ready();
+    await visit.until("notice", "was not restored: it was cancelled");
+    await visit.pasteGlider();
+    await visit.recent();
+    await visit.press("Soup 3", "Cancel");
+    await visit.until("open", "Soup 3: it was cancelled");
+    await visit.press("Close");
+    await visit.shows(GLIDER);
   },
   UNVISITED,
 );

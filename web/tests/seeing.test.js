@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { World } from "lifebits";
 import { ROOT } from "./command.js";
 import { inChromium, PHONE } from "./suite.js";
+import { GLIDER } from "./visit.js";
 
 const SCREENS = {
   "a desktop": {},
@@ -25,7 +26,7 @@ async function openOldAcorn(visit) {
 
 /**
  * The pixels that differ from the canvas's corner, as `[x, y, contrast]` in CSS pixels. The contrast
- * is that of WCAG, and the grid has too little of it to count.
+ * is that of WCAG, and the grid has too little to count.
  */
 function marks(visit) {
   return visit.tab
@@ -42,7 +43,7 @@ function marks(visit) {
         const ratio = (light(4 * index) + 0.05) / ground;
         const contrast = Math.max(ratio, 1 / ratio);
         const [x, y] = [index % width, Math.floor(index / width)];
-        if (contrast > 1.2) found.push([x / devicePixelRatio, y / devicePixelRatio, contrast]);
+        if (contrast > 2) found.push([x / devicePixelRatio, y / devicePixelRatio, contrast]);
       });
       return JSON.stringify(found);
     })
@@ -155,3 +156,126 @@ inChromium("a growing pattern is followed before it passes under the controls", 
     assert.ok(first >= top && last <= bottom);
   }
 });
+
+inChromium("when no live cell is in view, the page says so and offers Fit", async (visit) => {
+  const findIt = async () => {
+    await visit.until("absence", "No live cell is in view.");
+    await visit.press("Fit");
+    await visit.until("absence", /^$/);
+    assert.ok((await visit.shows(GLIDER)).scale >= 16);
+  };
+  await visit.drawOnBlank(GLIDER, 2000);
+  assert.equal(await visit.text("absence"), "");
+  await visit.keys("m", "]", "]", "]", " ");
+  await visit.until("absence", "No live cell");
+  await visit.until("generation", /[3-9]\d\d|,/);
+  await visit.keys(" ");
+  await visit.still();
+  while ((await visit.count("generation")) % 4n) {
+    await visit.keys("n");
+    await visit.still();
+  }
+  await findIt();
+  await visit.keys("ArrowLeft");
+  await visit.reload();
+  await findIt();
+  await visit.keys(...Array(10).fill("ArrowLeft"), "r");
+  await findIt();
+
+  await visit.give("x = 1, y = 1\no!");
+  await visit.until("population", /^1$/);
+  await visit.keys("n");
+  await visit.until("absence", "There are no live cells.");
+});
+
+inChromium(
+  "cells under the controls are not in view",
+  async (visit) => {
+    await visit.pasteGlider();
+    await visit.tab.drag([100, 500], [100, 250]);
+    await visit.still();
+    assert.equal(await visit.text("absence"), "");
+    await visit.tab.drag([100, 500], [100, 435]);
+    await visit.shows(GLIDER);
+    await visit.until("absence", "No live cell is in view.");
+  },
+  SCREENS["an upright phone"],
+);
+
+inChromium(
+  "on a dense display, gliders of a pixel or two for each cell are marked",
+  async (visit) => {
+    const young = World.parse(readFileSync(`${ROOT}/examples/patterns/acorn.rle`));
+    for (const generation of [1500, 2000]) {
+      young.step(BigInt(generation) - young.generation);
+      await visit.give(young.write());
+      await visit.until("generation", generation.toLocaleString("en"));
+      await visit.still();
+      // The glider that is farthest to the left covers at least 4x4 CSS pixels.
+      const found = await marks(visit);
+      const [first] = extent(found, 0);
+      assert.ok(found.filter(([x, , contrast]) => x < first + 6 && contrast > 7).length >= 12 * 12);
+    }
+  },
+  SCREENS["an upright phone"],
+);
+
+for (const colorScheme of ["dark", "light"]) {
+  inChromium(
+    `the grid and a board's edge stand out in the ${colorScheme} theme`,
+    async (visit) => {
+      await visit.soup(10, 10, "dead", 0, "Start blank");
+      await visit.still();
+      // From beyond the board, over its edge, a cell and a line of the grid.
+      const lights = await visit.tab.evaluate(() => {
+        const { data } = document
+          .querySelector("canvas")
+          .getContext("2d")
+          .getImageData(0, 310, 450, 1);
+        const linear = (at) => ((data[at] / 255 + 0.055) / 1.055) ** 2.4;
+        const light = (at) =>
+          0.2126 * linear(at) + 0.7152 * linear(at + 1) + 0.0722 * linear(at + 2);
+        return [...new Set(Array.from({ length: 450 }, (_, x) => light(4 * x) + 0.05))];
+      });
+      assert.equal(lights.length, 4);
+      const [beyond, edge, dead, grid] = lights;
+      const contrast = (a, b) => Math.max(a / b, b / a);
+      assert.ok(contrast(edge, beyond) >= 3 && contrast(edge, dead) >= 3);
+      assert.ok(contrast(grid, dead) >= 1.5);
+    },
+    { colorScheme },
+  );
+}
+
+inChromium(
+  "a full list of recent patterns leaves the paste box in sight",
+  async (visit, page) => {
+    for (let drawings = 0; drawings < 12; drawings++) await visit.draw();
+    assert.equal((await visit.recent()).length, 13);
+    const isInSight = (element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + width / 2, y + height - 2));
+    };
+    for (const part of ["#text", "#choose-file", "#recent li >> nth=5"]) {
+      assert.ok(await page.locator(part).evaluate(isInSight), part);
+    }
+  },
+  { viewport: { width: 1280, height: 800 } },
+);
+
+for (const name of ["a narrow phone", "a phone held sideways"]) {
+  inChromium(
+    `on ${name}, a long name leaves the rule whole`,
+    async (visit, page) => {
+      await visit.give(
+        `#N ${"A very long name ".repeat(9)}\nx = 3, y = 1, rule = B3678/S34678\n3o!`,
+      );
+      await visit.until("world", "B3678/S34678");
+      const isWhole = (it) =>
+        it.scrollWidth <= it.clientWidth && it.getBoundingClientRect().right <= innerWidth;
+      assert.ok(await page.locator("#world").evaluate(isWhole));
+      assert.ok((await page.locator("#name").boundingBox()).width > 80);
+    },
+    SCREENS[name],
+  );
+}

@@ -8,6 +8,17 @@ import { DRAWING, GLIDER, Visit } from "./visit.js";
 const BLOCK = ["OO", "OO"];
 const BLOCK_LINK = `#${new URLSearchParams({ rle: "x = 2, y = 2\n2o$2o!" })}`;
 
+/** All that the page has stored. */
+function records(visit) {
+  return visit.tab.evaluate(async () => {
+    const opening = indexedDB.open("lifebits");
+    await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
+    const all = opening.result.transaction("patterns").objectStore("patterns").getAll();
+    await new Promise((onsuccess) => Object.assign(all, { onsuccess }));
+    return all.result.filter((record) => record?.constructor === Object);
+  });
+}
+
 inBoth("a link replaces no drawing, even after Undo, Redo and the same rule", async (visit) => {
   await visit.draw();
   await visit.load(visit.url + BLOCK_LINK);
@@ -80,7 +91,7 @@ inChromium("deleting a drawing needs a yes", async (visit, page) => {
   await visit.press("Delete Mine");
   await visit.until("recent", /^Gosper/);
   await visit.reload();
-  assert.match((await visit.recent()).join("\n"), /^Gosper.*$/);
+  assert.match((await visit.recent()).join("\n"), /^Gosper.*\n.*$/);
 });
 
 for (const edges of ["torus", "unbounded"]) {
@@ -98,21 +109,16 @@ for (const edges of ["torus", "unbounded"]) {
       const state = async () => [await visit.count("generation"), await visit.count("population")];
       const edited = await state();
       assert.ok(edited[1] < before);
+      // It is stored as cells, so the reload steps nothing.
+      const sources = (await records(visit)).filter((record) => record?.edits);
+      assert.deepEqual(
+        sources.map(({ soup, edits }) => [soup, edits.some((it) => it.generation)]),
+        [[undefined, false]],
+      );
       await visit.reload();
       assert.deepEqual(await state(), edited);
 
-      // By now the edits have been replaced with the cells.
-      await visit.wait(async () => {
-        const opening = indexedDB.open("keyval-store");
-        await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
-        const all = opening.result.transaction("keyval").objectStore("keyval").getAll();
-        await new Promise((onsuccess) => Object.assign(all, { onsuccess }));
-        return all.result.every((record) => !record?.edits);
-      });
-      await visit.reload();
-      assert.deepEqual(await state(), edited);
-
-      // The next stroke does not wait for those to be written again.
+      // The next stroke does not wait for the cells to be written again.
       await visit.press("Erase");
       await visit.still();
       const [worker] = page.workers();
@@ -206,3 +212,82 @@ inBoth("Back and Forward go through the patterns that were opened", async (visit
   }
   await visit.shows(DRAWING);
 });
+
+inChromium(
+  "Back and Forward find every pattern, however fast they are pressed",
+  async (visit, page) => {
+    const shown = ["plane"];
+    for (let cells = 1; cells <= 8; cells++) {
+      shown.push(`${cells}×1`);
+      await visit.give("1".repeat(cells));
+      await visit.until("world", shown.at(-1));
+      await visit.still();
+    }
+    const walk = async (go, worlds) => {
+      for (const world of worlds) {
+        await go();
+        await visit.ready();
+        await visit.until("world", world);
+      }
+    };
+    await walk(() => page.goBack(), shown.toReversed().slice(1));
+    await page.goBack();
+    assert.equal(page.url(), "about:blank");
+    await walk(() => page.goForward(), shown);
+
+    // Each press comes while the last pattern is still opening.
+    await page.evaluate(async () => {
+      for (let press = 0; press < 8; press++) {
+        history.back();
+        await new Promise((resolve) => addEventListener("popstate", resolve, { once: true }));
+      }
+    });
+    await visit.until("name", "Gosper");
+    await walk(() => page.goForward(), shown.slice(1));
+  },
+);
+
+inChromium("patterns that were only opened do not pile up without end", async (visit) => {
+  await visit.draw();
+  const spares = async () => {
+    await visit.still();
+    return (await records(visit)).filter(({ stamp, isEdited }) => stamp && !isEdited).length;
+  };
+  const paste = (padding, count) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", `x = 1, y = 1\no!${" ".repeat(padding)}`);
+    while (count--) dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  };
+  await visit.tab.evaluate(`(${paste})(0, 105)`);
+  await visit.until("name", "Pasted");
+  assert.equal(await spares(), 100);
+  await visit.tab.evaluate(`(${paste})(2 ** 24, 4)`);
+  await visit.give("11");
+  await visit.until("world", "2×1");
+  assert.equal(await spares(), 6);
+  await visit.reopen(/^Mine/);
+  await visit.shows(DRAWING);
+});
+
+inChromium(
+  "the first edit asks the browser to keep a database of the page's own",
+  async (visit, page) => {
+    await page.evaluate(() => {
+      window.asked = 0;
+      navigator.storage.persist = async () => ++window.asked > 0;
+      navigator.storage.persisted = async () => window.asked > 0;
+    });
+    await visit.pasteGlider();
+    await visit.recent();
+    await page.getByText("The browser may clear these").waitFor();
+    assert.equal(await page.evaluate(() => window.asked), 0);
+    await visit.press("Close");
+    await visit.draw();
+    assert.equal(await page.evaluate(() => window.asked), 1);
+    await visit.recent();
+    await page.getByText("The browser may clear these").waitFor({ state: "hidden" });
+    assert.deepEqual(await page.evaluate(() => indexedDB.databases()), [
+      { name: "lifebits", version: 1 },
+    ]);
+  },
+);

@@ -23,7 +23,7 @@ export const GLIDER = [".O.", "..O", "OOO"];
 export const GLIDER_RLE = "x = 3, y = 3\nbo$2bo$3o!";
 /** The glider after `draw`. */
 export const DRAWING = [".O..", ".OOO", "OOO."];
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 12_000;
 
 /** The page as a user meets it, by the labels of its controls. */
 export class Visit {
@@ -161,6 +161,38 @@ export class Visit {
     await this.give(comments + GLIDER_RLE);
     await this.until("population", /^5$/);
     return this.shows(GLIDER);
+  }
+
+  /** Starts blank, and clicks these cells. It gives where on the screen a cell is. */
+  async drawOnBlank(rows, side = 200) {
+    await this.soup(side, side, "torus", 0, "Start blank");
+    await this.wait(() => document.getElementById("draw").checked);
+    await this.still();
+    const cell = (x, y) => [402 + 16 * x, 300 + 16 * y];
+    for (const [y, row] of rows.entries()) {
+      for (const { index } of row.matchAll("O")) await this.tab.click(cell(index, y));
+    }
+    await this.shows(rows);
+    return cell;
+  }
+
+  /** Plays until it is past generation 9, and pauses. */
+  async playAWhile() {
+    await this.press("Play");
+    await this.until("generation", /\d\d/);
+    await this.press("Pause");
+    await this.still();
+  }
+
+  /** Opens the first recent pattern whose line matches, and waits for it. */
+  async reopen(line) {
+    const lines = await this.recent();
+    const row = lines.findIndex((it) => line.test(it));
+    assert.notEqual(row, -1, `${line} is not in ${lines}`);
+    await this.tab.evaluate((row) => {
+      document.getElementById("recent").children[row].firstChild.click();
+    }, row);
+    await this.wait(() => !document.querySelector("dialog[open]"));
   }
 
   /** Pastes the glider, and makes it `DRAWING` with the keyboard. */

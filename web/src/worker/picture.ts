@@ -2,12 +2,18 @@ import type { Color, Rect, World } from "lifebits";
 import { greatest, least } from "../bigint.ts";
 import { type Speck, specksOf } from "./specks.ts";
 
+/** Colours that leave only a dot without live cells clear. */
+export const INK: Color[] = [
+  [0, 0, 0, 0],
+  [0, 0, 0, 255],
+];
+
 /** What the page wants drawn. A dot is a square of 2^`shift` cells a side. */
 export interface View {
   cells: Rect;
   shift: number;
   colors: Color[];
-  /** Where cells are smaller than a pixel: how many dots across a thing must be to catch the eye. */
+  /** Where cells are too small to see: how many dots across a thing must be to catch the eye. */
   speckSide: number | null;
 }
 

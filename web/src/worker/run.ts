@@ -1,35 +1,64 @@
+// A stored drawing changes only by an edit of that drawing, at its own generation. Such an edit
+// makes a run in the same slot, and any other makes one in a new slot.
+
 import type { World } from "lifebits";
-import { apply, type Edit, type Source, sourceOf, worldFrom } from "./source.ts";
-import { type Slot, unique } from "./store.ts";
+import { apply, type Edit, SMALL_POPULATION, type Source, sourceOf, worldFrom } from "./source.ts";
+import { type Facts, type Slot, type Stored, slotOf, unique } from "./store.ts";
+import { type Summary, summaryOf } from "./summary.ts";
+import type { Progress } from "./ticket.ts";
+
+/** A large world takes long to write, so up to this many edits are stored as a list instead. */
+const MOST_EDITS = 500;
+
+/** All the runs since a pattern was opened share one of these. */
+interface Pattern {
+  name: string;
+}
+
+function patternOf(world: World, source: Source): Pattern {
+  return { name: world.comments.find(({ kind }) => kind === "name")?.text || source.name };
+}
 
 /** A world as it was opened or last edited, and what it has become since. */
 export class Run {
   /** It is `start` itself until the first step, which spares a copy. */
   #world: World;
+  #version = unique();
+  #summary: Summary | undefined;
 
-  /** `source` always gives `start` again. All the runs of one pattern share their `slot`. */
+  /** `source` always gives `start` again. */
   private constructor(
-    readonly name: string,
-    readonly slot: Slot,
+    readonly pattern: Pattern,
+    public slot: Slot,
     readonly start: World,
     public source: Source,
-    public isEdited: boolean,
-    public version: string,
+    readonly isEdited: boolean,
   ) {
     this.#world = start;
   }
 
-  static of(source: Source, slot: Slot = { id: unique() }, isEdited = false): Run {
+  static of(source: Source): Run {
     const world = worldFrom(source);
-    const title = world.comments.find(({ kind }) => kind === "name")?.text;
-    return new Run(
-      title || source.name,
-      slot,
-      world,
-      source,
-      isEdited,
-      slot.seen?.version ?? unique(),
-    );
+    return new Run(patternOf(world, source), { id: unique() }, world, source, false).#summarised();
+  }
+
+  static stored({ entry, source }: Stored, progress: Progress): Run {
+    const [world, slot] = [worldFrom(source, progress), slotOf({ entry, source })];
+    const run = new Run(patternOf(world, source), slot, world, source, entry.isEdited);
+    run.#version = entry.version;
+    // It need never be stepped to its edits again.
+    if (source.edits?.some((edit) => "generation" in edit)) run.#flatten();
+    return run.#summarised();
+  }
+
+  get name(): string {
+    return this.slot.title ?? this.pattern.name;
+  }
+
+  get facts(): Facts {
+    const { pattern, isEdited, source } = this;
+    const isLinked = source.link !== undefined;
+    return { ...this.#summary, name: pattern.name, version: this.#version, isEdited, isLinked };
   }
 
   get world(): World {
@@ -50,12 +79,27 @@ export class Run {
     return this.#world;
   }
 
-  /** A run that starts from the present world with this edit. */
+  newSlot(): Slot {
+    return { id: unique(), title: this.slot.title };
+  }
+
+  /**
+   * A run with this edit of the present world. Cells belong to a generation, so it starts there. A
+   * rule does not, so then it still starts where this one does.
+   */
   edited(edit: Edit): Run {
-    const { name, slot, source, version } = this;
-    const next = new Run(name, slot, this.#world.clone(), source, true, version);
+    const { pattern, start, world } = this;
+    const [isLater, isRule] = [world.generation !== start.generation, "rule" in edit];
+    const startsLater = isLater && !isRule;
+    const source = startsLater ? sourceOf(pattern.name, world) : this.source;
+    const slot = isLater ? this.newSlot() : this.slot;
+    const next = new Run(pattern, slot, (startsLater ? world : start).clone(), source, true);
     try {
       next.amend(edit);
+      if (isLater && isRule) {
+        next.#world = world.clone();
+        apply(edit, next.#world);
+      }
     } catch (error) {
       next.free();
       throw error;
@@ -66,18 +110,14 @@ export class Run {
   /** Edits `start` in place. */
   amend(edit: Edit): void {
     apply(edit, this.start);
-    const edits = [...(this.source.edits ?? []), { ...edit, generation: this.start.generation }];
+    const edits = [...(this.source.edits ?? []), edit];
     this.source = { ...this.source, link: undefined, edits };
-    this.version = unique();
-  }
-
-  /** Replaces the source with one that has no edits to play again. */
-  flatten(): void {
-    try {
-      this.source = sourceOf(this.name, this.start);
-    } catch {
-      // There is no memory to write it, and the edits give the same world.
-    }
+    this.#version = unique();
+    const isSmall = this.start.population <= SMALL_POPULATION;
+    if (isSmall || edits.length > MOST_EDITS) this.#flatten();
+    // One stroke hardly shows in a large world's thumbnail, which is slow to draw.
+    if (isSmall || !this.#summary) this.#summarised();
+    else this.#summary.population = this.start.population;
   }
 
   rewind(): void {
@@ -88,5 +128,19 @@ export class Run {
   free(): void {
     this.rewind();
     this.start.free();
+  }
+
+  #summarised(): Run {
+    this.#summary = summaryOf(this.start);
+    return this;
+  }
+
+  /** Replaces the source with one that has no edits to play again. */
+  #flatten(): void {
+    try {
+      this.source = sourceOf(this.pattern.name, this.start);
+    } catch {
+      // There is no memory to write it, and the edits give the same world.
+    }
   }
 }

@@ -2,15 +2,11 @@
 
 import type { Rect, World } from "lifebits";
 import { greatest } from "../bigint.ts";
+import { INK } from "./picture.ts";
 import type { Cell } from "./source.ts";
 
 /** Each look is a picture of so many dots a side. */
 const DOTS = 64;
-/** Only a dot without live cells is clear. */
-const COLORS = [
-  [0, 0, 0, 0],
-  [0, 0, 0, 255],
-] as const;
 
 export function centreOf({ x, y, width, height }: Rect): Cell {
   return [x + width / 2n, y + height / 2n];
@@ -42,7 +38,7 @@ function nearestDot(world: World, place: Cell, shift: bigint, centre: Cell): Cel
   const corner = (cell: bigint): bigint => ((cell >> shift) - BigInt(DOTS / 2)) << shift;
   const [x, y] = [corner(place[0]), corner(place[1])];
   const image = new ImageData(DOTS, DOTS);
-  world.draw(image, { x, y, scale: 2 ** -Number(shift), colors: COLORS });
+  world.draw(image, { x, y, scale: 2 ** -Number(shift), colors: INK });
   const middle = (dot: number): bigint => (BigInt(2 * dot + 1) << shift) / 2n;
   let [best, least] = [place, Infinity];
   for (let dot = 0; dot < DOTS * DOTS; dot++) {

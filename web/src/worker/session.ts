@@ -2,15 +2,16 @@ import { transfer } from "comlink";
 import type { Comment, Edges, Rect, Size } from "lifebits";
 import { messageOf } from "../words.ts";
 import { benchmark } from "./benchmark.ts";
-import { fileOf } from "./file.ts";
 import { History } from "./history.ts";
 import { Keeper } from "./keeper.ts";
+import { migrate } from "./migration.ts";
 import { checkGenerations, Pace } from "./pace.ts";
 import { drawPicture, type Picture, type View } from "./picture.ts";
 import { Run } from "./run.ts";
 import { centreOf, liveCellNear } from "./search.ts";
 import { type Cell, SMALL_POPULATION, type Source } from "./source.ts";
-import { adoptOld, type Entry, entries, read, remove } from "./store.ts";
+import { type Entry, entries, listedEntries, read, remove, rename } from "./store.ts";
+import { type Progress, whileGood } from "./ticket.ts";
 
 /** A frame steps for this long, or for as long as the last one took to draw if that is longer. */
 const STEP_MS = 12;
@@ -62,12 +63,15 @@ export class Session {
     return this.#history.present;
   }
 
+  migrate(): Promise<void> {
+    return migrate();
+  }
+
   /** Opens the stored pattern with this id, or else the last that was no link, if there is one. */
-  async restore(id: string | undefined): Promise<boolean> {
-    const wanted = (await adoptOld()) ?? id;
+  async restore(id: string | undefined, ticket: string, report: Progress): Promise<boolean> {
     const all = await entries();
-    const entry = all.find((it) => it.id === wanted) ?? all.find((it) => !it.isLinked);
-    if (entry) await this.reopen(entry.id);
+    const entry = all.find((it) => it.id === id) ?? all.find((it) => !it.isLinked);
+    if (entry) await this.reopen(entry.id, ticket, report);
     return entry !== undefined;
   }
 
@@ -78,20 +82,31 @@ export class Session {
   }
 
   /** As `open`, for a stored pattern. */
-  async reopen(id: string): Promise<string[]> {
-    await this.#keeper.done.catch(() => {});
-    const found = await read(id);
-    if (!found) throw new Error("it is no longer stored");
-    this.#begin(Run.of(found.source, found.slot, found.isEdited));
+  async reopen(id: string, ticket: string, report: Progress): Promise<string[]> {
+    await this.#keeper.idle;
+    const stored = await read(id);
+    if (!stored) throw new Error("it is no longer stored");
+    this.#begin(Run.stored(stored, whileGood(ticket, report)));
     return this.#run.start.warnings;
   }
 
-  recent(): Promise<Entry[]> {
-    return entries();
+  async entry(id: string): Promise<Entry | undefined> {
+    await this.#keeper.idle;
+    return (await entries()).find((it) => it.id === id);
+  }
+
+  async recent(): Promise<Entry[]> {
+    await this.#keeper.idle;
+    return listedEntries();
+  }
+
+  /** Without a title, it has its own name again. */
+  async rename(id: string, title: string | undefined): Promise<void> {
+    await rename(id, title);
+    for (const { slot } of this.#history?.runs ?? []) if (slot.id === id) slot.title = title;
   }
 
   remove(id: string): Promise<void> {
-    this.#keeper.forget(id);
     return remove(id);
   }
 
@@ -146,9 +161,10 @@ export class Session {
     this.#run.moving().step();
   }
 
-  rewind(): void {
+  rewind(): Status {
     this.#run.rewind();
     this.#pace = undefined;
+    return this.status();
   }
 
   /** Sets those of `cells` that lie in the world. Calls for one `stroke` are undone together. */
@@ -168,6 +184,11 @@ export class Session {
     this.#stroke = stroke;
   }
 
+  /** Ends a stroke that stayed on one cell. Unless it has drawn that already, the cell flips. */
+  tap(stroke: number, cell: Cell): void {
+    if (stroke !== this.#stroke) this.paint(stroke, [cell], !this.#run.world.get(...cell));
+  }
+
   /** Setting the rule that it already has is no edit. */
   setRule(rule: string): void {
     const next = this.#run.edited({ rule });
@@ -177,24 +198,36 @@ export class Session {
 
   /** Undoes or redoes, and tells whether that led to another pattern than an edit of this one. */
   travel(direction: "undo" | "redo"): boolean {
-    const { slot } = this.#run;
+    const { pattern } = this.#run;
     this.#history?.[direction]();
     this.#settle();
-    return slot !== this.#run.slot;
+    return pattern !== this.#run.pattern;
   }
 
   comments(): Comment[] {
     return this.#run.world.comments;
   }
 
-  file(format: "rle" | "mc", ticket: string, report: (bytes: number) => void): Blob {
-    return fileOf(this.#run.world, format, ticket, report);
+  /** It reports the bytes that it has written. */
+  file(format: "rle" | "mc", ticket: string, report: Progress): Blob {
+    const progress = whileGood(ticket, report);
+    const pieces: Uint8Array<ArrayBuffer>[] = [];
+    let bytes = 0;
+    this.#run.world.writeTo((piece) => {
+      pieces.push(piece);
+      bytes += piece.length;
+      progress(bytes);
+    }, format);
+    return new Blob(pieces);
   }
 
-  /** The pattern as RLE, unless it is large. */
+  /** The pattern as RLE, under any name that the user gave it, unless it is large. */
   smallRle(): string | undefined {
-    const { world } = this.#run;
-    return world.population <= SMALL_POPULATION ? world.write("rle") : undefined;
+    const { world, slot } = this.#run;
+    if (world.population > SMALL_POPULATION) return;
+    const rle = world.write("rle");
+    if (!slot.title) return rle;
+    return rle.replace(/^#N .*\n/gm, "").replace(/^(?=x =)/m, () => `#N ${slot.title}\n`);
   }
 
   benchmark(): number {

@@ -1,12 +1,13 @@
 import { type Edges, World } from "lifebits/separate";
+import { type Progress, REPORT_MS } from "./ticket.ts";
 
 /** What a world is made from. It is plain data, so it can be sent and stored. */
 export type Source = ({ file: string | Uint8Array } | { soup: Soup }) & {
   name: string;
   /** The fragment of the address that it came in, if it is just as it came. */
   link?: string | undefined;
-  /** What was done to the file or the soup, each at its generation. */
-  edits?: (Edit & { generation: bigint })[];
+  /** What was done to the file or the soup. Only earlier releases stored a generation to step to. */
+  edits?: (Edit & { generation?: bigint })[];
 };
 
 export interface Soup {
@@ -30,14 +31,25 @@ export function apply(edit: Edit, world: World): void {
   else for (const cell of edit.cells) world.set(...cell, edit.alive);
 }
 
-export function worldFrom(source: Source): World {
+export function worldFrom(source: Source, progress?: Progress): World {
   const world =
     "file" in source
       ? World.parse(source.file)
       : World.soup(source.soup.width, source.soup.height, source.soup);
-  for (const edit of source.edits ?? []) {
-    world.step(edit.generation - world.generation);
-    apply(edit, world);
+  const { edits = [] } = source;
+  const first = world.generation;
+  const last = edits.findLast((edit) => edit.generation)?.generation ?? first;
+  try {
+    for (const { generation = first, ...edit } of edits) {
+      while (world.generation < generation) {
+        world.step(generation - world.generation, { timeLimit: REPORT_MS });
+        progress?.(Number(world.generation - first) / Number(last - first));
+      }
+      apply(edit, world);
+    }
+  } catch (error) {
+    world.free();
+    throw error;
   }
   return world;
 }

@@ -3,36 +3,56 @@
 
 import { createStore, promisifyRequest as result } from "idb-keyval";
 import type { Source } from "./source.ts";
+import type { Summary } from "./summary.ts";
 
-/** Older patterns are dropped past this many, unless they were edited. */
-const MOST_UNEDITED = 6;
-/** The first release stored one pattern, under this key. */
-const OLD_KEY = "lifebits";
+/** Of the patterns that were neither edited nor named, so many are listed, whatever their size. */
+const LISTED_SPARES = 6;
+/** More stay for Back to find, which reaches 50 or 100 pages in a browser. */
+const MOST_SPARES = 100;
+const MOST_SPARE_BYTES = 64 * 2 ** 20;
 const PARTS = ["entry", "source", "file"];
 
-export interface Entry {
-  id: string;
-  /** The version differs after every edit, and the stamp after every write. */
-  version: string;
-  stamp: string;
+/** What a tab knows of a pattern that it stores. Earlier releases stored less of a summary. */
+export interface Facts extends Partial<Summary> {
   name: string;
-  population?: bigint;
+  /** It differs after every edit. */
+  version: string;
   isEdited: boolean;
   isLinked: boolean;
+}
+
+export interface Entry extends Facts {
+  id: string;
+  /** It differs after every write. */
+  stamp: string;
+  /** The name that the user gave it. */
+  title?: string | undefined;
+  /** The length of its file. */
+  bytes?: number | undefined;
   /** When it was last opened or changed. */
   time: number;
+}
+
+export interface Stored {
+  entry: Entry;
+  source: Source;
 }
 
 /** Where a pattern is stored, and what this tab last saw there. */
 export interface Slot {
   id: string;
+  title?: string | undefined;
   seen?: { version: string; stamp: string; file: unknown };
 }
 
-const transaction = createStore("keyval-store", "keyval");
+const transaction = createStore("lifebits", "patterns");
 
 export function unique(): string {
   return crypto.getRandomValues(new BigUint64Array(1)).join();
+}
+
+export function slotOf({ entry: { id, title, version, stamp }, source }: Stored): Slot {
+  return { id, title, seen: { version, stamp, file: fileOf(source) } };
 }
 
 /** The latest first. */
@@ -40,39 +60,48 @@ export function entries(): Promise<Entry[]> {
   return transaction("readonly", entriesIn);
 }
 
-export function read(
-  id: string,
-): Promise<{ source: Source; slot: Slot; isEdited: boolean } | undefined> {
-  return transaction("readonly", async (store) => {
-    const [entry, rest, file] = await Promise.all(
-      PARTS.map((part) => result(store.get([part, id]))),
-    );
-    if (!entry) return;
-    const source = file === undefined ? rest : { ...rest, file };
-    const { version, stamp, isEdited } = entry;
-    return { source, slot: { id, seen: { version, stamp, file } }, isEdited };
-  });
+/** Those that the user is shown. */
+export async function listedEntries(): Promise<Entry[]> {
+  const all = await entries();
+  const unlisted = all.filter(isSpare).slice(LISTED_SPARES);
+  return all.filter((entry) => !unlisted.includes(entry));
+}
+
+export function read(id: string): Promise<Stored | undefined> {
+  return transaction("readonly", (store) => readIn(store, id));
 }
 
 /** Stores a pattern in its slot, or moves to a new one if another tab has changed what is there. */
-export function write(
-  slot: Slot,
-  facts: Omit<Entry, "id" | "stamp" | "time">,
-  source: Source,
-): Promise<void> {
+export function write(slot: Slot, facts: Facts, source: Source): Promise<void> {
   return transaction("readwrite", async (store) => {
-    const others = await entriesIn(store);
-    const there = others.find(({ id }) => id === slot.id);
+    const there = await entryIn(store, slot.id);
     const id = there && there.version !== slot.seen?.version ? unique() : slot.id;
-    const [stamp, { file, ...rest }] = [unique(), { file: undefined, ...source }];
+    const [file, { title }] = [fileOf(source), there ?? slot];
+    const entry = { ...facts, id, title, stamp: unique(), bytes: file?.length, time: Date.now() };
     const hasFile = there && there.stamp === slot.seen?.stamp && file === slot.seen.file;
-    if (!hasFile) store.put(file, ["file", id]);
-    store.put(rest, ["source", id]);
-    store.put({ ...facts, id, stamp, time: Date.now() } satisfies Entry, ["entry", id]);
-    const unedited = others.filter((other) => !other.isEdited && other.id !== id);
-    for (const old of unedited.slice(MOST_UNEDITED - 1)) drop(store, old.id);
+    put(store, { entry, source }, hasFile);
+    if (id !== there?.id) await dropOldSpares(store);
     await result(store.transaction);
-    Object.assign(slot, { id, seen: { version: facts.version, stamp, file } });
+    Object.assign(slot, slotOf({ entry, source }));
+  });
+}
+
+/** Stores a pattern from elsewhere, unless it is here already. It replaces nothing. */
+export function add({ entry, source }: Stored): Promise<void> {
+  return transaction("readwrite", async (store) => {
+    const there = await entryIn(store, entry.id);
+    if (there?.version === entry.version) return;
+    put(store, { entry: there ? { ...entry, id: unique() } : entry, source });
+    await result(store.transaction);
+  });
+}
+
+export function rename(id: string, title: string | undefined): Promise<void> {
+  return transaction("readwrite", async (store) => {
+    const entry = await entryIn(store, id);
+    if (!entry) throw new Error("that pattern is no longer stored");
+    store.put({ ...entry, title }, ["entry", id]);
+    await result(store.transaction);
   });
 }
 
@@ -83,26 +112,44 @@ export function remove(id: string): Promise<void> {
   });
 }
 
-/** Moves the first release's pattern into the list, if it is there, and gives its id. */
-export function adoptOld(): Promise<string | undefined> {
-  return transaction("readwrite", async (store) => {
-    const old: { source: Source; isEdited: boolean } | undefined = await result(store.get(OLD_KEY));
-    if (!old) return;
-    const [{ source, isEdited }, id] = [old, unique()];
-    const facts = { name: source.name, isEdited, isLinked: false, time: Date.now() };
-    store.put(source, ["source", id]);
-    store.put({ ...facts, id, version: id, stamp: id } satisfies Entry, ["entry", id]);
-    store.delete(OLD_KEY);
-    return id;
-  });
-}
-
-async function entriesIn(store: IDBObjectStore): Promise<Entry[]> {
+export async function entriesIn(store: IDBObjectStore): Promise<Entry[]> {
   // An array sorts after every string.
   const found: Entry[] = await result(store.getAll(IDBKeyRange.bound(["entry"], ["entry", []])));
-  return found.sort((a, b) => b.time - a.time);
+  return found.sort((a, b) => b?.time - a?.time);
 }
 
-function drop(store: IDBObjectStore, id: string): void {
+export async function readIn(store: IDBObjectStore, id: string): Promise<Stored | undefined> {
+  const [entry, rest, file] = await Promise.all(PARTS.map((part) => result(store.get([part, id]))));
+  return entry && rest && { entry, source: file === undefined ? rest : { ...rest, file } };
+}
+
+export function drop(store: IDBObjectStore, id: string): void {
   for (const part of PARTS) store.delete([part, id]);
+}
+
+function entryIn(store: IDBObjectStore, id: string): Promise<Entry | undefined> {
+  return result(store.get(["entry", id]));
+}
+
+function put(store: IDBObjectStore, { entry, source }: Stored, hasFile = false): void {
+  const { file, ...rest } = { file: undefined, ...source };
+  if (!hasFile) store.put(file, ["file", entry.id]);
+  store.put(rest, ["source", entry.id]);
+  store.put(entry, ["entry", entry.id]);
+}
+
+function fileOf(source: Source): string | Uint8Array | undefined {
+  return "file" in source ? source.file : undefined;
+}
+
+function isSpare({ isEdited, title }: Entry): boolean {
+  return !isEdited && !title;
+}
+
+async function dropOldSpares(store: IDBObjectStore): Promise<void> {
+  let total = 0;
+  for (const [newer, { id, bytes = 0 }] of (await entriesIn(store)).filter(isSpare).entries()) {
+    total += bytes;
+    if (newer >= (total > MOST_SPARE_BYTES ? LISTED_SPARES : MOST_SPARES)) drop(store, id);
+  }
 }
