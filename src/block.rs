@@ -11,7 +11,7 @@ use crate::word::{WORD, cell_mask, read_at};
 pub type Point = (i128, i128);
 
 /// A rectangle of cells.
-#[derive(Clone)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Region {
     pub columns: Range<i128>,
     pub rows: Range<i128>,
@@ -31,6 +31,32 @@ impl Region {
 
     pub fn new((x, y): Point, width: usize, height: usize) -> Region {
         Region { columns: x..x + width as i128, rows: y..y + height as i128 }
+    }
+
+    pub fn of_spans([columns, rows]: [Range<i128>; 2]) -> Region {
+        Region { columns, rows }
+    }
+
+    /// The columns and the rows.
+    pub fn spans(&self) -> [Range<i128>; 2] {
+        [self.columns.clone(), self.rows.clone()]
+    }
+
+    pub fn corner(&self) -> Point {
+        (self.columns.start, self.rows.start)
+    }
+
+    /// The smallest region around both, of which either may be empty.
+    pub fn around(&self, other: &Region) -> Region {
+        let both = |a: &Range<i128>, b: &Range<i128>| a.start.min(b.start)..a.end.max(b.end);
+        match (self.area(), other.area()) {
+            (0, _) => other.clone(),
+            (_, 0) => self.clone(),
+            _ => Region {
+                columns: both(&self.columns, &other.columns),
+                rows: both(&self.rows, &other.rows),
+            },
+        }
     }
 
     /// The width and the height.
@@ -81,6 +107,12 @@ impl<'a> Block<'a> {
     #[inline]
     pub fn region(&self) -> Region {
         Region::new(self.corner, self.cells.width(), self.cells.height())
+    }
+
+    /// The smallest region around its live cells.
+    pub fn bounds(&self) -> Region {
+        let Rect { x, y, width, height } = self.cells.bounding_box().unwrap_or_default();
+        Region::new((x as i128, y as i128), width, height).shifted(self.corner)
     }
 
     /// Brings its live cells to life on a board whose top-left cell is `(x, y)`.

@@ -90,6 +90,20 @@ pub enum Error {
         /// What it holds.
         value: i64,
     },
+    /// A cell has a state that its rule lacks.
+    #[non_exhaustive]
+    BadState {
+        /// The cell's column.
+        x: i64,
+        /// The cell's row.
+        y: i64,
+        /// What it holds.
+        value: i64,
+        /// How many states the rule has.
+        states: u16,
+    },
+    /// What was asked does not go with the rule or the edges, for this reason.
+    Unsupported(String),
     /// A batch's size in bytes overflows.
     #[non_exhaustive]
     BatchTooLarge {
@@ -345,7 +359,9 @@ impl Error {
     /// ```
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::BadCell { .. } | Self::BadBatchCell { .. } => ErrorKind::BadCell,
+            Self::BadCell { .. } | Self::BadBatchCell { .. } | Self::BadState { .. } => {
+                ErrorKind::BadCell
+            }
             Self::OutsideBoard { .. } => ErrorKind::OutsideBoard,
             Self::OutOfRange | Self::TooManyGenerations { .. } => ErrorKind::Overflow,
             Self::MemoryLimit { .. } | Self::BoardPastLimit { .. } => ErrorKind::MemoryLimit,
@@ -394,6 +410,13 @@ impl fmt::Display for Error {
             Self::BadCell { x, y, value } | Self::BadBatchCell { x, y, value, count: 1, .. } => {
                 write!(f, "the cell at row {y}, column {x} is {value}, not 0 or 1")
             }
+            Self::BadState { x, y, value, states } => {
+                write!(
+                    f,
+                    "the cell at row {y}, column {x} is {value}, but the rule has only {states} states"
+                )
+            }
+            Self::Unsupported(reason) => f.write_str(reason),
             Self::BatchTooLarge { count, width, height } => {
                 write!(f, "{count} boards of {width}x{height} are too many: their size overflows")
             }
@@ -444,7 +467,7 @@ impl fmt::Display for Error {
                 "{rule} is a B0 rule, which would fill the unbounded plane; give it a board of a fixed size"
             ),
             Self::UnknownEngine(name) => {
-                write!(f, "there is no engine {name:?}; available: auto dense tiles hash")
+                write!(f, "there is no engine {name:?}; available: auto dense tiles hash growing")
             }
             Self::UnknownName { subject, name, available } => {
                 write!(f, "there is no {subject} {name:?}; available: {available}")

@@ -32,6 +32,8 @@
 //! - `gzip`: a [`World`] reads gzipped patterns.
 //! - `save`: `World::save`, which replaces a file whole or not at all. It includes `gzip`.
 //! - `pictures`: `world::Picture`, which writes PNG and GIF files. It includes `save`.
+//! - `generations`: rules of more than two states in `generations`, and a [`World`] that runs those,
+//!   tubes, and `B0` rules on the plane.
 //! - `census`: `World::analyse`, which says what a pattern is, and the search of soups in `census`.
 //! - `serde`: `Serialize` and `Deserialize` for [`Board`], [`Rule`] and [`Edges`].
 //!
@@ -56,9 +58,12 @@ mod engine;
 mod error;
 #[cfg(feature = "std")]
 pub mod format;
+#[cfg(feature = "generations")]
+pub mod generations;
 mod geometry;
 mod hashlife;
 mod kernel;
+mod layers;
 mod leetcode;
 mod memory;
 mod picture;
@@ -70,6 +75,7 @@ mod stepper;
 mod strip;
 #[cfg(feature = "_testing")]
 mod testing;
+mod topology;
 mod word;
 pub mod world;
 
@@ -86,6 +92,7 @@ pub use geometry::{Edges, EdgesError, Rect, Sides};
 pub use kernel::isa::Backend;
 pub use leetcode::game_of_life;
 pub use plane::Plane;
+pub use rule::states::StateRule;
 pub use rule::{Rule, RuleError};
 pub use stepper::Stepper;
 pub use stepper::cycle::Cycle;

@@ -125,6 +125,29 @@ pub fn general(grid: &mut [Vec<i32>], rule: Rule, edges: Edges) {
     }
 }
 
+/// One generation of a Generations rule: `grid` has a state below `states` for each cell.
+///
+/// ```
+/// use lifebits::{Edges, reference};
+///
+/// let mut grid = vec![vec![1, 2], vec![1, 0]];
+/// reference::generations(&mut grid, "B2/S".parse()?, 3, Edges::Dead);
+/// assert_eq!(grid, [[2, 0], [2, 1]]);
+/// # Ok::<(), lifebits::RuleError>(())
+/// ```
+pub fn generations(grid: &mut [Vec<i32>], rule: Rule, states: i32, edges: Edges) {
+    let only_live = |row: &Vec<i32>| row.iter().map(|&state| i32::from(state == 1)).collect();
+    let mut next: Vec<Vec<i32>> = grid.iter().map(only_live).collect();
+    general(&mut next, rule, edges);
+    for (state, &lives) in grid.iter_mut().flatten().zip(next.iter().flatten()) {
+        *state = match (*state, lives) {
+            (0 | 1, 1) => 1,
+            (0, _) => 0,
+            (state, _) => (state + 1) % states,
+        };
+    }
+}
+
 fn cell_at(grid: &[Vec<i32>], (x, y): (i64, i64)) -> Option<i32> {
     grid.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?).copied()
 }

@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["file", "soup"])]
     symmetry: Symmetry,
 
-    /// A rule such as B36/S23 or B2-a/S12 [default: the file's, or B3/S23]
+    /// A rule such as B36/S23, B2-a/S12 or 345/2/4 [default: the file's, or B3/S23]
     #[arg(long, value_parser = check_rule, help_heading = "World")]
     pub rule: Option<String>,
 
@@ -52,12 +52,12 @@ pub struct Args {
     #[arg(long, value_name = "WxH", help_heading = "World")]
     pub size: Option<Size>,
 
-    /// What lies beyond the cells: dead, torus, klein, cross-surface, sphere or unbounded
+    /// What lies beyond the cells: dead, torus, klein, cross-surface, sphere, tube-0x30 or unbounded
     /// [default: the file's; or dead if anything names a size, and otherwise unbounded]
     #[arg(long, value_parser = parse_topology, help_heading = "World")]
     pub edges: Option<Topology>,
 
-    /// How to step: dense or tiles on a board, tiles or hash (HashLife) on the plane; auto changes
+    /// How to step: dense or tiles on a board, tiles, hash (HashLife) or growing on the plane; auto changes
     /// between them as the pattern changes
     #[arg(long = "engine", id = "method", value_name = "NAME", default_value = "auto")]
     #[arg(help_heading = "Engine")]
@@ -97,7 +97,7 @@ pub fn find_backend(name: &str) -> Result<Backend> {
 }
 
 fn check_rule(text: &str) -> Result<String, format::Error> {
-    format::parse_rule(text).map(|_| text.to_owned())
+    Options::new().with_rule_text(text).map(|_| text.to_owned())
 }
 
 fn parse_topology(text: &str) -> Result<Topology, String> {
@@ -138,7 +138,8 @@ impl Args {
 
     /// It lies on the plane, unless the flags ask for a board.
     fn census_soup(&self, options: Options) -> Result<World> {
-        let rule = format::parse_rule(self.rule.as_deref().unwrap_or("B3/S23"))?.0;
+        let name = self.rule.as_deref().and_then(|rule| rule.split(':').next());
+        let rule = format::parse_rule(name.unwrap_or("B3/S23"))?.0;
         let soup =
             self.symmetry.soup_under(self.census_seed.as_deref().unwrap_or_default(), rule)?;
         let has_suffix = self.rule.as_ref().is_some_and(|rule| rule.contains(':'));

@@ -137,6 +137,7 @@ pub fn describe_shape(size: Option<(usize, usize)>, topology: Topology) -> Strin
     match (size.map(Size::from), topology) {
         (Some(size), Topology::Bounded(Edges::Torus)) => format!("{size} torus"),
         (Some(size), edges) => format!("{size} board with {edges} edges"),
+        (None, Topology::Tube(_)) => topology.to_string(),
         (None, _) => "unbounded plane".into(),
     }
 }

@@ -157,7 +157,7 @@ fn print_report(ranks: &Ranks, args: &Args, board: &Leader, outcome: &Outcome) -
         generation: board.generation(),
         population: board.population(),
         bounds: board.bounds(),
-        rule: stepper.rule(),
+        rule: stepper.rule().into(),
         edges: stepper.edges().into(),
         size: board.size(),
         engine: Engine::Dense,

@@ -40,6 +40,9 @@ impl World {
     /// The answer is `Unknown` past the limit, and for a pattern that explodes to a million cells
     /// and four times its first population. A larger limit never loses an answer.
     ///
+    /// Under Generations, in a tube, and under a `B0` rule on the plane, it names only what dies or
+    /// repeats as a whole, with its period, its displacement and the range of its population.
+    ///
     /// # Errors
     /// A lack of memory. The world and all this work share its memory limit.
     ///
@@ -74,6 +77,7 @@ impl World {
         let rule = if self.rule().births_from_nothing() { Rule::CONWAY } else { self.rule() };
         let observer = &mut Observer::new(rule, self.backend(), &budget, go_on)?;
         let analysis = match self.size() {
+            _ if self.cells.needs_growing_board() => as_whole(observer, &self.cells, limit)?,
             Some(size) => on_board(observer, &self.cells, size, limit)?,
             None => on_plane(observer, &self.cells, limit)?,
         };
@@ -211,8 +215,9 @@ fn on_board(
     limit: u64,
 ) -> Result<Analysis, Error> {
     let mut run = Run::copy_of(observer, first)?;
-    let Some(period) = enter_cycle(observer, &mut run, limit)? else {
-        return Ok(unknown(Reason::Generations));
+    let period = match enter_cycle(observer, &mut run, limit)? {
+        Ok(period) => period,
+        Err(reason) => return Ok(unknown(reason)),
     };
     let start = Some(run.age);
     if period == 1 && run.cells.population() == 0 {
@@ -234,4 +239,30 @@ fn on_board(
         return Ok(Analysis { start, ..describe(observer, &ash)? });
     }
     Ok(Analysis { start, ..repeating(Some(period), false, activity(observer, &mut run, period)?) })
+}
+
+fn as_whole(observer: &mut Observer, first: &Driver, limit: u64) -> Result<Analysis, Error> {
+    let mut run = Run::copy_of(observer, first)?;
+    let period = match enter_cycle(observer, &mut run, limit)? {
+        Ok(period) => period,
+        Err(reason) => return Ok(unknown(reason)),
+    };
+    let (start, earlier, mut range) = (Some(run.age), run.try_clone(observer)?, (u64::MAX, 0));
+    for _ in 0..period {
+        run.advance(observer, 1)?;
+        let population = run.cells.population() as u64;
+        range = (range.0.min(population), range.1.max(population));
+    }
+    let (x, y) = run.cells.moved_from(&*earlier.cells).unwrap_or_default();
+    let kind = match period {
+        _ if range.1 == 0 => {
+            return Ok(Analysis { kind: Kind::Empty, start, ..Analysis::default() });
+        }
+        _ if (x, y) != (0, 0) => Kind::Spaceship,
+        1 => Kind::Still,
+        _ => Kind::Oscillator,
+    };
+    let (period, displacement, population) =
+        (Some(period), Some((x as i64, y as i64)), Some(range));
+    Ok(Analysis { kind, start, period, displacement, population, ..Analysis::default() })
 }

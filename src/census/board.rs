@@ -2,6 +2,7 @@
 
 use core::iter::repeat_n;
 
+use super::fate::Reason;
 use super::run::Run;
 use crate::error::Error;
 use crate::geometry::Edges;
@@ -9,16 +10,19 @@ use crate::proof::observer::Observer;
 use crate::proof::recurrence::Comparison;
 use crate::word::{cell_mask, words_for};
 
-/// Advances the board to the first generation that comes back, and returns the period. `None` if
-/// that is not seen within `limit` generations.
+/// Cells that spread to more than this, and four times their first area, are given up.
+const LARGEST_AREA: u128 = 1 << 20;
+
+/// Advances the board to the first generation that comes back, and returns the period, unless
+/// that is not seen within `limit` generations. Cells without edges may come back elsewhere.
 pub fn enter_cycle(
     observer: &mut Observer,
     run: &mut Run,
     limit: u64,
-) -> Result<Option<u64>, Error> {
+) -> Result<Result<u64, Reason>, Error> {
     // Each generation is compared with a mark, which moves up whenever the run is twice as old.
     let (mut ahead, mut comparison) = (run.try_clone(observer)?, Comparison::default());
-    let mut mark = None::<Run>;
+    let (mut mark, largest) = (None::<Run>, LARGEST_AREA.max(4 * run.cells.extent().area()));
     while ahead.age < 2 * limit.max(1) {
         ahead.advance(observer, 1)?;
         let Run { cells, age: marked, .. } = mark.as_ref().unwrap_or(run);
@@ -30,14 +34,16 @@ pub fn enter_cycle(
                 later.advance(observer, period)?;
                 Ok(comparison.is_same(&*later.cells, &*run.cells))
             })?;
-            return Ok(Some(period));
+            return Ok(Ok(period));
         }
-        if ahead.age == limit || (ahead.age < limit && ahead.age.is_power_of_two()) {
+        if ahead.age.is_multiple_of(64) && ahead.cells.extent().area() > largest {
+            return Ok(Err(Reason::Population));
+        } else if ahead.age == limit || (ahead.age < limit && ahead.age.is_power_of_two()) {
             drop(mark);
             mark = Some(ahead.try_clone(observer)?);
         }
     }
-    Ok(None)
+    Ok(Err(Reason::Generations))
 }
 
 /// What the cells of something that repeats do in one period.

@@ -32,6 +32,8 @@ impl Patterns {
         let (rule, first) = (world.rule(), self.rule.unwrap_or(world.rule()));
         if world.size().is_some() {
             return Err(Error::NoSearch("it is a board, but a census runs on the plane".into()));
+        } else if world.cells.needs_growing_board() {
+            return Err(Error::NoSearch("a census cannot run Generations, B0 or tubes".into()));
         } else if rule != first {
             return Err(Error::NoSearch(format!("its rule is {rule}, but the first has {first}")));
         }

@@ -9,11 +9,14 @@ use crate::block::{Block, Region};
 use crate::board::Board;
 use crate::board::stamp::{Blend, Overlap};
 use crate::error::Error;
-use crate::geometry::{Edges, Rect};
+use crate::geometry::Rect;
 use crate::kernel::lanes::tile::{HEIGHT, REACH};
+use crate::layers::Layers;
 use crate::memory::boxed;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
 use crate::stepper::Stepper;
+use crate::topology::Topology;
 use crate::word::words_for;
 
 /// Tiles are fastest in whole visits.
@@ -26,10 +29,6 @@ pub struct SteppedBoard {
 }
 
 impl SteppedBoard {
-    fn size(&self) -> (usize, usize) {
-        (self.board.width(), self.board.height())
-    }
-
     fn words(&self) -> u64 {
         (words_for(self.board.width()) as u64).saturating_mul(self.board.height() as u64)
     }
@@ -68,21 +67,26 @@ impl Cells for SteppedBoard {
         if self.stepper.is_skipping() { Engine::Tiles } else { Engine::Dense }
     }
 
-    fn board(&self) -> Option<(Board<&[u64]>, Edges)> {
-        Some((self.board.view(), self.stepper.edges()))
+    fn topology(&self) -> Topology {
+        self.stepper.edges().into()
+    }
+
+    fn layers(&self) -> Option<Layers<'_>> {
+        Some(Layers { corner: (0, 0), boards: core::slice::from_ref(&self.board) })
     }
 
     fn rule(&self) -> Rule {
         self.stepper.rule()
     }
 
-    fn set_rule(&mut self, rule: Rule, resources: Resources) -> Result<(), Error> {
-        self.stepper = resources.stepper_for(self.size(), rule, self.stepper.edges())?;
+    fn set_rule(&mut self, rule: StateRule, resources: Resources) -> Result<(), Error> {
+        self.stepper =
+            resources.stepper_for(self.board.size(), rule.rule(), self.stepper.edges())?;
         Ok(())
     }
 
     fn memory_used(&self) -> usize {
-        let (width, height) = self.size();
+        let (width, height) = self.board.size();
         Board::bytes_needed(width, height).unwrap_or(0) + self.stepper.scratch_bytes(width, height)
     }
 

@@ -11,17 +11,21 @@ use core::ops::AddAssign;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::name::Engine;
 use super::resources::Resources;
-use crate::block::{Block, Region};
+use crate::block::{Block, Point, Region};
 use crate::board::Board;
 use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::geometry::{Edges, Rect};
 use crate::hashlife::store::Halt;
 use crate::hashlife::tree::Tree;
+use crate::layers::{Layers, blank_layers};
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
+use crate::topology::Topology;
 
 /// A few milliseconds of work. The unit is a tile's visit or a node's result, which take about as
 /// long as each other. Work is counted, and never timed, so a run is the same everywhere.
@@ -59,20 +63,43 @@ pub struct Stop;
 
 pub type Visitor<'a> = &'a mut dyn FnMut(Block<'_>) -> Result<(), Stop>;
 
-/// Cells under a rule, in the form that one engine steps.
+/// Cells under a rule, in the form that one engine steps. Wherever a method knows only dead and
+/// alive, a dying cell counts as alive.
 pub trait Cells: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Never [`Engine::Auto`].
     fn engine(&self) -> Engine;
 
-    /// The cells and their edges, if they are a board.
-    fn board(&self) -> Option<(Board<&[u64]>, Edges)> {
+    fn topology(&self) -> Topology {
+        Topology::Unbounded
+    }
+
+    /// The cells in place, if they lie in one rectangle. That of a board is the whole of it.
+    fn layers(&self) -> Option<Layers<'_>> {
         None
+    }
+
+    /// A board's width and height.
+    fn size(&self) -> Option<(usize, usize)> {
+        let layers = self.layers().filter(|_| matches!(self.topology(), Topology::Bounded(_)))?;
+        Some(layers.boards[0].size())
     }
 
     fn rule(&self) -> Rule;
 
-    /// A failure changes nothing.
-    fn set_rule(&mut self, rule: Rule, resources: Resources) -> Result<(), Error>;
+    fn state_rule(&self) -> StateRule {
+        self.rule().into()
+    }
+
+    /// The rule has as many states as the present one. A failure changes nothing.
+    fn set_rule(&mut self, rule: StateRule, resources: Resources) -> Result<(), Error>;
+
+    /// Only a background that flashes depends on it.
+    fn set_generation(&mut self, _generation: u64) {}
+
+    /// Whether such a background is at an odd generation, so that the same cells have another future.
+    fn is_between_flashes(&self) -> bool {
+        false
+    }
 
     fn memory_used(&self) -> usize;
 
@@ -103,6 +130,12 @@ pub trait Cells: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// its corner is an `i64`. A failure changes no cell.
     fn blend(&mut self, block: &Block<'_>, blend: Blend) -> Result<(), Error>;
 
+    /// [`blend`](Cells::blend) for any states, of which one that the rule lacks is an error.
+    fn blend_layers(&mut self, source: Layers<'_>, blend: Blend) -> Result<(), Error> {
+        source.check(2)?;
+        source.blocks().take(1).try_for_each(|block| self.blend(&block, blend))
+    }
+
     /// A quicker [`Blend::Or`] for the blocks of another engine. After the last of them comes `None`,
     /// and until then the cells are not read.
     fn receive(&mut self, block: Option<&Block<'_>>) -> Result<(), Error> {
@@ -125,6 +158,35 @@ pub trait Cells: Send + Sync + UnwindSafe + RefUnwindSafe {
 }
 
 impl dyn Cells {
+    /// The cells and their edges, if they are a board of two states.
+    pub fn board(&self) -> Option<(Board<&[u64]>, Edges)> {
+        match (self.layers()?.boards, self.topology()) {
+            ([board], Topology::Bounded(edges)) => Some((board.view(), edges)),
+            _ => None,
+        }
+    }
+
+    /// The whole of a board, or else the bounds of the cells.
+    pub fn extent(&self) -> Region {
+        let board = self.size().map(|(width, height)| Region::new((0, 0), width, height));
+        board.unwrap_or_else(|| self.bounds().unwrap_or_default().into())
+    }
+
+    /// A copy of the states in `region`, within a memory limit.
+    pub fn copy_layers(&self, region: &Region, limit: usize) -> Result<Vec<Board>, Error> {
+        let mut boards =
+            blank_layers(self.layers().map_or(1, |it| it.boards.len()), region, limit)?;
+        let add =
+            |board: &mut Board, block: Block<'_>| block.add_to(board.view_mut(), region.corner());
+        match self.layers() {
+            Some(layers) => {
+                boards.iter_mut().zip(layers.blocks()).for_each(|(to, from)| add(to, from))
+            }
+            None => self.for_each_block(region, |block| add(&mut boards[0], block)),
+        }
+        Ok(boards)
+    }
+
     pub fn for_each_block(&self, region: &Region, mut visit: impl FnMut(Block<'_>)) {
         let _ = self.visit(region, &mut |block| {
             visit(block);
@@ -165,10 +227,29 @@ impl dyn Cells {
         Ok(tree.finish().map(|()| tree)?)
     }
 
-    /// Whether the same cells are alive in both.
+    /// How far these cells lie from those of `earlier`, if they are the same but for that, and will
+    /// go on as those did. It knows only of cells that lie in one rectangle.
+    pub fn moved_from(&self, earlier: &dyn Cells) -> Option<Point> {
+        let (ours, theirs) = self.layers().zip(earlier.layers())?;
+        let [now, then] = [ours, theirs].map(Layers::occupied_region);
+        let (x, y) = (now.columns.start - then.columns.start, now.rows.start - then.rows.start);
+        let stays_within = match self.topology() {
+            Topology::Bounded(_) => (x, y) == (0, 0),
+            Topology::Tube(tube) => 0 == if tube.size().0 == 0 { y } else { x },
+            Topology::Unbounded => true,
+        };
+        let moved = Layers { corner: (theirs.corner.0 + x, theirs.corner.1 + y), ..theirs };
+        let is_in_step =
+            self.is_between_flashes() == earlier.is_between_flashes() || now.area() == 0;
+        (stays_within && is_in_step && now.size() == then.size() && ours == moved).then_some((x, y))
+    }
+
+    /// Whether both have the same cells, given the same number of states.
     pub fn has_cells_of(&self, other: &(dyn Cells + 'static)) -> bool {
         if let (Some(tree), Some(other)) = (self.tree(), other.tree()) {
             return tree == other;
+        } else if let Some((ours, theirs)) = self.layers().zip(other.layers()) {
+            return ours == theirs;
         }
         let (population, mut shared) = (self.population(), 0);
         population == other.population() && {

@@ -3,22 +3,25 @@
 use core::ops::Deref;
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::auto::{Auto, WORK_PER_BLOCK};
 use super::board::SteppedBoard;
 use super::cells::{Cells, Outcome, PIECE, Progress, Request};
 use super::name::Engine;
 use super::resources::Resources;
-use crate::block::Block;
+use crate::block::{Block, Point};
 use crate::board::Board;
 use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::hashlife::life::HashLife;
 use crate::hashlife::tree::Tree;
+use crate::layers::Layers;
 use crate::memory::boxed;
 use crate::plane::Plane;
 use crate::rule::Rule;
-use crate::stepper::Stepper;
+use crate::rule::states::StateRule;
+use crate::topology::Topology;
 
 /// HashLife's results are worth this much memory while tiles are the faster.
 const MOST_IDLE_BYTES: usize = 32 << 20;
@@ -56,17 +59,34 @@ impl Deref for Driver {
 impl Driver {
     /// The cells must have been made with these resources.
     pub fn new(cells: Box<dyn Cells>, resources: Resources) -> Driver {
-        let chooses = resources.engine == Engine::Auto && cells.board().is_none();
+        let chooses = resources.engine == Engine::Auto && cells.layers().is_none();
         let auto = chooses.then(Auto::default);
         Driver { cells, resources, auto, idle: None, moving: None, work: 0 }
     }
 
-    pub fn of_board(board: Board, stepper: Box<Stepper>, resources: Resources) -> Driver {
-        Driver::new(Box::new(SteppedBoard { board, stepper }), resources)
-    }
-
-    pub fn empty_plane(rule: Rule, resources: Resources) -> Result<Driver, Error> {
-        Ok(Driver::new(empty_plane(rule, resources)?, resources))
+    /// Takes over the layers of a board, or of some cells and their corner, in the engine that suits.
+    pub fn of_layers(
+        (mut boards, corner): (Vec<Board>, Point),
+        rule: StateRule,
+        topology: Topology,
+        resources: Resources,
+    ) -> Result<Driver, Error> {
+        let layers = Layers { corner, boards: &boards };
+        layers.check(rule.states())?;
+        let cells: Box<dyn Cells> = match topology {
+            _ if grows(rule, topology, resources.engine) => {
+                growing((boards, corner), rule, topology, resources)?
+            }
+            Topology::Bounded(edges) => {
+                let stepper = resources.stepper_for(boards[0].size(), rule.rule(), edges)?;
+                boxed(SteppedBoard { board: boards.swap_remove(0), stepper })?
+            }
+            _ => {
+                let mut plane = empty_plane(rule.rule(), resources)?;
+                plane.blend_layers(layers, Blend::Or).map(|()| plane)?
+            }
+        };
+        Ok(Driver::new(cells, resources))
     }
 
     pub fn resources(&self) -> Resources {
@@ -96,9 +116,11 @@ impl Driver {
 
     /// While the cells move they are held twice, each time within the limit. A failure changes nothing.
     pub fn set_engine(&mut self, engine: Engine) -> Result<(), Error> {
-        let (rule, resources) = (self.rule(), Resources { engine, ..self.resources });
+        let (rule, resources) = (self.state_rule(), Resources { engine, ..self.resources });
         self.keep_only_cells();
-        if self.board().is_some() {
+        if self.needs_other_cells(rule, engine) {
+            return self.replace_cells(rule, resources);
+        } else if self.layers().is_some() {
             self.cells.set_rule(rule, resources)?;
         } else if engine != Engine::Auto && engine != self.engine() {
             let mut target = self.target(resources)?;
@@ -106,13 +128,42 @@ impl Driver {
             self.cells = target;
         }
         self.resources = resources;
-        self.auto = (engine == Engine::Auto && self.board().is_none()).then(Auto::default);
+        self.auto = (engine == Engine::Auto && self.layers().is_none()).then(Auto::default);
         Ok(())
     }
 
-    pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+    pub fn set_rule(&mut self, rule: StateRule) -> Result<(), Error> {
         self.start_afresh();
-        self.cells.set_rule(rule, self.resources)
+        match self.needs_other_cells(rule, self.resources.engine) {
+            true => self.replace_cells(rule, self.resources),
+            false => self.cells.set_rule(rule, self.resources),
+        }
+    }
+
+    pub fn set_generation(&mut self, generation: u64) {
+        self.cells.set_generation(generation);
+    }
+
+    /// Whether only the growing board can run it, so that nothing else may take it for a plane or a
+    /// board of two states.
+    pub fn needs_growing_board(&self) -> bool {
+        grows(self.state_rule(), self.topology(), Engine::Auto)
+    }
+
+    fn needs_other_cells(&self, rule: StateRule, engine: Engine) -> bool {
+        let (present, topology) = (self.state_rule(), self.topology());
+        rule.states() != present.states()
+            || grows(rule, topology, engine) != grows(present, topology, self.resources.engine)
+    }
+
+    fn replace_cells(&mut self, rule: StateRule, resources: Resources) -> Result<(), Error> {
+        let extent = self.extent();
+        let layers = (self.copy_layers(&extent, resources.memory_limit)?, extent.corner());
+        *self = Driver {
+            work: self.work,
+            ..Driver::of_layers(layers, rule, self.topology(), resources)?
+        };
+        Ok(())
     }
 
     pub fn clear(&mut self) {
@@ -121,13 +172,21 @@ impl Driver {
     }
 
     pub fn blend(&mut self, block: &Block<'_>, blend: Blend) -> Result<(), Error> {
+        self.edit(|cells| cells.blend(block, blend))
+    }
+
+    pub fn blend_layers(&mut self, layers: Layers<'_>, blend: Blend) -> Result<(), Error> {
+        self.edit(|cells| cells.blend_layers(layers, blend))
+    }
+
+    fn edit(&mut self, edit: impl Fn(&mut dyn Cells) -> Result<(), Error>) -> Result<(), Error> {
         if self.moving.is_some() {
             self.give_up_move();
         }
-        match self.cells.blend(block, blend) {
+        match edit(&mut *self.cells) {
             Err(error) if error.is_lack_of_memory() && self.idle.is_some() => {
                 self.keep_only_cells();
-                self.cells.blend(block, blend)
+                edit(&mut *self.cells)
             }
             outcome => outcome,
         }
@@ -264,10 +323,47 @@ impl Driver {
 
 fn empty_plane(rule: Rule, resources: Resources) -> Result<Box<dyn Cells>, Error> {
     Ok(match resources.engine {
-        Engine::Auto | Engine::Tiles => boxed(resources.equip(Plane::new(rule)?))?,
+        Engine::Auto | Engine::Tiles | Engine::Growing => {
+            boxed(resources.equip(Plane::new(rule)?))?
+        }
         Engine::Hash => {
             boxed(HashLife::new(Tree::new(resources.memory_limit)?, rule, resources.backend)?)?
         }
         Engine::Dense => return Err(Error::DenseOnPlane),
+    })
+}
+
+/// Whether it takes the growing board.
+pub fn grows(rule: StateRule, topology: Topology, engine: Engine) -> bool {
+    rule.states() > 2
+        || match topology {
+            Topology::Bounded(_) => false,
+            Topology::Tube(_) => true,
+            Topology::Unbounded => rule.rule().births_from_nothing() || engine == Engine::Growing,
+        }
+}
+
+#[cfg(feature = "generations")]
+fn growing(
+    layers: (Vec<Board>, Point),
+    rule: StateRule,
+    topology: Topology,
+    resources: Resources,
+) -> Result<Box<dyn Cells>, Error> {
+    Ok(boxed(super::growing::GrowingBoard::new(layers, rule, topology, resources)?)?)
+}
+
+#[cfg(not(feature = "generations"))]
+fn growing(
+    _: (Vec<Board>, Point),
+    rule: StateRule,
+    _: Topology,
+    _: Resources,
+) -> Result<Box<dyn Cells>, Error> {
+    Err(match Rule::try_from(rule) {
+        Ok(rule) if rule.births_from_nothing() => Error::RuleFillsPlane(rule),
+        _ => Error::Unsupported(
+            "Generations, tubes and the growing engine need the feature `generations`".into(),
+        ),
     })
 }

@@ -13,6 +13,7 @@ use crate::hashlife::life::HashLife;
 use crate::hashlife::tree::Tree;
 use crate::memory::boxed;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 impl Cells for HashLife {
     fn engine(&self) -> Engine {
@@ -23,8 +24,8 @@ impl Cells for HashLife {
         self.rule()
     }
 
-    fn set_rule(&mut self, rule: Rule, _: Resources) -> Result<(), Error> {
-        self.set_rule(rule)
+    fn set_rule(&mut self, rule: StateRule, _: Resources) -> Result<(), Error> {
+        self.set_rule(rule.rule())
     }
 
     fn memory_used(&self) -> usize {

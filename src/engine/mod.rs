@@ -5,7 +5,7 @@
 //! | [`name`] | the names that a caller chooses among |
 //! | [`resources`] | what an engine may use of the machine |
 //! | [`cells`] | the trait, and the five laws that every engine keeps |
-//! | [`board`], [`tiles`], [`hash`] | its three adapters |
+//! | [`board`], [`tiles`], [`hash`], `growing` | its four adapters |
 //! | [`auto`] | when the plane changes engine |
 //! | [`driver`] | holds the present engine, and moves the cells to another |
 
@@ -13,6 +13,8 @@ mod auto;
 mod board;
 pub mod cells;
 pub mod driver;
+#[cfg(feature = "generations")]
+mod growing;
 mod hash;
 pub mod name;
 pub mod resources;

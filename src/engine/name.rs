@@ -7,7 +7,7 @@ use crate::error::Error;
 
 /// How a [`World`](crate::World) is stepped. Results never depend on it.
 ///
-/// It parses from, and prints as, `auto`, `dense`, `tiles` or `hash`.
+/// It parses from, and prints as, `auto`, `dense`, `tiles`, `hash` or `growing`.
 ///
 /// ```
 /// use lifebits::{Engine, World};
@@ -31,10 +31,14 @@ pub enum Engine {
     Tiles,
     /// HashLife, for the plane: it computes no square twice, and so leaps over what repeats.
     Hash,
+    /// Computes every cell of a board that grows around the pattern, on the plane or in a tube. It
+    /// alone runs Generations and `B0` rules there. Needs the feature `generations`.
+    Growing,
 }
 
 impl Engine {
-    const ALL: [Engine; 4] = [Engine::Auto, Engine::Dense, Engine::Tiles, Engine::Hash];
+    const ALL: [Engine; 5] =
+        [Engine::Auto, Engine::Dense, Engine::Tiles, Engine::Hash, Engine::Growing];
 
     /// The name that it parses from and prints as.
     pub fn name(self) -> &'static str {
@@ -43,6 +47,7 @@ impl Engine {
             Engine::Dense => "dense",
             Engine::Tiles => "tiles",
             Engine::Hash => "hash",
+            Engine::Growing => "growing",
         }
     }
 }

@@ -61,6 +61,9 @@ impl Resources {
             Engine::Tiles => reserve(true),
             Engine::Dense => reserve(false),
             Engine::Hash => Err(Error::HashOnBoard),
+            Engine::Growing => Err(Error::Unsupported(
+                "a board of a fixed size cannot take the growing engine".into(),
+            )),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::geometry::Rect;
 use crate::memory::boxed;
 use crate::plane::Plane;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 impl Cells for Plane {
     fn engine(&self) -> Engine {
@@ -22,8 +23,8 @@ impl Cells for Plane {
         self.rule()
     }
 
-    fn set_rule(&mut self, rule: Rule, _: Resources) -> Result<(), Error> {
-        self.set_rule(rule)
+    fn set_rule(&mut self, rule: StateRule, _: Resources) -> Result<(), Error> {
+        self.set_rule(rule.rule())
     }
 
     fn memory_used(&self) -> usize {

@@ -31,7 +31,7 @@ const IMAGE: &str = "an image such as a PNG or an XBM is not supported; convert 
 
 /// Looks at the next stretch of a file, which starts with neither a blank nor a comment's `#`.
 /// Gives the format, and the number of lines above its signature, its header or its first row.
-pub fn detect(input: &mut Input) -> Result<(Format, usize)> {
+pub fn detect(input: &mut Input, has_states: bool) -> Result<(Format, usize)> {
     // These signatures are short enough to occur by chance, so they count only at the very start.
     let is_image = match input.ahead(16)? {
         [b'P', b'1' | b'4', rest @ ..] if continues_as_pbm(rest) => return Ok((Format::Pbm, 0)),
@@ -51,6 +51,10 @@ pub fn detect(input: &mut Input) -> Result<(Format, usize)> {
     let lines = Vec::from_iter(text.lines().map(without_markup));
     match find_announced(&lines) {
         Some(found) => Ok(found),
+        // Any number may be a state, so none is taken for a size.
+        None if has_states && lines.first().is_some_and(|line| marks::is_row_of_states(line)) => {
+            Ok((Format::Csv, 0))
+        }
         None if is_image => Err(Error::unsupported(IMAGE)),
         None if text.contains(char::REPLACEMENT_CHARACTER) => {
             find_bare(&text, &lines).map_err(|error| {

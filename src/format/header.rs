@@ -11,6 +11,7 @@ use super::rows::{brackets, pbm};
 use super::runs::{mcell, rle};
 use crate::geometry::Edges;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 /// What a file says besides its cells.
 ///
@@ -26,7 +27,7 @@ use crate::rule::Rule;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Header {
-    pub(super) rule: Rule,
+    pub(crate) rule: StateRule,
     pub(super) edges: Edges,
     pub(super) generation: u64,
     pub(super) comments: Vec<Comment>,
@@ -39,7 +40,7 @@ pub struct Header {
 impl Header {
     /// The rule: Conway's unless the file or [`with_rule`](super::Reader::with_rule) names another.
     pub fn rule(&self) -> Rule {
-        self.rule
+        self.rule.rule()
     }
 
     /// The edges for a board: dead unless the file or
@@ -80,7 +81,7 @@ pub(super) fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
         let rest = if metadata.comments.is_empty() { "" } else { " apart from comments" };
         return Err(Error::new(ErrorKind::Unrecognised, format_args!("the file is empty{rest}")));
     }
-    let (format, lines_above) = detect(input)?;
+    let (format, lines_above) = detect(input, metadata.states > 2)?;
     skip_prose(input, metadata, format, lines_above)?;
     if metadata.next_block.is_some() && format != Format::Plaintext {
         metadata.skip(POSITION_LINE);

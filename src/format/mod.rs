@@ -38,6 +38,7 @@ mod common;
 
 pub use common::rule::parse_rule;
 pub use common::{Comment, Error, ErrorKind, Format, Grid, Warning};
+pub(crate) use common::{grid::parse_tube, rule::RuleParts};
 pub use header::Header;
 pub use reader::Reader;
 pub use writer::Writer;

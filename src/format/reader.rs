@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 
-use super::common::grid::{Grid, centre};
+use super::common::grid::{Grid, centre, parse_tube};
 use super::common::memory::past_limit;
 use super::common::rule::golly_inverts;
 use super::common::{Error, Format, Location, Result};
@@ -15,17 +15,22 @@ use super::read::sink::{BoardSink, ListSink, PlaneSink, Sink};
 use super::read::{Input, Metadata, Packer};
 use super::rows::{pbm, table};
 use super::runs::{dblife, mcell, rle};
-use crate::block::Point;
+use crate::block::{Point, Region};
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::geometry::Edges;
 use crate::hashlife::tree::Tree;
 use crate::plane::Plane;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
+use crate::topology::{Topology, Tube};
+
+const LATE_GRID: &str = "a line that changes the grid must come before the cells";
 
 /// Reads one pattern in any [`Format`], which it tells by content.
 ///
-/// Any input gives a pattern or an error, within the memory limit.
+/// Any input gives a pattern or an error, within the memory limit. A file of more than two states
+/// needs [`World::read`](crate::World::read).
 ///
 /// ```
 /// use lifebits::{Edges, Stepper, format::Reader};
@@ -44,7 +49,6 @@ pub struct Reader<'a> {
     format: Format,
     metadata: Metadata,
     /// What the caller has chosen in place of the file's.
-    rule: Option<Rule>,
     edges: Option<Edges>,
     memory_limit: usize,
     /// What else counts toward the limit for a board of some rule, edges, width and height.
@@ -61,7 +65,13 @@ impl<'a> Reader<'a> {
     ///
     /// If the input fails, is in no known format, or has a malformed header.
     pub fn new(input: impl Read + 'a) -> Result<Self> {
+        Self::under(input, None)
+    }
+
+    /// A reader that knows any chosen rule from the start, since its states bear on the format.
+    pub(crate) fn under(input: impl Read + 'a, rule: Option<StateRule>) -> Result<Self> {
         let (mut input, mut metadata) = (Input::new(input), Metadata::default());
+        rule.into_iter().for_each(|rule| metadata.choose_rule(rule));
         let format = header::read(&mut input, &mut metadata).map_err(|e| e.at(input.location()))?;
         (metadata.format, metadata.is_past_header) = (Some(format), true);
         // Golly and lifebits pass a script on among the comments of what they save, and never run it.
@@ -70,14 +80,14 @@ impl<'a> Reader<'a> {
             metadata.warn(at, format!("the script's {word} is kept as a comment, and is not run"));
         }
         let memory_limit = usize::try_from(8_u64 << 30).unwrap_or(usize::MAX);
-        let (rule, edges, working_bytes) = (None, None, Box::new(|_, _, _, _| 0));
+        let (edges, working_bytes) = (None, Box::new(|_, _, _, _| 0));
         let held_rows = Box::new(|_, height| Ok(HeldRows { own: 0..height, halos: [0, 0] }));
-        Ok(Self { input, format, metadata, rule, edges, memory_limit, working_bytes, held_rows })
+        Ok(Self { input, format, metadata, edges, memory_limit, working_bytes, held_rows })
     }
 
     /// A reader that seeks past the rows that it does not keep. `file` is at its start, `P4`.
-    pub(crate) fn of_binary_pbm(file: &'a File) -> Result<Self> {
-        let mut reader = Self::new(file)?;
+    pub(crate) fn of_binary_pbm(file: &'a File, rule: Option<StateRule>) -> Result<Self> {
+        let mut reader = Self::under(file, rule)?;
         reader.input.file = Some(file).filter(|_| reader.metadata.is_binary);
         Ok(reader)
     }
@@ -106,7 +116,7 @@ impl<'a> Reader<'a> {
     /// ```
     #[must_use]
     pub fn with_rule(mut self, rule: Rule) -> Self {
-        self.rule = Some(rule);
+        self.metadata.choose_rule(rule.into());
         self
     }
 
@@ -143,11 +153,11 @@ impl<'a> Reader<'a> {
     /// If the input fails or is malformed, the rule is not supported or has B0, or the pattern is
     /// past the memory limit or the plane's coordinates.
     pub fn read_plane(mut self) -> Result<(Plane, Header)> {
-        let (rule, limit) = (self.rule()?, self.memory_limit);
+        let (rule, limit) = (self.two_state_rule()?, self.memory_limit);
         let plane = Plane::new(rule)?.with_memory_limit(limit);
         let mut sink = PlaneSink { plane, limit };
         self.read_cells(&mut sink, self.metadata.position.unwrap_or((0, 0)))?;
-        let rule = self.rule()?;
+        let rule = self.two_state_rule()?;
         if rule != sink.plane.rule() {
             sink.plane.set_rule(rule)?;
         }
@@ -157,7 +167,7 @@ impl<'a> Reader<'a> {
     /// Like [`read_plane`](Self::read_plane), for a macrocell file, which is not expanded.
     pub(crate) fn read_tree(mut self) -> Result<(Tree, Header)> {
         // A rule that is refused says more than the first node that it would explain.
-        let (_, grid) = (self.rule()?, self.metadata.grid().ok());
+        let (_, grid) = (self.two_state_rule()?, self.metadata.grid().ok());
         let tree =
             macrocell::read::read_tree(&mut self.input, &mut self.metadata, self.memory_limit);
         let tree = tree.and_then(|tree| self.metadata.check_end(&mut self.input).map(|()| tree));
@@ -174,7 +184,7 @@ impl<'a> Reader<'a> {
     /// If the input fails or is malformed, the rule or its grid is not supported, the board is past
     /// the memory limit or does not fit its edges, or a live cell is outside it.
     pub fn read_board(self) -> Result<(Board, Header)> {
-        self.read_rows(None).map(|(sink, header)| (sink.board, header))
+        self.read_two_states(None).map(|(sink, header)| (sink.board, header))
     }
 
     /// Reads the cells onto the middle of a board of the given size. The file's position is
@@ -192,10 +202,62 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), lifebits::format::Error>(())
     /// ```
     pub fn read_board_of_size(self, width: usize, height: usize) -> Result<(Board, Header)> {
-        self.read_rows(Some((width, height))).map(|(sink, header)| (sink.board, header))
+        self.read_two_states(Some((width, height))).map(|(sink, header)| (sink.board, header))
     }
 
-    pub(crate) fn read_rows(mut self, size: Option<(usize, usize)>) -> Result<(BoardSink, Header)> {
+    pub(crate) fn read_two_states(
+        mut self,
+        size: Option<(usize, usize)>,
+    ) -> Result<(BoardSink, Header)> {
+        self.two_state_rule()?;
+        let sink = self.read_rows(size)?;
+        self.two_state_rule()?;
+        Ok((sink, self.into_header()?))
+    }
+
+    /// Reads the layers of the states and their corner: on the plane or in a tube if that is given,
+    /// and otherwise on a board, as [`read_board`](Self::read_board) and its twin do.
+    pub(crate) fn read_layers(
+        mut self,
+        size: Option<(usize, usize)>,
+        endless: Option<Topology>,
+    ) -> Result<((Vec<Board>, Point), Header)> {
+        let sink = match endless {
+            Some(topology) => self.read_around(topology)?,
+            None => self.read_rows(size)?,
+        };
+        let corner = if endless.is_some() { sink.top_left } else { (0, 0) };
+        let boards =
+            std::mem::take(&mut self.metadata.dying).into_layers(sink, self.rule()?.states())?;
+        let header =
+            if endless.is_some() { self.into_header_of_plane() } else { self.into_header() };
+        Ok(((boards, corner), header?))
+    }
+
+    /// Reads onto a board that is just large enough for the cells, and as broad as any tube.
+    fn read_around(&mut self, topology: Topology) -> Result<BoardSink> {
+        let mut origin = (0, 0);
+        if let Topology::Tube(tube) = topology {
+            let ((column, row), (width, height)) =
+                (centre(self.header_size(), tube.size()), tube.size());
+            origin = (column - width as i128 / 2, row - height as i128 / 2);
+        }
+        let (mut list, own_tube) = (ListSink::new(None, self.memory_limit), self.tube());
+        self.read_cells(&mut list, self.metadata.position.unwrap_or(origin))?;
+        if own_tube != self.tube() {
+            return Err(Error::malformed(LATE_GRID));
+        }
+        let spans = list.corners.map(|(first, last)| [first.0..last.0 + 1, first.1..last.1 + 1]);
+        let frame = Region::of_spans(match topology {
+            Topology::Tube(tube) => tube.across(spans.unwrap_or_default()),
+            _ => spans.unwrap_or_default(),
+        });
+        self.edges = Some(Edges::Dead);
+        let mut sink = self.board_around(frame.corner(), frame.size().into(), None)?;
+        list.copy_to(&mut sink).map(|()| sink)
+    }
+
+    fn read_rows(&mut self, size: Option<(usize, usize)>) -> Result<BoardSink> {
         let (grid, _) = (self.grid()?, self.rule()?);
         let own_grid = grid.filter(|grid| size.is_none_or(|s| s == (grid.width, grid.height)));
         let mut sink = match own_grid {
@@ -226,16 +288,19 @@ impl<'a> Reader<'a> {
         if self.is_inverted()? {
             sink.board.invert();
         }
-        Ok((sink, self.into_header()?))
+        Ok(sink)
     }
 
     /// Whether the file has the opposite of each cell, as Golly's do under a `B0` rule.
     fn is_inverted(&mut self) -> Result<bool> {
         let Metadata { is_inverted, may_be_ours, generation, .. } = self.metadata;
-        let own_rule = self.metadata.rule().ok().filter(|rule| rule.births_from_nothing());
+        let with_b0 = |rule: Result<StateRule>| {
+            Rule::try_from(rule.ok()?).ok().filter(|it| it.births_from_nothing())
+        };
+        let own_rule = with_b0(self.metadata.own_rule());
         let is_gollys = matches!(self.format, Format::Rle | Format::Macrocell)
             && is_inverted.is_none()
-            && self.rule()?.births_from_nothing();
+            && with_b0(self.rule()).is_some();
         let Some(rule) = own_rule.filter(|_| is_gollys) else {
             return Ok(is_inverted == Some(true));
         };
@@ -293,7 +358,7 @@ impl<'a> Reader<'a> {
     ) -> Result<BoardSink> {
         let (column, row) = size.map_or((0, 0), |size| centre(extent, size));
         let size = size.map_or(extent, |(width, height)| (width as u128, height as u128));
-        let (rule, edges) = (self.rule()?, self.edges());
+        let (rule, edges) = (self.rule()?.rule(), self.edges());
         let too_large = || past_limit(&format!("a {}x{} board", size.0, size.1), self.memory_limit);
         let size = usize::try_from(size.0).ok().zip(usize::try_from(size.1).ok());
         let (width, height) = size.ok_or_else(too_large)?;
@@ -309,6 +374,7 @@ impl<'a> Reader<'a> {
     fn read_cells(&mut self, sink: &mut dyn Sink, origin: Point) -> Result<()> {
         let (input, metadata) = (&mut self.input, &mut self.metadata);
         let grid = metadata.grid().ok();
+        metadata.dying.memory_limit = self.memory_limit;
         let read = match self.format {
             Format::Rle => rle::read(input, metadata, Packer::new(sink, origin)),
             Format::Mcell => mcell::read(input, metadata, Packer::new(sink, origin)),
@@ -324,6 +390,7 @@ impl<'a> Reader<'a> {
         };
         read.and_then(|()| metadata.check_end(input))
             .map_err(|error| error.at(input.location()))?;
+        self.metadata.dying.check(self.rule()?.states())?;
         self.check_grid_is(grid)
     }
 
@@ -337,7 +404,7 @@ impl<'a> Reader<'a> {
         if before == after || is_in_time {
             return Ok(());
         }
-        Err(Error::malformed("a line that changes the grid must come before the cells"))
+        Err(Error::malformed(LATE_GRID))
     }
 
     fn has_own_size(&self) -> bool {
@@ -345,8 +412,20 @@ impl<'a> Reader<'a> {
     }
 
     /// The rule so far: a line among the cells may yet change it.
-    fn rule(&self) -> Result<Rule> {
-        self.rule.map_or_else(|| self.metadata.rule(), Ok)
+    pub(crate) fn rule(&self) -> Result<StateRule> {
+        self.metadata.rule()
+    }
+
+    fn two_state_rule(&self) -> Result<Rule> {
+        self.rule()?.try_into().map_err(Error::unsupported)
+    }
+
+    /// The tube or the strip that the file names.
+    pub(crate) fn tube(&self) -> Option<Tube> {
+        self.metadata
+            .suffix()
+            .filter(|_| self.metadata.stated.grid_doubt.is_none())
+            .and_then(parse_tube)
     }
 
     fn grid(&self) -> Result<Option<Grid>> {
@@ -365,7 +444,7 @@ impl<'a> Reader<'a> {
     }
 
     fn into_header_of_plane(self) -> Result<Header> {
-        if self.metadata.is_inverted == Some(true) {
+        if self.metadata.is_inverted == Some(true) && !self.rule()?.rule().births_from_nothing() {
             return Err(Error::unsupported("the cells are stored inverted, so they need a board"));
         }
         self.into_header()

@@ -15,6 +15,11 @@ use crate::geometry::Edges;
 use crate::hashlife::tree::Tree;
 use crate::plane::Plane;
 use crate::rule::Rule;
+#[cfg(feature = "generations")]
+use crate::{
+    format::write::pattern::LayersContent, layers::Layers, rule::states::StateRule,
+    topology::Topology,
+};
 
 /// The most that is written in a format that spells out every dead cell, in GiB.
 const DENSE_LIMIT: u128 = 1;
@@ -141,6 +146,40 @@ impl Writer {
         self.write(&inverted, rule, grid, &mut output)
     }
 
+    /// Writes the cells of the growing board.
+    #[cfg(feature = "generations")]
+    pub(crate) fn write_layers(
+        &self,
+        layers: Layers<'_>,
+        rule: StateRule,
+        topology: Topology,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        let (format, (width, height)) = (self.format, layers.boards[0].size());
+        let (grid, tube) = match topology {
+            Topology::Bounded(edges) => {
+                ((width > 0 && height > 0).then_some(Grid { width, height, edges }), None)
+            }
+            Topology::Tube(tube) => (None, Some(tube)),
+            Topology::Unbounded => (None, None),
+        };
+        let content = LayersContent(layers, matches!(topology, Topology::Bounded(_)));
+        if rule.states() > 2 && !format.holds_states() {
+            let cause = format!(
+                "{format} holds only two states, but {rule} has more; use RLE, JSON or CSV"
+            );
+            return Err(Error::unsupported(cause));
+        } else if format == Format::Pbm {
+            return self.write_unbounded(&content, rule.rule(), output);
+        }
+        self.check_size(&content)?;
+        // Without a board, the cells of a `B0` rule are as Golly has them already.
+        let is_inverted = rule.states() == 2 && golly_inverts(rule.rule(), self.generation);
+        let (states, plain) =
+            (Some(layers).filter(|_| rule.states() > 2), self.pattern(&content, rule.rule(), grid));
+        self.write_pattern(&Pattern { states, rule, tube, is_inverted, ..plain }, output)
+    }
+
     /// Whether the cells are stored inverted, for Golly. With dead edges it would go wrong anyway.
     fn inverts(&self, rule: Rule, grid: Option<Grid>) -> bool {
         matches!(self.format, Format::Rle | Format::Macrocell)
@@ -178,10 +217,9 @@ impl Writer {
         (rule, edges): (Rule, Edges),
         output: &mut (impl Write + Seek),
     ) -> Result<()> {
-        let (width, generation, comments) = (rows.width(), self.generation, &self.comments);
+        let width = rows.width();
         let grid = (width > 0).then_some(Grid { width, height, edges });
-        let pattern =
-            Pattern { content: rows, rule, grid, generation, comments, is_inverted: false };
+        let pattern = Pattern { is_inverted: false, ..self.pattern(rows, rule, grid) };
         let mut header = Vec::new();
         pbm::write_header(&pattern, height as u64, &mut header)?;
         if first == 0 {
@@ -215,6 +253,17 @@ impl Writer {
         Err(Error::too_large(cause))
     }
 
+    fn pattern<'a>(
+        &'a self,
+        content: &'a dyn Content,
+        rule: Rule,
+        grid: Option<Grid>,
+    ) -> Pattern<'a> {
+        let (generation, comments) = (self.generation, &self.comments);
+        let (is_inverted, rule) = (self.inverts(rule, grid), rule.into());
+        Pattern { content, states: None, rule, grid, tube: None, generation, comments, is_inverted }
+    }
+
     fn write(
         &self,
         content: &dyn Content,
@@ -222,18 +271,19 @@ impl Writer {
         grid: Option<Grid>,
         output: &mut dyn Write,
     ) -> Result<()> {
-        let (generation, comments) = (self.generation, &self.comments);
-        let is_inverted = self.inverts(rule, grid);
-        let pattern = Pattern { content, rule, grid, generation, comments, is_inverted };
+        self.write_pattern(&self.pattern(content, rule, grid), output)
+    }
+
+    fn write_pattern(&self, pattern: &Pattern, output: &mut dyn Write) -> Result<()> {
         let mut output = Output::new(output);
         match self.format {
-            Format::Rle => rle::write(&pattern, &mut output)?,
-            Format::Plaintext => rows::write::plaintext(&pattern, &mut output)?,
-            Format::Life106 => life106::write(&pattern, &mut output)?,
-            Format::Macrocell => macrocell::write::write(&pattern, self.room, &mut output)?,
-            Format::Json => rows::write::json(&pattern, &mut output)?,
-            Format::Csv => rows::write::csv(&pattern, &mut output)?,
-            Format::Pbm => pbm::write(&pattern, &mut output)?,
+            Format::Rle => rle::write(pattern, &mut output)?,
+            Format::Plaintext => rows::write::plaintext(pattern, &mut output)?,
+            Format::Life106 => life106::write(pattern, &mut output)?,
+            Format::Macrocell => macrocell::write::write(pattern, self.room, &mut output)?,
+            Format::Json => rows::write::json(pattern, &mut output)?,
+            Format::Csv => rows::write::csv(pattern, &mut output)?,
+            Format::Pbm => pbm::write(pattern, &mut output)?,
             other => {
                 return Err(Error::unsupported(format!("{other} can be read, but not written")));
             }

@@ -147,7 +147,14 @@ impl Painter {
                 stride,
             });
         };
-        if let Some(dots) = source.board().and_then(|board| cells_in_place(board, viewport)) {
+        if let Some((layers, states)) = source.states(viewport) {
+            paint_from(
+                0,
+                Dots::States(layers, states, viewport.cell_at(0, 0), height.div_ceil(side)),
+            );
+            return Ok(());
+        } else if let Some(dots) = source.board().and_then(|board| cells_in_place(board, viewport))
+        {
             paint_from(0, dots);
             return Ok(());
         }

@@ -15,11 +15,13 @@ use core::ops::Range;
 use alloc::vec::Vec;
 
 use super::colours::{Colours, Pixel};
-use super::shade::shade;
+use super::shade::{shade, shade_states};
 use super::tally::Tally;
+use crate::block::Point;
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::vector::{Vector, VectorJob};
+use crate::layers::Layers;
 use crate::memory::zeros;
 use crate::word::{WORD, read_at};
 
@@ -56,6 +58,8 @@ pub enum Dots<'a> {
     Cells(Board<&'a [u64]>, usize, Range<usize>),
     /// Counts, and the base-2 logarithm of the cells along a dot's side.
     Counts(&'a Tally, u32),
+    /// Cells and their number of states, from a corner on, in so many rows.
+    States(Layers<'a>, u16, Point, usize),
 }
 
 /// Paints dots as far as the pixels go, and ages their trail by a frame.
@@ -120,6 +124,7 @@ impl Dots<'_> {
         match self {
             Dots::Cells(_, _, rows) => rows.len(),
             Dots::Counts(tally, _) => tally.rows(),
+            Dots::States(.., rows) => *rows,
         }
     }
 
@@ -128,6 +133,9 @@ impl Dots<'_> {
     fn shade<V: Vector>(&self, index: usize, fading: Fading, trail: &mut [u8], shades: &mut [u8]) {
         if let Dots::Counts(tally, shift) = self {
             shade_counts(tally, index, *shift, shades);
+        } else if let &Dots::States(layers, states, (x, y), _) = self {
+            layers.read_row((x, y + index as i128), shades);
+            shade_states(shades, states);
         }
         let blocks = shades.as_chunks_mut().0.iter_mut().zip(trail.as_chunks_mut().0);
         match self {
@@ -139,7 +147,7 @@ impl Dots<'_> {
                     (*shades, *trail) = fading.apply(cells, *trail);
                 }
             }
-            Dots::Counts(..) => blocks.for_each(|(shades, trail)| {
+            Dots::Counts(..) | Dots::States(..) => blocks.for_each(|(shades, trail)| {
                 (*shades, *trail) = fading.apply(*shades, *trail);
             }),
         }

@@ -4,13 +4,14 @@ use core::fmt;
 
 use alloc::vec::Vec;
 
-use super::shade::shade;
+use super::shade::{shade, shade_states};
 use super::tally::Tally;
 use super::viewport::Viewport;
 use crate::block::Block;
 use crate::board::Board;
 use crate::engine::driver::Driver;
 use crate::error::Error;
+use crate::layers::Layers;
 use crate::memory::zeros;
 use crate::world::state::World;
 
@@ -73,6 +74,13 @@ impl Source<'_> {
         }
     }
 
+    /// The layers and the number of the states, if each dot shows one of more than two.
+    pub(super) fn states(&self, viewport: &Viewport) -> Option<(Layers<'_>, u16)> {
+        let Source::Cells(cells) = self else { return None };
+        let states = cells.state_rule().states();
+        Some((cells.layers()?, states)).filter(|_| states > 2 && viewport.scale().shift == 0)
+    }
+
     /// Counts the rows of dots from this row of pixels on.
     pub(super) fn count_from(&self, viewport: &Viewport, y: u32, tally: &mut Tally) {
         let (left, top) = viewport.cell_at(0, y);
@@ -97,7 +105,7 @@ pub(super) fn tally_for(viewport: &Viewport) -> Result<Tally, Error> {
 /// The rows of a picture, from the top.
 ///
 /// Each pixel is a shade. It is 0 if no cell under it is alive, and otherwise rises with their
-/// density from 64 to 255.
+/// density from 64 to 255. A single dying cell of Generations fades from 160 toward 64.
 ///
 /// ```
 /// use lifebits::world::{Options, Scale, Viewport};
@@ -140,10 +148,15 @@ impl<'a> Rows<'a> {
         self.next = (y < self.viewport.height()).then(|| y + 1)?;
         if y.is_multiple_of(side) {
             let row = (y / side) as usize % self.tally.rows();
-            if row == 0 {
-                self.source.count_from(&self.viewport, y, &mut self.tally);
+            if let Some((layers, states)) = self.source.states(&self.viewport) {
+                layers.read_row(self.viewport.cell_at(0, y), &mut self.dots);
+                shade_states(&mut self.dots, states);
+            } else {
+                if row == 0 {
+                    self.source.count_from(&self.viewport, y, &mut self.tally);
+                }
+                self.shade_dots(row);
             }
-            self.shade_dots(row);
             self.enlarge();
         }
         Some(if side == 1 { &self.dots } else { &self.enlarged[..self.viewport.width() as usize] })

@@ -17,6 +17,19 @@ pub fn shade(count: u128, shift: u32) -> u8 {
     }
 }
 
+/// Turns the states of a rule that has so many into shades, which fade as a cell dies.
+pub fn shade_states(cells: &mut [u8], states: u16) {
+    const JUST_DEAD: u32 = 160;
+    let step = ((JUST_DEAD - u32::from(FAINTEST)) << 8) / u32::from(states - 2);
+    for cell in cells {
+        *cell = match u32::from(*cell) {
+            0 => 0,
+            1 => u8::MAX,
+            dying => (JUST_DEAD - (((dying - 2) * step) >> 8)) as u8,
+        };
+    }
+}
+
 /// The red, green and blue of a shade in lifebits' own pictures: night blue for dead, through
 /// teal, to cream for live.
 pub fn colour(shade: u8) -> [u8; 3] {

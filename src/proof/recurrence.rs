@@ -1,4 +1,5 @@
-//! Noticing that cells have come back to an earlier state, in the same place.
+//! Noticing that cells have come back to an earlier state: in the same place or, on the growing
+//! board, in any that has the same future.
 
 use crate::engine::cells::Cells;
 use crate::word::cell_mask;
@@ -12,7 +13,13 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn is_same(&mut self, a: &(dyn Cells + 'static), b: &(dyn Cells + 'static)) -> bool {
-        let (Some((a, _)), Some((b, _))) = (a.board(), b.board()) else { return a.has_cells_of(b) };
+        let (Some((a, _)), Some((b, _))) = (a.board(), b.board()) else {
+            return if a.layers().and(b.layers()).is_some() {
+                a.moved_from(b).is_some()
+            } else {
+                a.has_cells_of(b)
+            };
+        };
         let differs = |&y: &usize| {
             let mut words = a.row_words(y).iter().zip(b.row_words(y)).enumerate();
             words.any(|(index, (ours, theirs))| (ours ^ theirs) & cell_mask(a.width(), index) != 0)

@@ -10,6 +10,7 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | `states` | the number of states, as in `345/2/4` |
 //! | `text` | picks the notation to parse or print |
 //! | `counts` | `B3/S23`, with Hensel's letters or a smaller set of neighbours |
 //! | `hensel` | the letter of each neighbourhood |
@@ -23,6 +24,7 @@ mod error;
 mod hensel;
 mod map;
 mod names;
+pub mod states;
 pub mod stencil;
 mod text;
 mod wolfram;

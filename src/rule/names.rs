@@ -10,6 +10,11 @@ const RULES: &[(&str, &str)] = &[
     ("anneal", "b4678/s35678"),
     ("antilife", "b0123478/s01234678"),
     ("assimilation", "b345/s4567"),
+    ("banners", "2367/3457/5"),
+    ("bloomerang", "234/34678/24"),
+    ("bombers", "345/24/25"),
+    ("briansbrain", "/2/3"),
+    ("caterpillars", "124567/378/4"),
     ("coagulations", "b378/s235678"),
     ("conway", "b3/s23"),
     ("conwaysgameoflife", "b3/s23"),
@@ -21,13 +26,18 @@ const RULES: &[(&str, &str)] = &[
     ("dotlife", "b3/s023"),
     ("drylife", "b37/s23"),
     ("eightlife", "b3/s238"),
+    ("faders", "2/2/25"),
+    ("fireworks", "2/13/21"),
     ("flock", "b3/s12"),
     ("fredkin", "b1357/s02468"),
+    ("frogs", "12/34/3"),
     ("gameoflife", "b3/s23"),
     ("gnarl", "b1/s1"),
     ("highlife", "b36/s23"),
     ("honeylife", "b38/s238"),
     ("justfriends", "b2-a/s12"),
+    ("lava", "12345/45678/8"),
+    ("leaplife", "b2n3/s23-q"),
     ("life", "b3/s23"),
     ("lifewithoutdeath", "b3/s012345678"),
     ("livefreeordie", "b2/s0"),
@@ -43,10 +53,16 @@ const RULES: &[(&str, &str)] = &[
     ("replicator", "b1357/s1357"),
     ("seeds", "b2/s"),
     ("serviettes", "b234/s"),
+    ("spirals", "2/234/5"),
     ("stains", "b3678/s235678"),
+    ("starwars", "345/2/4"),
+    ("sticks", "3456/2/6"),
+    ("swirl", "23/34/8"),
     ("tlife", "b3/s2-i34q"),
+    ("transers", "345/26/5"),
     ("vote", "b5678/s45678"),
     ("walledcities", "b45678/s2345"),
+    ("worms", "3467/25/6"),
 ];
 
 /// Parts of the names of well-known rule tables.
@@ -68,8 +84,6 @@ const TABLES: [&str; 13] = [
 
 const MARKS: [char; 5] = ['-', '_', '&', '\'', '’'];
 
-const GENERATIONS: [&str; 2] = ["briansbrain", "starwars"];
-
 /// The counts of the rule that has this name, which is in small letters.
 pub fn counts(name: &str) -> Option<&'static str> {
     // Marks may join a name's words, but `Conway--` is another rule than Conway's.
@@ -80,10 +94,6 @@ pub fn counts(name: &str) -> Option<&'static str> {
 pub fn is_table(name: &str) -> bool {
     let name = plain(name);
     TABLES.iter().any(|part| name.contains(part))
-}
-
-pub fn is_generations(name: &str) -> bool {
-    GENERATIONS.contains(&plain(name).as_str())
 }
 
 fn plain(name: &str) -> String {

@@ -1,11 +1,9 @@
 //! A rule's text: which notation it is in, or why it is in none.
 
 use core::fmt;
-use core::str::FromStr;
 
 use alloc::string::String;
 
-use super::error::RuleError;
 use super::stencil::Stencil;
 use super::{Rule, counts, map, names, wolfram};
 
@@ -24,17 +22,8 @@ impl fmt::Debug for Rule {
     }
 }
 
-impl FromStr for Rule {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        parse(&String::from_iter(text.split_whitespace()))
-            .map_err(|cause| RuleError::new(text, cause))
-    }
-}
-
-/// Parses text without spaces.
-fn parse(as_given: &str) -> Result<Rule, String> {
+/// Parses a rule of two states, without spaces, that is not given by name.
+pub fn parse(as_given: &str) -> Result<Rule, String> {
     let text = as_given.to_ascii_lowercase();
     let is_number =
         |digits: &&str| !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_digit());
@@ -44,10 +33,6 @@ fn parse(as_given: &str) -> Result<Rule, String> {
         map::parse(&as_given["map".len()..])
     } else if let Some(number) = text.strip_prefix('w').filter(is_number) {
         wolfram::parse(number)
-    } else if let Some(named) = names::counts(&text) {
-        counts::parse(named)
-    } else if let Some(counts) = without_two_states(&text) {
-        counts::parse(&counts)
     } else if let Some(family) = unsupported_family(&text) {
         Err(String::from(family) + " are not supported")
     } else if counts::resembles(&text) {
@@ -59,30 +44,17 @@ fn parse(as_given: &str) -> Result<Rule, String> {
     }
 }
 
-/// The counts of a rule in the notation of Generations, if it has no more than the two states.
-fn without_two_states(text: &str) -> Option<String> {
-    if let Some(counts) = text.strip_prefix("g2").filter(|counts| counts.starts_with('b')) {
-        return Some(counts.into());
-    }
-    let (counts, states) = text.rsplit_once('/').filter(|(counts, _)| counts.contains('/'))?;
-    let stencil = states.strip_prefix(['c', 'g']).unwrap_or(states).strip_prefix('2')?;
-    ["", "h", "v"].contains(&stencil).then(|| [counts, stencil].concat())
-}
-
 /// The family of a rule that we do not run, where its notation or its name gives it away.
 fn unsupported_family(text: &str) -> Option<&'static str> {
     let is_digit = |c: char| c.is_ascii_digit();
     let starts_numbered =
         |letter| text.strip_prefix(letter).is_some_and(|n| n.starts_with(is_digit));
-    let has_three_parts = text.matches('/').count() == 2 && text.contains(is_digit);
     if text.contains('|') {
         Some("alternating rules")
     } else if starts_numbered('r') && text.contains([',', 'b']) {
         Some("Larger than Life rules")
     } else if text.contains("/n") && text.contains(is_digit) {
         Some("rules with another neighbourhood than the 3x3 square")
-    } else if has_three_parts || starts_numbered('g') || names::is_generations(text) {
-        Some("Generations rules, with more than two states,")
     } else if text.ends_with("super") || text.ends_with("investigator") {
         Some("Super and Investigator rules, with more than two states,")
     } else if starts_numbered('b') && text.ends_with('h') && text.contains(['m', 'o', 'p']) {

@@ -7,7 +7,6 @@ use super::{Share, Strip};
 use crate::error::Error::NoStrips;
 use crate::format::{Comment, Error, Format, Header, Reader, Warning, Writer};
 use crate::world::options::Options;
-use crate::world::topology::Topology;
 
 impl Options {
     /// One strip of the board that [`read`](Options::read) makes of the whole of `file`. The memory
@@ -26,18 +25,18 @@ impl Options {
         file.take(2).read_to_end(&mut signature)?;
         file.rewind()?;
         match &signature[..] {
-            b"P4" => self.take_strip(share, Reader::of_binary_pbm(file)?),
+            b"P4" => self.take_strip(share, Reader::of_binary_pbm(file, self.rule)?),
             _ => self.open(file, |reader| self.take_strip(share, reader)),
         }
     }
 
     fn take_strip(&self, share: Share, reader: Reader) -> Result<Strip, Error> {
-        let (mut reader, is_plane) = self.configure(reader)?;
-        if is_plane {
-            return Err(NoStrips(Topology::Unbounded.to_string()).into());
+        let (mut reader, endless) = self.configure(reader)?;
+        if let Some(topology) = endless {
+            return Err(NoStrips(topology.to_string()).into());
         }
         reader.held_rows = Box::new(move |edges, height| share.rows_of(edges, height));
-        let (sink, header) = reader.read_rows(self.shape()?.size)?;
+        let (sink, header) = reader.read_two_states(self.shape()?.size)?;
         let (board, held, height) = (sink.board, sink.held, sink.height);
         let size = (board.width(), board.height());
         let stepper = self.resources.dense().stepper_for(size, header.rule(), header.edges())?;

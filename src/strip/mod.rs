@@ -28,8 +28,8 @@ use crate::geometry::Edges;
 use crate::kernel::slab::share;
 use crate::rule::Rule;
 use crate::stepper::Stepper;
+use crate::topology::Topology;
 use crate::world::options::Options;
-use crate::world::topology::Topology;
 
 /// A stepper is at full speed in calls of this many generations, so a taller halo gains little.
 const TALLEST_USUAL_HALO: usize = 64;
@@ -237,7 +237,8 @@ impl Options {
             plane => return Err(Error::NoStrips(plane.to_string())),
         };
         let (outer, (left, top)) = shape.around((width, height))?;
-        let (held, rule) = (share.rows_of(edges, outer.1)?, self.rule.unwrap_or(Rule::CONWAY));
+        let (held, rule) =
+            (share.rows_of(edges, outer.1)?, self.rule.map_or(Ok(Rule::CONWAY), Rule::try_from)?);
         let stepper = self.resources.dense().stepper_for((outer.0, held.height()), rule, edges)?;
         let (mut board, mut row) = (Board::new(outer.0, held.height())?, Board::new(width, 1)?);
         let end = if width == 0 { 0 } else { held.own.end.min(top + height) };

@@ -1,11 +1,15 @@
 //! Changing a world's cells. An edit that fails changes none.
 
+use core::iter::successors;
+
 use super::state::World;
-use crate::block::{Block, Point};
+use crate::block::{Block, Point, Region};
 use crate::board::Board;
-use crate::board::stamp::{Blend, places_on_torus};
+use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::geometry::Edges;
+use crate::layers::Layers;
+use crate::topology::Topology;
 
 impl World {
     /// Makes a cell alive or dead.
@@ -13,17 +17,22 @@ impl World {
     /// # Errors
     /// [`Error::OutsideBoard`], or on the plane those of [`Plane::set`](crate::Plane::set).
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
-        let is_within = |cell, side| usize::try_from(cell).is_ok_and(|cell| cell < side);
-        match self.size() {
-            Some((width, height)) if !is_within(x, width) || !is_within(y, height) => {
-                Err(Error::OutsideBoard { x, y, width, height })
-            }
-            _ if self.get(x, y) == alive => {
-                self.cells_mut();
-                Ok(())
-            }
-            _ => self.paste(&Board::from_words([u64::from(alive)], 1, 1, 1)?, x, y),
+        self.check_within(x, y)?;
+        if !alive && !self.get(x, y) || alive && self.get(x, y) && self.state_rule().states() == 2 {
+            self.cells_mut();
+            return Ok(());
         }
+        self.paste(&Board::from_words([u64::from(alive)], 1, 1, 1)?, x, y)
+    }
+
+    pub(super) fn check_within(&self, x: i64, y: i64) -> Result<(), Error> {
+        let cell = Region::new((x.into(), y.into()), 1, 1);
+        let ((width, height), whole) = match self.topology() {
+            Topology::Unbounded => return Ok(()),
+            Topology::Tube(tube) => (tube.size(), Region::of_spans(tube.across(cell.spans()))),
+            Topology::Bounded(_) => (self.size().unwrap_or_default(), self.cells.extent()),
+        };
+        whole.overlaps(&cell).then_some(()).ok_or(Error::OutsideBoard { x, y, width, height })
     }
 
     /// Copies `source`, dead cells too, so that its top-left cell lands on `(x, y)`. What falls
@@ -42,7 +51,7 @@ impl World {
     }
 
     /// Blends `source` into the cells, so that its top-left cell lands on `(x, y)`. It wraps round
-    /// a plain torus, and is clipped at any other edge.
+    /// a plain torus or a tube, and is clipped at any other edge.
     ///
     /// # Errors
     /// As for [`paste`](World::paste).
@@ -62,24 +71,40 @@ impl World {
         y: i64,
         blend: Blend,
     ) -> Result<(), Error> {
-        self.stamp_far(&source.view(), (x.into(), y.into()), blend)
+        let mut places =
+            self.places(Region::new((x.into(), y.into()), source.width(), source.height()))?;
+        let cells = self.cells_mut();
+        places.try_for_each(|corner| cells.blend(&Block { corner, cells: source.view() }, blend))
     }
 
-    /// [`stamp`](World::stamp) with a corner that may lie beyond the plane.
-    pub(super) fn stamp_far(
-        &mut self,
-        source: &Board<&[u64]>,
-        (x, y): Point,
-        blend: Blend,
-    ) -> Result<(), Error> {
-        let (size, wraps) = (self.size(), self.topology() == Edges::Torus.into());
-        let cells = self.cells_mut();
-        let mut stamp_at = |corner| cells.blend(&Block { corner, cells: source.view() }, blend);
-        match size {
-            Some(size) if wraps => places_on_torus(source, x, y, size).try_for_each(stamp_at),
-            None if i64::try_from(x).and(i64::try_from(y)).is_err() => Err(Error::OutOfRange),
-            _ => stamp_at((x, y)),
-        }
+    /// [`stamp`](World::stamp) for states, whose corner may lie beyond the plane.
+    pub(super) fn stamp_layers(&mut self, source: Layers<'_>, blend: Blend) -> Result<(), Error> {
+        let (mut places, cells) = (self.places(source.region())?, self.cells_mut());
+        places.try_for_each(|corner| cells.blend_layers(Layers { corner, ..source }, blend))
+    }
+
+    /// Each corner at which a source is laid down, so that it covers `region` as the edges wrap that.
+    fn places(&self, region: Region) -> Result<impl Iterator<Item = Point> + use<>, Error> {
+        let (x, y) = region.corner();
+        let periods = match self.topology() {
+            Topology::Bounded(Edges::Torus) => self.cells.extent().spans(),
+            Topology::Bounded(_) => Default::default(),
+            _ if i64::try_from(x).and(i64::try_from(y)).is_err() => return Err(Error::OutOfRange),
+            Topology::Tube(tube) if tube.is_joined => tube.across(Default::default()),
+            _ => Default::default(),
+        };
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (span, period) = (region.spans()[axis].clone(), periods[axis].clone());
+            let (length, turn) = (span.end - span.start, period.end - period.start);
+            let first = (span.start - period.start)
+                .checked_rem_euclid(turn)
+                .map_or(span.start, |it| period.start + it);
+            let wraps = turn > 0 && region.area() > 0;
+            successors(Some(first), move |at| {
+                Some(at - turn).filter(|at| wraps && at + length > period.start)
+            })
+        });
+        Ok(rows.flat_map(move |y| columns.clone().map(move |x| (x, y))))
     }
 
     /// Kills every cell.

@@ -6,18 +6,19 @@ use std::path::Path;
 
 use super::options::{Options, Shape};
 use super::state::World;
-use super::topology::Topology;
-use crate::engine::driver::Driver;
-use crate::format::{Comment, Error, Format, Reader, Warning, Writer, parse_rule};
+use crate::engine::driver::{Driver, grows};
+use crate::engine::name::Engine;
+use crate::format::{Comment, Error, Format, Grid, Reader, RuleParts, Warning, Writer, parse_tube};
 use crate::hashlife::life::HashLife;
 use crate::memory::reserve;
+use crate::topology::Topology;
 
 impl Options {
     /// Like [`with_rule`](Options::with_rule), for a rule as pattern files spell it. A suffix such
     /// as `:T64,48` stands in for a size and a topology, unless those are chosen too.
     ///
     /// # Errors
-    /// As for [`parse_rule`].
+    /// As for [`parse_rule`](crate::format::parse_rule), but Generations and tubes are accepted.
     ///
     /// ```
     /// let world = lifebits::world::Options::new().with_rule_text("B36/S23:T64,48")?.empty()?;
@@ -25,12 +26,22 @@ impl Options {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_rule_text(mut self, text: &str) -> Result<Options, Error> {
-        let (rule, grid) = parse_rule(text)?;
-        self.suffix = text.contains(':').then(|| Shape {
-            size: grid.map(|grid| (grid.width(), grid.height())),
-            topology: Some(grid.map_or(Topology::Unbounded, |grid| grid.edges().into())),
-        });
-        Ok(self.with_rule(rule))
+        let parts = RuleParts::split(text);
+        let shape = match parts.suffix.map(|suffix| (suffix, parse_tube(suffix))) {
+            Some((_, Some(tube))) => {
+                Some(Shape { size: None, topology: Some(Topology::Tube(tube)) })
+            }
+            Some((suffix, None)) => Some(match Grid::parse(suffix)? {
+                Some(grid) => Shape {
+                    size: Some((grid.width, grid.height)),
+                    topology: Some(grid.edges.into()),
+                },
+                None => Shape { size: None, topology: Some(Topology::Unbounded) },
+            }),
+            None => None,
+        };
+        self.suffix = shape;
+        Ok(self.with_state_rule(parts.rule()?))
     }
 
     /// Reads a pattern in any [`Format`], which it tells by content. With the feature `gzip`, the
@@ -67,59 +78,61 @@ impl Options {
         take: impl FnOnce(Reader) -> Result<T, Error>,
     ) -> Result<T, Error> {
         #[cfg(feature = "gzip")]
-        return crate::format::file::gzip::read(input, self.resources.memory_limit, take);
+        return crate::format::file::gzip::read(
+            input,
+            self.rule,
+            self.resources.memory_limit,
+            take,
+        );
         #[cfg(not(feature = "gzip"))]
-        take(Reader::new(input)?)
+        take(Reader::under(input, self.rule)?)
     }
 
-    /// Tells `reader` what is chosen, and says whether its cells go onto the plane.
-    pub(crate) fn configure<'a>(&self, reader: Reader<'a>) -> Result<(Reader<'a>, bool), Error> {
+    /// Tells `reader` what is chosen. Gives the plane or the tube, unless its cells go onto a board.
+    pub(crate) fn configure<'a>(
+        &self,
+        reader: Reader<'a>,
+    ) -> Result<(Reader<'a>, Option<Topology>), Error> {
         let (Shape { size, topology }, resources) = (self.shape()?, self.resources);
         let mut reader = reader.with_memory_limit(resources.memory_limit);
-        if let Some(rule) = self.rule {
-            reader = reader.with_rule(rule);
-        }
-        if let Some(Topology::Bounded(edges)) = topology {
-            reader = reader.with_edges(edges);
-        }
         reader.working_bytes = Box::new(move |rule, edges, width, height| {
             resources.stepper(rule, edges).scratch_bytes(width, height)
         });
-        let is_plane = match topology {
-            Some(topology) => topology == Topology::Unbounded,
-            None => size.is_none() && !reader.is_bounded(),
+        let endless = match topology {
+            Some(Topology::Bounded(edges)) => return Ok((reader.with_edges(edges), None)),
+            Some(endless) => Some(endless),
+            None if size.is_some() => None,
+            None if reader.is_bounded() => reader.tube().map(Topology::Tube),
+            None => Some(Topology::Unbounded),
         };
-        Ok((reader, is_plane))
+        Ok((reader, endless))
     }
 
     fn take(&self, reader: Reader) -> Result<World, Error> {
-        let (reader, is_plane) = self.configure(reader)?;
-        let (format, size, resources) = (reader.format(), self.shape()?.size, self.resources);
-        let (cells, header) = if is_plane && format == Format::Macrocell {
+        let (reader, endless) = self.configure(reader)?;
+        let (format, rule, resources) = (reader.format(), reader.rule()?, self.resources);
+        let is_sparse = endless.is_some_and(|topology| !grows(rule, topology, resources.engine));
+        let (mut cells, header) = if is_sparse && format == Format::Macrocell {
             let (tree, header) = reader.read_tree()?;
             let hashlife = HashLife::new(tree, header.rule(), resources.backend)?;
             (Driver::new(Box::new(hashlife), resources), header)
-        } else if is_plane {
+        } else if is_sparse {
             let (plane, header) = reader.read_plane()?;
             (Driver::new(Box::new(resources.equip(plane)), resources), header)
         } else {
-            let (board, header) = match size {
-                Some((width, height)) => reader.read_board_of_size(width, height)?,
-                None => reader.read_board()?,
-            };
-            let stepper = resources.stepper_for(
-                (board.width(), board.height()),
-                header.rule(),
-                header.edges(),
-            )?;
-            (Driver::of_board(board, stepper, resources), header)
+            let (layers, header) = reader.read_layers(self.shape()?.size, endless)?;
+            let topology = endless.unwrap_or(header.edges().into());
+            (Driver::of_layers(layers, header.rule, topology, resources)?, header)
         };
-        let generation = header.generation();
-        let mut world = World { generation, file: Some((format, header)), ..World::of(cells) };
-        if is_plane {
-            world.set_engine(resources.engine)?;
+        if is_sparse {
+            cells.set_engine(resources.engine)?;
         }
-        Ok(world)
+        cells.set_generation(header.generation());
+        Ok(World {
+            generation: header.generation(),
+            file: Some((format, header)),
+            ..World::of(cells)
+        })
     }
 }
 
@@ -176,6 +189,16 @@ impl World {
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
         let mut file = Memory(Vec::new());
         self.write(format, &mut file).map(|()| file.0)
+    }
+
+    /// The format that holds all of it, and is the quickest to write and to read.
+    pub fn whole_format(&self) -> Format {
+        match (self.size(), self.engine()) {
+            _ if self.state_rule().states() > 2 => Format::Rle,
+            (Some(_), _) => Format::Pbm,
+            (None, Engine::Hash) => Format::Macrocell,
+            (None, _) => Format::Rle,
+        }
     }
 
     /// The format of the file that it was read from, if it was.

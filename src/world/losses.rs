@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 use super::state::World;
-use super::topology::Topology;
 use crate::format::Format;
 use crate::geometry::Edges;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
+use crate::topology::Topology;
 
 /// Something of a world that a file would not bring back. It prints as a sentence.
 ///
@@ -23,7 +24,7 @@ use crate::rule::Rule;
 #[non_exhaustive]
 pub enum Loss {
     /// The file would run under Conway's rule.
-    Rule(Rule),
+    Rule(StateRule),
     /// The file would open with other edges than these. A board's size goes with them.
     Edges(Topology, Option<(usize, usize)>),
     /// The file would open at generation 0.
@@ -40,13 +41,14 @@ impl World {
     /// What a file in this format would leave out. A generation counts only if the world was not
     /// read from a format that has none.
     pub fn losses(&self, format: Format) -> Vec<Loss> {
-        let (rule, topology, size) = (self.rule(), self.topology(), self.size());
+        let (rule, topology, size) = (self.state_rule(), self.topology(), self.size());
         let is_plaintext = format == Format::Plaintext;
         let named_rules = self.comments().iter().filter_map(|comment| comment.names(rule));
         let holds_rule = is_plaintext && named_rules.clone().any(|is_ours| is_ours);
         let holds_comments = is_plaintext && named_rules.clone().all(|is_ours| is_ours);
         let has_cells = size.is_some_and(|(width, height)| width > 0 && height > 0);
         let read_back_as = match format {
+            Format::Rle | Format::Macrocell if size.is_none() => topology,
             _ if format.has_header() && has_cells => topology,
             Format::Pbm | Format::Json | Format::Csv => Edges::Dead.into(),
             _ => Topology::Unbounded,
@@ -54,7 +56,7 @@ impl World {
         let counts = self.generation > 0 && self.source_format().is_none_or(Format::has_header);
 
         let without_header = [
-            (rule != Rule::CONWAY && !holds_rule).then_some(Loss::Rule(rule)),
+            (rule != Rule::CONWAY.into() && !holds_rule).then_some(Loss::Rule(rule)),
             counts.then_some(Loss::Generation(self.generation)),
             (!self.comments().is_empty() && !holds_comments).then_some(Loss::Comments),
         ];

@@ -28,9 +28,10 @@ mod paste;
 pub(crate) mod save;
 mod stable;
 pub(crate) mod state;
+#[cfg(feature = "generations")]
+mod states;
 mod stepping;
 mod tools;
-pub(crate) mod topology;
 mod watch;
 
 pub use crate::engine::name::Engine;
@@ -43,10 +44,10 @@ pub use crate::picture::scale::Scale;
 pub use crate::picture::shade::colour;
 pub use crate::picture::viewport::Viewport;
 pub use crate::strip::{Border, Share, Strip};
+pub use crate::topology::{Topology, Tube};
 pub use history::Stable;
 #[cfg(feature = "std")]
 pub use losses::Loss;
 pub use options::Options;
 pub use state::World;
 pub use tools::Transform;
-pub use topology::Topology;

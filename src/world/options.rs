@@ -1,9 +1,11 @@
 //! Making a world: what the caller chooses, and how that settles whether it is a board or the plane.
 
 use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
 
 use super::state::World;
-use super::topology::Topology;
+use crate::block::Region;
 use crate::board::Board;
 use crate::engine::driver::Driver;
 use crate::engine::name::Engine;
@@ -11,8 +13,11 @@ use crate::engine::resources::Resources;
 use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::isa::Backend;
+use crate::layers::layers_for;
 use crate::plane::Plane;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
+use crate::topology::Topology;
 
 /// How to make a [`World`]. Whatever is chosen here wins over what a file says.
 ///
@@ -29,7 +34,7 @@ use crate::rule::Rule;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    pub(crate) rule: Option<Rule>,
+    pub(crate) rule: Option<StateRule>,
     size: Option<(usize, usize)>,
     topology: Option<Topology>,
     /// What a rule's suffix names, which gives way to the two above.
@@ -75,6 +80,12 @@ impl Options {
     /// Runs this rule, in place of the file's or Conway's.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Options {
+        self.with_state_rule(rule.into())
+    }
+
+    /// As [`with_rule`](Options::with_rule). More than two states need the feature `generations`.
+    #[must_use]
+    pub fn with_state_rule(self, rule: StateRule) -> Options {
         Options { rule: Some(rule), ..self }
     }
 
@@ -131,7 +142,9 @@ impl Options {
         match self.shape()? {
             Shape { size: Some(_), .. } => self.board(Board::default()),
             Shape { topology: Some(Topology::Bounded(_)), .. } => Err(Error::BoardWithoutSize),
-            Shape { .. } => self.with_topology(Topology::Unbounded).board(Board::default()),
+            Shape { topology, .. } => {
+                self.with_topology(topology.unwrap_or(Topology::Unbounded)).board(Board::default())
+            }
         }
     }
 
@@ -146,51 +159,60 @@ impl Options {
         seed: u64,
         density: f64,
     ) -> Result<World, Error> {
-        self.place((width, height), || Board::soup(width, height, seed, density))
+        self.place((width, height), || Ok(vec![Board::soup(width, height, seed, density)?]))
     }
 
-    /// A world that starts from these cells. On the plane, the top-left one lands on `(0, 0)`.
+    /// A world that starts from these cells. On the plane, the top-left one lands on `(0, 0)`,
+    /// and in a tube they lie midway between its sides.
     ///
     /// # Errors
     /// If the options contradict each other or the rule, if the cells do not fit the chosen size,
     /// if the world is past the memory limit, or if the system refuses memory or threads.
     pub fn board(&self, board: Board) -> Result<World, Error> {
-        self.place((board.width(), board.height()), || Ok(board))
+        self.place(board.size(), || Ok(vec![board]))
     }
 
-    /// Checks everything that the size of the cells tells, and only then has them made.
-    fn place(
+    /// Checks everything that the size of the cells tells, and only then has their layers made.
+    pub(super) fn place(
         &self,
-        (width, height): (usize, usize),
-        make: impl FnOnce() -> Result<Board, Error>,
+        size: Pair,
+        make: impl FnOnce() -> Result<Vec<Board>, Error>,
     ) -> Result<World, Error> {
         let (shape, resources) = (self.shape()?, self.resources);
-        let rule = self.rule.unwrap_or(Rule::CONWAY);
-        let Topology::Bounded(edges) = shape.topology.unwrap_or(Edges::Dead.into()) else {
-            Board::check_fits(width, height, 0, resources.memory_limit)?;
-            let mut world = World::of(Driver::empty_plane(rule, resources)?);
-            return world.paste(&make()?, 0, 0).map(|()| world);
-        };
-        let (outer, (x, y)) = shape.around((width, height))?;
-        let stepper = resources.stepper_for(outer, rule, edges)?;
-        let mut board = make()?;
-        if outer != (width, height) {
-            let inner = core::mem::replace(&mut board, Board::new(outer.0, outer.1)?);
+        let rule = self.rule.unwrap_or(Rule::CONWAY.into());
+        let topology = shape.topology.unwrap_or(Edges::Dead.into());
+        let (mut frame, mut scratch) = (Region::new((0, 0), size.0, size.1), 0);
+        if let Topology::Tube(tube) = topology {
+            frame = Region::of_spans(tube.across(frame.spans()));
+        }
+        let whole = shape.size.unwrap_or(frame.size().map(|side| side as usize).into());
+        let ((width, height), (x, y)) = Shape { size: Some(whole), ..shape }.around(size)?;
+        if let Topology::Bounded(edges) = topology {
+            scratch = resources.stepper(rule.rule(), edges).scratch_bytes(width, height);
+        }
+        let others = Board::bytes_needed(width, height)
+            .unwrap_or(0)
+            .saturating_mul(layers_for(rule.states()) - 1);
+        Board::check_fits(width, height, scratch.saturating_add(others), resources.memory_limit)?;
+        let mut boards = make()?;
+        for board in boards.iter_mut().filter(|_| whole != size) {
+            let inner = core::mem::replace(board, Board::new(width, height)?);
             board.paste_far(&inner, x as i128, y as i128);
         }
-        Ok(World::of(Driver::of_board(board, stepper, resources)))
+        Driver::of_layers((boards, frame.corner()), rule, topology, resources).map(World::of)
     }
 
-    /// What the options say of the shape. The plane never comes with a size.
+    /// What the options say of the shape. Only a board comes with a size.
     pub(crate) fn shape(&self) -> Result<Shape, Error> {
         let suffix = self.suffix.unwrap_or_default();
-        let plane = Some(Topology::Unbounded);
+        let is_endless =
+            |it: Option<Topology>| matches!(it, Some(Topology::Unbounded | Topology::Tube(_)));
         let topology = match self.size {
-            Some(_) if self.topology == plane => return Err(Error::PlaneWithSize),
-            Some(_) if suffix.topology == plane => self.topology,
+            Some(_) if is_endless(self.topology) => return Err(Error::PlaneWithSize),
+            Some(_) if is_endless(suffix.topology) => self.topology,
             _ => self.topology.or(suffix.topology),
         };
-        Ok(Shape { size: self.size.or(suffix.size).filter(|_| topology != plane), topology })
+        Ok(Shape { size: self.size.or(suffix.size).filter(|_| !is_endless(topology)), topology })
     }
 }
 

@@ -8,6 +8,7 @@ use crate::board::stamp::{Blend, places_on_torus};
 use crate::engine::cells::Stop;
 use crate::error::Error;
 use crate::geometry::Edges;
+use crate::layers::Layers;
 
 /// A pattern of no more area is pasted as a board, which leaves the engine what it has learnt.
 const SMALL_AREA: u128 = 1 << 22;
@@ -41,26 +42,29 @@ impl World {
         blend: Blend,
         mut go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        if let Some((board, _)) = source.cells.board() {
-            return self.stamp(&board, x, y, blend);
-        }
-        let (bounds, shift) =
-            (Region::from(source.bounds().unwrap_or_default()), (x.into(), y.into()));
-        if let Some(size) = self.size() {
+        let (bounds, shift) = (source.cells.extent(), (x.into(), y.into()));
+        if let Some(layers) = source.cells.layers() {
+            return match layers.region() == bounds {
+                true => self.stamp_layers(
+                    Layers { corner: bounds.shifted(shift).corner(), ..layers },
+                    blend,
+                ),
+                false => self.stamp_part(source, &bounds, shift, blend),
+            };
+        } else if let Some(size) = self.size() {
             if self.topology() != Edges::Torus.into() {
                 let board = Region::new((-i128::from(x), -i128::from(y)), size.0, size.1);
                 return self.stamp_part(source, &bounds.within(&board), shift, blend);
             }
             let corner = (bounds.columns.end - size.0 as i128, bounds.rows.end - size.1 as i128);
             let last = Region::new(corner, size.0, size.1).within(&bounds);
-            let folded = source.folded(&bounds, &last, blend, &mut go_on)?;
-            let target = last.shifted(shift);
-            return self.stamp_far(
-                &folded.view(),
-                (target.columns.start, target.rows.start),
-                blend,
-            );
-        } else if bounds.area() <= SMALL_AREA / u128::from(self.resources().work_factor).pow(2) {
+            let boards = &[source.folded(&bounds, &last, blend, &mut go_on)?];
+            return self
+                .stamp_layers(Layers { corner: last.shifted(shift).corner(), boards }, blend);
+        }
+        let is_small =
+            bounds.area() <= SMALL_AREA / u128::from(self.resources().work_factor).pow(2);
+        if is_small || self.cells.layers().is_some() {
             return self.stamp_part(source, &bounds, shift, blend);
         }
         *self = self.make_plane(&mut go_on, |algebra| {
@@ -85,9 +89,8 @@ impl World {
         if part.area() == 0 {
             return Ok(());
         }
-        let target = part.shifted(shift);
-        let corner = (target.columns.start, target.rows.start);
-        self.stamp_far(&source.copy_of(part)?.view(), corner, blend)
+        let boards = &source.cells.copy_layers(part, source.memory_limit)?;
+        self.stamp_layers(Layers { corner: part.shifted(shift).corner(), boards }, blend)
     }
 
     /// A board to blend in at `last`, which does what all of `bounds` would, wound round a torus

@@ -4,7 +4,6 @@ use core::fmt;
 
 use alloc::vec::Vec;
 
-use super::topology::Topology;
 use super::watch::Watch;
 use crate::block::Region;
 use crate::board::Board;
@@ -15,6 +14,8 @@ use crate::geometry::{Edges, Rect};
 use crate::kernel::isa::Backend;
 use crate::memory::reserve_exact;
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
+use crate::topology::Topology;
 use crate::word::{WORD, ones};
 
 /// Cells on a board or on the unbounded plane, with their rule and their generation.
@@ -22,6 +23,9 @@ use crate::word::{WORD, ones};
 /// A board's top-left cell is `(0, 0)`, and `y` grows downward. A world keeps within its memory
 /// limit, and a lack of memory is an error that leaves it usable. [`Options`](super::Options) has
 /// every way to make one.
+///
+/// Wherever a method knows only dead and alive, a dying cell of Generations counts as alive. Under a
+/// `B0` rule without a board, so does a cell that differs from the background. Both are as in Golly.
 ///
 /// Two worlds are equal if they have the same cells, size, edges and rule, and so the same future.
 /// Their generations may differ.
@@ -60,7 +64,8 @@ impl World {
     }
 
     /// A world like this one, but with other cells.
-    pub(super) fn with_cells(&self, cells: Driver) -> World {
+    pub(super) fn with_cells(&self, mut cells: Driver) -> World {
+        cells.set_generation(self.generation);
         World {
             cells,
             watch: None,
@@ -77,7 +82,8 @@ impl World {
 
     /// All but the cells that two worlds must share to have the same future.
     pub(super) fn frame(&self) -> impl PartialEq + use<> {
-        (self.rule(), self.cells.board().map(reduced))
+        let size = self.size();
+        (self.state_rule(), size, reduced(self.topology(), size), self.cells.is_between_flashes())
     }
 
     /// Whatever changes the cells, their rule or their generation goes through this.
@@ -106,32 +112,46 @@ impl World {
 
     /// Renumbers the present generation. No cell changes.
     pub fn set_generation(&mut self, generation: u64) {
-        self.cells_mut();
+        self.cells_mut().set_generation(generation);
         self.generation = generation;
     }
 
-    /// The rule that it runs.
+    /// The rule that it runs. Under Generations, that is only a part of the [`state_rule`](World::state_rule).
     pub fn rule(&self) -> Rule {
         self.cells.rule()
+    }
+
+    /// The rule that it runs, with its number of states.
+    pub fn state_rule(&self) -> StateRule {
+        self.cells.state_rule()
     }
 
     /// Runs another rule from now on.
     ///
     /// # Errors
-    /// [`Error::RuleFillsPlane`] for a `B0` rule on the plane, or a lack of memory for a board's
-    /// new working rows. The rule is then unchanged.
+    /// As for [`set_state_rule`](World::set_state_rule).
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        self.cells_mut().set_rule(rule)
+        self.set_state_rule(rule.into())
+    }
+
+    /// Runs another rule from now on, which may have another number of states.
+    ///
+    /// # Errors
+    /// If a cell has a state that the rule lacks, the chosen engine cannot run the rule, or memory
+    /// is lacking. Without the feature `generations`, a `B0` rule on the plane is
+    /// [`Error::RuleFillsPlane`]. Nothing is then changed.
+    pub fn set_state_rule(&mut self, rule: StateRule) -> Result<(), Error> {
+        self.cells_mut().set_rule(rule).map(|()| self.cells.set_generation(self.generation))
     }
 
     /// What lies beyond the cells.
     pub fn topology(&self) -> Topology {
-        self.cells.board().map_or(Topology::Unbounded, |(_, edges)| edges.into())
+        self.cells.topology()
     }
 
-    /// A board's width and height, or `None` on the plane.
+    /// A board's width and height, or `None` on the plane and in a tube.
     pub fn size(&self) -> Option<(usize, usize)> {
-        self.cells.board().map(|(board, _)| (board.width(), board.height()))
+        self.cells.size()
     }
 
     /// The back end that it runs on.
@@ -230,10 +250,7 @@ impl World {
     /// # Errors
     /// As for [`window`](World::window).
     pub fn to_board(&self) -> Result<Board, Error> {
-        match self.size() {
-            Some((width, height)) => self.window(0, 0, width, height),
-            None => self.copy_of(&self.bounds().unwrap_or_default().into()),
-        }
+        self.copy_of(&self.cells.extent())
     }
 
     /// A copy, which has a memory limit of its own and shares any threads.
@@ -260,13 +277,15 @@ impl PartialEq for World {
     }
 }
 
-/// A board's size and edges, with a shift that is less than a whole turn and not negative.
-fn reduced((board, edges): (Board<&[u64]>, Edges)) -> (usize, usize, Edges, i128) {
-    let (width, height) = (board.width(), board.height());
-    let Edges::ShiftedTorus { sides, shift } = edges else { return (width, height, edges, 0) };
+/// The edges, and apart from them a shift that is less than a whole turn and not negative.
+fn reduced(topology: Topology, size: Option<(usize, usize)>) -> (Topology, i128) {
+    let Topology::Bounded(Edges::ShiftedTorus { sides, shift }) = topology else {
+        return (topology, 0);
+    };
+    let (width, height) = size.unwrap_or_default();
     match i128::from(shift).checked_rem_euclid(sides.length(width, height) as i128) {
-        None | Some(0) => (width, height, Edges::Torus, 0),
-        Some(shift) => (width, height, Edges::ShiftedTorus { sides, shift: 0 }, shift),
+        None | Some(0) => (Edges::Torus.into(), 0),
+        Some(shift) => (Edges::ShiftedTorus { sides, shift: 0 }.into(), shift),
     }
 }
 
@@ -275,7 +294,7 @@ impl Eq for World {}
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
-            .field("rule", &self.rule())
+            .field("rule", &format_args!("{}", self.state_rule()))
             .field("topology", &self.topology())
             .field("size", &self.size())
             .field("generation", &self.generation)

@@ -1,24 +1,25 @@
 //! Cropping, shifting, turning and combining worlds.
 //!
-//! A board's cells are copied by words. The plane's go through HashLife's [`Algebra`] whatever their
+//! Cells that lie in one rectangle are copied by words. The others go through HashLife's [`Algebra`] whatever their
 //! engine, since only a tree can hold every pattern.
 
 use alloc::format;
 use alloc::string::String;
 
 use super::state::World;
-use crate::block::Region;
-use crate::board::Board;
+use crate::block::{Point, Region};
 use crate::board::orientation::Orientation;
 use crate::board::stamp::Blend;
 use crate::engine::driver::Driver;
 use crate::error::Error;
-use crate::geometry::{Edges, Rect};
+use crate::geometry::{Rect, Sides};
 use crate::hashlife::algebra::Algebra;
 use crate::hashlife::life::HashLife;
 use crate::hashlife::node::Square;
 use crate::hashlife::store::Halt;
+use crate::layers::{Layers, blank_layers};
 use crate::memory::boxed;
+use crate::topology::{Topology, Tube};
 
 /// A way to make a world out of another, for [`World::transformed_while`].
 #[derive(Clone, Copy, Debug)]
@@ -101,8 +102,8 @@ impl World {
         {
             return Err(Error::UnlikeWorlds { descriptions: [self, other].map(World::describe) });
         }
-        if let Some((board, edges)) = self.cells.board() {
-            return self.transformed_board(&board, edges, transform);
+        if let Some(layers) = self.cells.layers() {
+            return self.transformed_layers(layers, transform);
         }
         self.make_plane(&mut go_on, |algebra| {
             let turn =
@@ -124,33 +125,44 @@ impl World {
         self.transformed_while(transform, || true)
     }
 
-    fn transformed_board(
+    fn transformed_layers(
         &self,
-        board: &Board<&[u64]>,
-        edges: Edges,
+        layers: Layers<'_>,
         transform: Transform<'_>,
     ) -> Result<World, Error> {
-        let (size, resources) = ((board.width(), board.height()), self.resources());
-        let of_board = |board: Board, edges| {
-            let stepper =
-                resources.stepper_for((board.width(), board.height()), self.rule(), edges)?;
-            Ok::<_, Error>(self.with_cells(Driver::of_board(board, stepper, resources)))
+        let (extent, resources) = (self.cells.extent(), self.resources());
+        let of_layers = |layers, topology| {
+            Driver::of_layers(layers, self.state_rule(), topology, resources)
+                .map(|it| self.with_cells(it))
         };
-        let blank = || of_board(Board::new(size.0, size.1)?, edges);
-        let (mut result, source, (x, y), blend) = match transform {
+        let blank = || {
+            let (width, height) = self.size().unwrap_or_default();
+            let boards =
+                blank_layers(1, &Region::new((0, 0), width, height), resources.memory_limit)?;
+            of_layers((boards, (0, 0)), self.topology())
+        };
+        let (mut result, source, part, blend) = match transform {
             Transform::Orient(turn) => {
-                let edges = turn.edges(edges, size)?;
-                return of_board(board.oriented(turn)?, edges);
+                let boards = layers
+                    .boards
+                    .iter()
+                    .map(|board| board.oriented(turn))
+                    .collect::<Result<_, _>>()?;
+                let (corner, topology) = turned(layers.region(), self.topology(), turn)?;
+                return of_layers((boards, corner), topology);
             }
             Transform::Crop(rectangle) => {
-                let mut result = blank()?;
-                let inside = Region::new((0, 0), size.0, size.1).within(&rectangle.into());
-                return result.stamp_part(self, &inside, (0, 0), Blend::Copy).map(|()| result);
+                (blank()?, self, extent.within(&rectangle.into()), Blend::Copy)
             }
-            Transform::Shift(dx, dy) => (blank()?, self, (dx, dy), Blend::Copy),
-            Transform::Combine(other, blend) => (self.try_clone()?, other, (0, 0), blend),
+            Transform::Shift(dx, dy) => {
+                let mut result = blank()?;
+                return result.paste_world(self, dx, dy, Blend::Copy).map(|()| result);
+            }
+            Transform::Combine(other, blend) => {
+                (self.try_clone()?, other, extent.around(&other.cells.extent()), blend)
+            }
         };
-        result.paste_world(source, x, y, blend).map(|()| result)
+        result.stamp_part(source, &part, (0, 0), blend).map(|()| result)
     }
 
     /// A plane with the cells that `make` gives, unless `go_on` stops it.
@@ -190,6 +202,33 @@ impl World {
     fn describe(&self) -> String {
         let size =
             self.size().map_or(String::new(), |(width, height)| format!("{width}x{height}, "));
-        format!("a world ({size}{}, {})", self.topology(), self.rule())
+        format!("a world ({size}{}, {})", self.topology(), self.state_rule())
     }
+}
+
+/// Where the cells of `frame` start once they have turned, and what then lies beyond them.
+fn turned(
+    frame: Region,
+    topology: Topology,
+    turn: Orientation,
+) -> Result<(Point, Topology), Error> {
+    let [width, height] = frame.size().map(|side| side as i128);
+    let corners = [frame.corner(), (frame.columns.end - 1, frame.rows.end - 1)];
+    let [a, b] = corners.map(|corner| turn.place(corner, 1, (1, 1)));
+    let (x, y) = if frame.area() == 0 { (0, 0) } else { (a.0.min(b.0), a.1.min(b.1)) };
+    Ok(match topology {
+        Topology::Bounded(edges) => {
+            ((0, 0), turn.edges(edges, (width as usize, height as usize))?.into())
+        }
+        Topology::Unbounded if i64::try_from(x).and(i64::try_from(y)).is_err() => {
+            return Err(Error::OutOfRange);
+        }
+        Topology::Unbounded => ((x, y), topology),
+        Topology::Tube(tube) => {
+            let sides =
+                if turn.size(tube.size()).0 == 0 { Sides::TopBottom } else { Sides::LeftRight };
+            let tube = Tube { sides, ..tube };
+            (Region::of_spans(tube.across([x..x, y..y])).corner(), Topology::Tube(tube))
+        }
+    })
 }

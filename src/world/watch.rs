@@ -93,14 +93,15 @@ impl Watch {
         Ok(self.proved)
     }
 
-    /// Ash is proved at once. A board, or a plane with too many cells to list, is copied and awaited.
+    /// Ash is proved at once. A board, a plane with too many cells to list, and whatever needs the
+    /// growing board are copied and awaited.
     fn try_to_prove(
         &mut self,
         stable: Stable,
         cells: &mut Driver,
         go_on: &mut dyn FnMut() -> bool,
     ) -> Result<(), Error> {
-        if cells.board().is_none() {
+        if cells.size().is_none() && !cells.needs_growing_board() {
             let (mut polls, unasked) = (0, self.unasked_polls);
             // HashLife's results may have filled the limit.
             if cells.memory_used() > self.memory_limit / 2 {

@@ -4,6 +4,8 @@ pub mod cases;
 #[cfg(feature = "census")]
 pub mod census;
 pub mod choices;
+#[cfg(all(feature = "generations", feature = "std"))]
+pub mod generations;
 #[cfg(feature = "std")]
 pub mod parse;
 pub mod plane;

@@ -1,6 +1,8 @@
 //! The five laws of `src/engine/cells.rs`, stamped on every engine. Work is counted and memory is
 //! watched, so no test here reads a clock.
 
+#[cfg(feature = "generations")]
+mod growing;
 #[cfg(feature = "census")]
 mod proof;
 

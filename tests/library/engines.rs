@@ -83,7 +83,7 @@ fn a_tree_is_counted_drawn_and_saved_without_being_expanded() {
     assert!((158..=159).contains(&pixels[32 * 64 + 32]), "a quarter of the cells live");
 
     let file = written(&world, Format::Macrocell);
-    assert_eq!(file.lines().count(), 3 + 48);
+    assert_eq!(file.lines().count(), 4 + 48);
     let copy = World::parse(&file).unwrap();
     assert!(copy == world && copy.generation() == 1_000_000_007);
 
@@ -196,8 +196,8 @@ fn an_engine_must_suit_the_world() {
         Err(Error::HashOnBoard)
     );
     assert_eq!("quick".parse::<Engine>(), Err(Error::UnknownEngine("quick".into())));
-    let error = World::parse("[M2]\n#R B0/S8\n*$\n").unwrap_err();
-    assert!(error.to_string().contains("B0 rule"));
+    let error = on(Engine::Hash).parse("[M2]\n#R B0/S8\n*$\n").unwrap_err();
+    assert!(error.to_string().contains("B0"));
 }
 
 #[test]

@@ -290,7 +290,7 @@ fn faults_are_refused_by_name_and_place() {
     assert_refused("#C only this", Unrecognised, "empty");
     assert_refused("bob", Unrecognised, "not recognised");
     assert_refused("bob! is here", Unrecognised, "not recognised");
-    assert_refused("#MCell 4.20\n#GAME Generations\n#L AA", Unsupported, "game `Generations`");
+    assert_refused("#MCell 4.20\n#GAME Margolus\n#L AA", Unsupported, "game `Margolus`");
     assert_refused("#MCell 4.20\n#BOARD 3x3\n#L 4A", Outside, "3x3 board");
     assert_refused("#MCell 4.20\n#L A2\n#L A", Malformed, "line 2, column 6");
     assert_refused("x = 1, y = 1, rule = Life--\no!", Unsupported, "unknown rule");

@@ -12,6 +12,8 @@ mod edges;
 mod engines;
 mod formats;
 mod formats_properties;
+#[cfg(all(feature = "generations", feature = "std"))]
+mod generations;
 mod grids;
 mod imports;
 mod kernel;

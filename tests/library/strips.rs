@@ -86,7 +86,7 @@ fn some_strip_finds_each_fault_of_a_pbm() {
     assert!(clipped.iter().any(is_outside));
 
     let longer = read_all(Options::new(), 3, &[&file[..], b"more"].concat());
-    assert!(longer.iter().all(|strip| strip.as_ref().unwrap().warnings().len() == 1));
+    assert!(longer.iter().all(|strip| strip.as_ref().unwrap_err().contains("data follows")));
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn it_steps_as_the_stepper_and_the_plane_do_across_a_change_of_rule() {
             world.step(600).unwrap();
             match world.topology() {
                 Topology::Bounded(edges) => Stepper::new(rule, edges).step(&mut board, 600),
-                Topology::Unbounded => {
+                _ => {
                     let mut plane = Plane::new(rule).unwrap();
                     plane.paste(&board, 0, 0).unwrap();
                     plane.step(600).unwrap();
@@ -61,7 +61,8 @@ fn it_steps_as_the_stepper_and_the_plane_do_across_a_change_of_rule() {
 fn a_settled_plane_wakes_under_a_new_rule() {
     let mut world = World::parse("2o$2o!").unwrap();
     world.step(600).unwrap();
-    assert!(matches!(world.set_rule("B0/S".parse().unwrap()), Err(Error::RuleFillsPlane(_))));
+    let refused = matches!(world.set_rule("B0/S".parse().unwrap()), Err(Error::RuleFillsPlane(_)));
+    assert_eq!(refused, !cfg!(feature = "generations"));
     world.set_rule("B3/S".parse().unwrap()).unwrap();
     world.step(6).unwrap();
     assert_eq!(world.population(), 0);
@@ -138,7 +139,7 @@ fn equal_worlds_have_the_same_future() {
 #[test]
 fn options_win_over_the_file() {
     let torus = "#CXRLE Gen=7\nx = 3, y = 3, rule = B36/S23:T8,6\nbo$2bo$3o!";
-    let unknown = "x = 3, y = 3, rule = B36/S23:T8,0\nbo$2bo$3o!";
+    let unknown = "x = 3, y = 3, rule = B36/S23:K8*,0\nbo$2bo$3o!";
     let plain = Options::new();
     let suffixed = |text| plain.with_rule_text(text).unwrap();
     for (options, file, expected) in [
@@ -155,7 +156,6 @@ fn options_win_over_the_file() {
         (suffixed("B2/S:T0,0"), torus, "B2/S unbounded None"),
         (suffixed("B2/S:T0,0").with_size(5, 4), GLIDER, "B2/S dead Some((5, 4))"),
         (on_plane(), unknown, "B36/S23 unbounded None"),
-        (suffixed("Life"), unknown, "B3/S23 unbounded None"),
         (suffixed("Life:T9,7"), unknown, "B3/S23 torus Some((9, 7))"),
         (plain.with_topology(Edges::Dead).with_size(5, 4), unknown, "B36/S23 dead Some((5, 4))"),
     ] {

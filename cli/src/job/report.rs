@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use lifebits::world::{Stable, Topology};
-use lifebits::{Backend, Engine, Rect, Rule, World};
+use lifebits::{Backend, Engine, Rect, StateRule, World};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -18,7 +18,7 @@ pub struct Report {
     pub population: u128,
     pub bounds: Option<(i64, i64, u64, u64)>,
     #[serde(serialize_with = "as_text")]
-    pub rule: Rule,
+    pub rule: StateRule,
     #[serde(serialize_with = "as_text")]
     pub edges: Topology,
     pub size: Option<(usize, usize)>,
@@ -48,7 +48,7 @@ impl Report {
             generation: world.generation(),
             population: world.population(),
             bounds: world.bounds().map(|Rect { x, y, width, height }| (x, y, width, height)),
-            rule: world.rule(),
+            rule: world.state_rule(),
             edges: world.topology(),
             size: world.size(),
             engine: world.engine(),

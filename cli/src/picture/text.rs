@@ -5,7 +5,8 @@ use lifebits::world::{Scale, Viewport};
 
 /// Draws every cell within `columns` x `rows` characters, if that is possible.
 pub fn draw(world: &World, columns: usize, rows: usize) -> Option<String> {
-    world.bounds()?;
+    // Dying cells would look alive.
+    world.bounds().filter(|_| world.state_rule().states() == 2)?;
     let viewport = Viewport::of(world.area(), Scale::ONE)?;
     let (width, height) = (viewport.width() as usize, viewport.height() as usize);
     if width > columns || height > 2 * rows {

@@ -176,6 +176,10 @@ impl Output<'_> {
             }
         }
         match format {
+            // Writing it fails at once, and says why.
+            Some(format) if world.state_rule().states() > 2 && !format.holds_states() => {
+                world.write(format, std::io::sink())?
+            }
             Some(format) if job.checkpoint.is_some() && !self.is_resumable(world) => {
                 let whole = "RLE or macrocell, or for a board PBM";
                 bail!("a job cannot be resumed from {format}, so --checkpoint needs {whole}")

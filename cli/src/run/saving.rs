@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use lifebits::World;
 use lifebits::format::Format;
-use lifebits::{Engine, World};
 
 use super::output::Output;
 use crate::console::{describe, is_closed_pipe, note, warn};
@@ -109,10 +109,11 @@ impl Saving<'_> {
 
 /// Saves `world` in the system's temporary directory, in a format that loses nothing.
 fn save_rescue_copy(world: &World) -> Result<PathBuf> {
-    let (format, suffix) = match world.engine() {
-        _ if world.size().is_some() => (Format::Pbm, ".pbm"),
-        Engine::Hash => (Format::Macrocell, ".mc"),
-        _ => (Format::Rle, ".rle"),
+    let format = world.whole_format();
+    let suffix = match format {
+        Format::Pbm => ".pbm",
+        Format::Macrocell => ".mc",
+        _ => ".rle",
     };
     keep_rescue_copy(suffix, |out| Ok(world.write(format, out)?))
 }

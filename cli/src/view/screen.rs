@@ -33,7 +33,7 @@ pub fn draw(player: &mut Player, columns: u16, rows: u16) -> Grid {
         population,
         player.describe_speed(),
         player.camera.scale,
-        player.world.rule(),
+        player.world.state_rule(),
         describe_shape(player.world.size(), player.world.topology()),
         player.world.engine(),
     );

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use lifebits::{Board, Rule};
+use lifebits::{Board, StateRule};
 use tempfile::TempDir;
 
 const COLLECTION: &str = "/usr/share/golly/Patterns";
@@ -45,9 +45,15 @@ fn lifebits(file: &Path, flags: &str) -> String {
 fn bgolly(file: &Path, start: u64, generations: u64, extension: &str) -> String {
     let folder = TempDir::new().unwrap();
     let saved = folder.path().join("saved").with_extension(extension);
-    let has_tree = extension == "mc" || file.to_string_lossy().contains(".mc");
+    let has_tree = extension == "mc"
+        || [".mc", ".mc.gz"].iter().any(|it| file.to_string_lossy().ends_with(it));
+    let algorithm = match has_tree {
+        _ if file.to_string_lossy().contains("Generations") => "Generations",
+        true => "HashLife",
+        false => "QuickLife",
+    };
     let mut command = Command::new("bgolly");
-    command.args(["-q", "-q", "-a", if has_tree { "HashLife" } else { "QuickLife" }]);
+    command.args(["-q", "-q", "-a", algorithm]);
     command.args(["-m", &(start + generations).to_string(), "-i", &generations.to_string()]);
     command.arg("-o").arg(&saved).arg(file);
     let output = command.output().expect("bgolly should be installed");
@@ -67,24 +73,22 @@ fn assert_same_cells(file: &Path, start: u64, generations: u64) {
 }
 
 /// Compares each file that lifebits opens, and returns how many those were. For the others, it
-/// returns how many were refused for their rule and their topology, or have too many cells.
-fn compare_all(endings: &[&str], generation_counts: &[u64]) -> (usize, [usize; 3]) {
-    let (mut compared, mut refused) = (0, [0; 3]);
+/// returns how many were refused for their rule, or have too many cells.
+fn compare_all(endings: &[&str], generation_counts: &[u64]) -> (usize, [usize; 2]) {
+    let (mut compared, mut refused) = (0, [0; 2]);
     for file in files_ending(Path::new(COLLECTION), endings) {
         let opened = try_lifebits(&file, "-g 0 --json");
         let said = String::from_utf8_lossy(&opened.stderr);
         if !opened.status.success() {
-            let names: [&[_]; 2] = [&["rule \"", "B0 rule"], &["the grid `:"]];
-            let cause = names.iter().position(|names| names.iter().any(|name| said.contains(name)));
-            assert_eq!(opened.status.code(), Some(1), "{said}");
-            refused[cause.unwrap_or_else(|| panic!("not refused by name: {said}"))] += 1;
+            assert!(opened.status.code() == Some(1) && said.contains("rule \""), "{said}");
+            refused[0] += 1;
         } else if said.is_empty() == file.ends_with("line-puffer-unstable.rle") {
             panic!("only the one file with two patterns should get a warning: {file:?}: {said}");
         } else if !has_history_states(&file) {
             let report: serde_json::Value = serde_json::from_slice(&opened.stdout).unwrap();
             let start = report["generation"].as_u64().unwrap();
             if report["population"].as_u64().unwrap() > MOST_CELLS_AS_TEXT {
-                refused[2] += 1;
+                refused[1] += 1;
                 continue;
             }
             generation_counts.iter().for_each(|&count| assert_same_cells(&file, start, count));
@@ -104,13 +108,23 @@ fn has_history_states(file: &Path) -> bool {
 #[test]
 #[ignore = "needs Debian's golly package"]
 fn rle_files_on_the_plane_and_on_grids_give_gollys_cells() {
-    assert_eq!(compare_all(&[".rle", ".rle.gz"], &[1, 37, 1000]), (170, [97, 1, 0]));
+    assert_eq!(compare_all(&[".rle", ".rle.gz"], &[1, 37, 1000]), (174, [94, 0]));
 }
 
 #[test]
 #[ignore = "needs Debian's golly package"]
 fn macrocell_and_life_105_files_give_gollys_cells() {
-    assert_eq!(compare_all(&[".mc", ".mc.gz", ".lif"], &[37]), (27, [6, 0, 2]));
+    assert_eq!(compare_all(&[".mc", ".mc.gz", ".lif"], &[37]), (27, [6, 2]));
+}
+
+#[test]
+#[ignore = "needs Debian's golly package"]
+fn mcells_generations_files_give_gollys_cells() {
+    let files = files_ending(&Path::new(COLLECTION).join("Generations"), &[".mcl"]);
+    assert_eq!(files.len(), 15);
+    for file in files {
+        [1, 60].into_iter().for_each(|count| assert_same_cells(&file, 0, count));
+    }
 }
 
 #[test]
@@ -233,14 +247,36 @@ fn each_program_carries_on_from_the_others_b0_torus() {
     }
 }
 
+#[test]
+#[ignore = "needs Debian's golly package"]
+fn golly_carries_on_from_our_generations_tubes_and_b0_planes() {
+    let folder = TempDir::new().unwrap();
+    for (name, rule) in [
+        ("Generations", "345/2/40"),
+        ("Generations", "/2/3:K31*,20"),
+        ("Generations", "345/2/4:P0,21"),
+        ("Life", "B36/S23:T15,0"),
+        ("Life", "B013568/S01"),
+    ] {
+        let [start, saved] =
+            ["start", "saved"].map(|it| folder.path().join(format!("{name}-{it}.rle")));
+        fs::write(&start, format!("x = 7, y = 3, rule = {rule}\nbo$3bo$2o2b3o!")).unwrap();
+        fs::write(&saved, lifebits(&start, "-g 31 -o -")).unwrap();
+        assert_eq!(
+            cells(&bgolly(&saved, 31, 20, "rle")),
+            cells(&lifebits(&start, "-g 51 -o -")),
+            "{rule}"
+        );
+    }
+}
+
 /// Coin tosses that the seed decides.
 fn tosses(seed: u64) -> impl FnMut() -> bool {
     let (soup, mut next) = (Board::soup(4096, 1, seed, 0.5).unwrap(), 0..);
     move || soup.get(next.next().unwrap(), 0)
 }
 
-/// A random rule of each family, spelt without the help of our printer. None has B0, for which
-/// Golly shows other cells than the true ones.
+/// A random rule of each family, spelt without the help of our printer. None has B0.
 fn random_rules(seed: u64) -> [String; 8] {
     let mut toss = tosses(seed);
     let mut some_of = |choices: &str| String::from_iter(choices.chars().filter(|_| toss()));
@@ -275,14 +311,15 @@ fn assert_same_soup(rule: &str, (width, height): (usize, usize), seed: u64) {
     let soup = Board::soup(width, height, seed, 0.4).unwrap().to_string();
     let runs = soup.replace('.', "b").replace('O', "o").replace('\n', "$\n");
     let folder = TempDir::new().unwrap();
-    let file = folder.path().join("soup.rle");
+    let has_states = rule.split(':').next().unwrap().parse::<StateRule>().unwrap().states() > 2;
+    let file = folder.path().join(if has_states { "Generations.rle" } else { "soup.rle" });
     fs::write(&file, format!("x = {width}, y = {height}, rule = {rule}\n{runs}!")).unwrap();
 
     let (ours, theirs) = (lifebits(&file, "-g 7 -o -"), bgolly(&file, 0, 7, "rle"));
     assert!(cells(&ours) == cells(&theirs), "{rule} differs on the soup of seed {seed}");
     let saved = |rle: &str| rle.split_once("rule = ").unwrap().1.lines().next().map(str::to_owned);
     // Golly keeps the notation that it was given, even for a rule that is really Life-like.
-    let is_life_like = |text: &str| text.parse::<Rule>().unwrap().masks().is_some();
+    let is_life_like = |text: &str| text.parse::<StateRule>().unwrap().rule().masks().is_some();
     if !rule.contains(['H', 'V', 'W']) || !is_life_like(rule.split(':').next().unwrap()) {
         assert_eq!(saved(&ours), saved(&theirs), "{rule}");
     }
@@ -308,12 +345,29 @@ fn random_rules_of_each_family_give_gollys_cells_and_spelling_on_each_grid() {
         ":K70*+1,12",
         ":K70,12*-3",
         ":C70,12",
+        ":T0,12",
+        ":T70,0",
+        ":P0,13",
+        ":P71,0",
     ];
     let others = [(":S67", (67, 67)), (":K9*+1,65", (9, 65)), (":c5", (5, 5)), (":C1,9", (1, 9))];
     let grids = oblong.map(|suffix| (suffix, (70, 12))).into_iter().chain(others);
     for (seed, (suffix, size)) in (0..).zip(grids) {
         for rule in random_rules(seed) {
             assert_same_soup(&format!("{rule}{suffix}"), size, seed);
+        }
+        let [life_like, hexagonal, _, isotropic, .., map, _] = random_rules(seed);
+        for (rule, states) in [(&life_like, 3), (&hexagonal, 4), (&isotropic, 7), (&map, 30)] {
+            let rule = StateRule::new(rule.parse().unwrap(), states).unwrap();
+            assert_same_soup(&format!("{rule}{suffix}"), size, seed);
+        }
+        if suffix.is_empty()
+            || suffix.contains("0,1") && !suffix.contains('7')
+            || suffix.ends_with(",0")
+        {
+            for rule in [life_like.replace('8', ""), life_like.replace('8', "") + "8", isotropic] {
+                assert_same_soup(&format!("B0{}{suffix}", &rule[1..]), size, seed);
+            }
         }
     }
 }

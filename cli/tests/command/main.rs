@@ -5,6 +5,7 @@ mod as_root;
 mod bench;
 mod census;
 mod files;
+mod generations;
 mod golly;
 #[cfg(unix)]
 mod interruptions;
@@ -155,7 +156,7 @@ fn bad_usage_is_one_line_and_status_2() {
         ("run glider.rle --rulle Life", "--rule"),
         ("run glider.rle -g -1", "whole number"),
         ("run glider.rle --rule B9/S23", "B9/S23"),
-        ("run glider.rle --rule B3/S23:T8,0", "tube"),
+        ("run glider.rle --rule B3/S23:K8*,0", "tube"),
         ("run glider.rle --backend mmx", "portable"),
         ("run glider.rle --size 8x8 --edges unbounded", "--size"),
         ("run glider.rle --max-memory lots", "8GiB"),

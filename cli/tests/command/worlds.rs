@@ -39,13 +39,13 @@ fn flags_win_over_the_file() {
     }
     folder.fail("run glider.rle --size 2x9", 1, "outside the 2x9 board");
     folder.fail("run --soup 9x9 --size 8x9", 1, "does not fit");
-    folder.fail("run glider.rle --rule B0/S", 1, "B0");
+    folder.fail("run glider.rle --rule B0/S --engine hash", 1, "HashLife");
 }
 
 #[test]
 fn flags_win_over_a_grid_that_is_not_supported() {
     let folder = Folder::new();
-    folder.write("tube", "x = 3, y = 3, rule = B36/S23:T8,0\nbo$2bo$3o!");
+    folder.write("tube", "x = 3, y = 3, rule = B36/S23:K8*,0\nbo$2bo$3o!");
     folder.fail("run tube", 1, "tube: line 1");
     for (flags, world) in [
         ("--edges unbounded", "B36/S23, unbounded plane"),

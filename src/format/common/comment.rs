@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::rule::{named_rule, parse_rule};
+use super::rule::{RuleParts, named_rule};
 use super::text;
-use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 /// The most characters that a comment keeps. Golly would take the rest of a much longer line for
 /// cells.
@@ -55,8 +55,9 @@ impl Comment {
     }
 
     /// If it names a rule, as a file without a header may, whether that is `rule`, with no grid.
-    pub(crate) fn names(&self, rule: Rule) -> Option<bool> {
-        named_rule(self.text()).map(|name| parse_rule(name).ok() == Some((rule, None)))
+    pub(crate) fn names(&self, rule: StateRule) -> Option<bool> {
+        named_rule(self.text())
+            .map(|name| !name.contains(':') && RuleParts::split(name).rule().ok() == Some(rule))
     }
 
     /// Reads what follows the `#` of a comment line.

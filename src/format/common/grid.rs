@@ -6,6 +6,7 @@ use super::error::{Error, Result};
 use super::fields::number;
 use super::text::{quote, trim};
 use crate::geometry::{Edges, Sides};
+use crate::topology::Tube;
 
 /// The board that a rule's suffix names: `:P8,6` has dead edges, `:T8,6` is a torus, `:T8+2,6` a
 /// shifted one, `:K8*,6` a Klein bottle, `:C8,6` a cross-surface and `:S8` a sphere.
@@ -65,8 +66,8 @@ impl Grid {
         match (width, height) {
             (0, 0) if matches!(edges, Edges::Dead | Edges::Torus) => Ok(None),
             (0, _) | (_, 0) => Err(Error::unsupported(format_args!(
-                "the grid {quoted} is an infinite strip or tube, with a dimension of 0; \
-                 only finite grids and the plane are supported"
+                "the grid {quoted} is an infinite strip or tube, with a dimension of 0, \
+                 and so no board"
             ))),
             _ => Ok(Some(Grid { width, height, edges })),
         }
@@ -104,6 +105,13 @@ impl fmt::Display for Grid {
             Sides::LeftRight => write!(f, ":{letter}{width},{height}{marks}"),
         }
     }
+}
+
+/// The tube or the strip that a suffix such as `T0,30` names, if it names one.
+pub(crate) fn parse_tube(suffix: &str) -> Option<Tube> {
+    let is_joined = suffix.starts_with(['T', 't']);
+    let (width, height) = suffix.strip_prefix(['T', 't', 'P', 'p'])?.split_once(',')?;
+    Tube::of_size(trim(width).parse().ok()?, trim(height).parse().ok()?, is_joined)
 }
 
 /// What a suffix says of a pair of opposite sides, as in `30*+1`.
@@ -159,7 +167,9 @@ fn edges_of(letter: char, across: Side, down: Side) -> std::result::Result<Edges
 /// it, or in the corner if the extent is empty or the larger.
 pub(crate) fn centre(extent: (u128, u128), board: (usize, usize)) -> (i128, i128) {
     let start = |extent: u128, side: usize| {
-        (1..=side as u128).contains(&extent).then(|| side as i128 / 2 - extent as i128 / 2)
+        // A side of 0 is a tube's endless one.
+        (extent > 0 && (extent <= side as u128 || side == 0))
+            .then(|| side as i128 / 2 - extent as i128 / 2)
     };
     start(extent.0, board.0).zip(start(extent.1, board.1)).unwrap_or((0, 0))
 }

@@ -4,6 +4,7 @@ use super::error::{Error, Result};
 use super::grid::Grid;
 use super::text::{is_blank, strip_prefix, trim};
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 /// Parses a rule as pattern files spell it: whatever [`Rule`] parses, then perhaps `History` or
 /// `Super`, then perhaps a suffix that names a [`Grid`].
@@ -26,7 +27,10 @@ use crate::rule::Rule;
 /// ```
 pub fn parse_rule(text: &str) -> Result<(Rule, Option<Grid>)> {
     let parts = RuleParts::split(text);
-    Ok((parts.rule()?, parts.suffix.map_or(Ok(None), Grid::parse)?))
+    Ok((
+        parts.rule()?.try_into().map_err(Error::unsupported)?,
+        parts.suffix.map_or(Ok(None), Grid::parse)?,
+    ))
 }
 
 /// Whether text that could be anything is meant as a rule, be it one that lifebits runs or not.
@@ -80,7 +84,7 @@ impl<'a> RuleParts<'a> {
         Self { name, states, suffix }
     }
 
-    pub fn rule(&self) -> Result<Rule> {
+    pub fn rule(&self) -> Result<StateRule> {
         self.name.parse().map_err(Error::unsupported)
     }
 }

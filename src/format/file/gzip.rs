@@ -10,6 +10,7 @@ use flate2::write::GzEncoder;
 use crate::format::common::memory::past_limit;
 use crate::format::common::{Error, Format};
 use crate::format::reader::Reader;
+use crate::rule::states::StateRule;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
@@ -26,9 +27,10 @@ pub fn gzipped<E: From<io::Error>>(
     Ok(encoder.finish()?.flush()?)
 }
 
-/// Hands `take` a reader of `input`, or of what `input` expands to if it is gzip.
+/// Hands `take` a reader of `input` under any chosen rule, or of what `input` expands to if it is gzip.
 pub fn read<T>(
     mut input: impl Read,
+    rule: Option<StateRule>,
     memory_limit: usize,
     take: impl FnOnce(Reader) -> Result<T, Error>,
 ) -> Result<T, Error> {
@@ -36,14 +38,14 @@ pub fn read<T>(
     input.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)?;
     let input = start.as_slice().chain(input);
     if start != MAGIC {
-        return take(Reader::new(input)?);
+        return take(Reader::under(input, rule)?);
     }
 
     // Until the format is known, the file gets what RLE does.
     let least = most_bytes_of_cells(Format::Rle, memory_limit as u64);
     let room = Cell::new(Some(least.saturating_add(HEADER_BYTES)));
     let mut expanded = Expanded { decoder: MultiGzDecoder::new(input), room: &room };
-    let taken = Reader::new(&mut expanded).and_then(|reader| {
+    let taken = Reader::under(&mut expanded, rule).and_then(|reader| {
         let more = most_bytes_of_cells(reader.format(), memory_limit as u64).saturating_sub(least);
         room.set(room.get().map(|room| room.saturating_add(more)));
         take(reader)

@@ -23,6 +23,11 @@ impl Format {
         matches!(self, Format::Rle | Format::Macrocell | Format::Pbm)
     }
 
+    /// Whether it is written for a rule of more than two states.
+    pub fn holds_states(self) -> bool {
+        matches!(self, Format::Rle | Format::Json | Format::Csv)
+    }
+
     /// The format that a file's extension names, before any `.gz`. Without one it is RLE.
     ///
     /// # Errors
@@ -53,6 +58,7 @@ pub struct FileName {
     /// The extension before any `.gz`, in lower case.
     pub extension: Option<String>,
     /// Whether it ends in `.gz`, in any case.
+    #[cfg_attr(not(feature = "save"), expect(dead_code))]
     pub is_gzipped: bool,
 }
 

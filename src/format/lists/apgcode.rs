@@ -48,7 +48,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
     }
     if let Ok(rule) = metadata.rule()
         && kind != "xs"
-        && recurs(&cells, rule, number) == Some(false)
+        && rule.try_into().is_ok_and(|rule| recurs(&cells, rule, number) == Some(false))
     {
         let fault = format!("the cells of `{prefix}` do not come back after {number} under {rule}");
         metadata.doubt_rule(fault + ", so the code is cut short or of another rule", at);

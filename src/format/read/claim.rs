@@ -7,6 +7,7 @@ use crate::format::common::rule::RuleParts;
 use crate::format::common::text::{quote, trim};
 use crate::format::common::{Error, Grid, Location, Result};
 use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 #[derive(Default)]
 pub struct Claim {
@@ -54,9 +55,9 @@ impl Claim {
         self.name.as_ref().map_or(2, |(name, _)| RuleParts::split(name).states)
     }
 
-    pub fn rule(&self) -> Result<Rule> {
+    pub fn rule(&self) -> Result<StateRule> {
         settled(&self.rule_doubt, "a rule")?;
-        let Some((name, at)) = &self.name else { return Ok(Rule::CONWAY) };
+        let Some((name, at)) = &self.name else { return Ok(Rule::CONWAY.into()) };
         RuleParts::split(name).rule().map_err(|error| error.at(*at))
     }
 

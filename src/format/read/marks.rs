@@ -20,6 +20,21 @@ pub fn value(word: &str) -> Option<bool> {
     number.or_else(|| word.to_ascii_lowercase().parse().ok())
 }
 
+/// The state that `7` or `7.0` is.
+pub fn state(word: &str) -> Option<u8> {
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    whole
+        .parse()
+        .ok()
+        .filter(|_| fraction.bytes().all(|digit| digit == b'0') && !whole.starts_with(['0', '+']))
+}
+
+pub fn is_row_of_states(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_ascii_digit())
+        && words(line).all(|word| word.bytes().all(|b| b.is_ascii_digit() || b == b'.'))
+        && live_digit(&[line]).is_none()
+}
+
 /// Whether a decimal number is 1, if it is exactly that or 0. This goes by its digits, because the
 /// parser of `f64` would be a twentieth of the npm package.
 fn zero_or_one(number: &str) -> Option<bool> {

@@ -4,6 +4,8 @@
 //! other text may be skipped, and that is always noted, since a save would lose it.
 
 use super::claim::Claim;
+use super::dying::Dying;
+use super::packer::Packer;
 use crate::block::Point;
 use crate::format::common::comment::LONGEST_COMMENT;
 use crate::format::common::fields::{fields, number, point};
@@ -11,7 +13,7 @@ use crate::format::common::memory::push;
 use crate::format::common::rule::named_rule;
 use crate::format::common::text::{is_blank, quote, trim};
 use crate::format::common::{Comment, Error, Format, Grid, Location, Result, Warning};
-use crate::rule::Rule;
+use crate::rule::states::StateRule;
 
 /// The most memory that a file's comments may take, in bytes.
 const COMMENT_ALLOWANCE: usize = 4 << 20;
@@ -27,7 +29,12 @@ pub struct Metadata {
     pub stated: Claim,
     /// What its comments say, which counts only if nothing else names a rule.
     commented: Claim,
-    /// How many states its cells may have beyond 0 and 1.
+    /// What the caller has chosen in place of the file's.
+    chosen_rule: Option<StateRule>,
+    /// The states of the rule so far, or 0 before it has one.
+    pub states: u16,
+    pub dying: Dying,
+    /// How many states its cells may have beyond 0 and 1, which only annotate those.
     pub extra_states: u64,
     /// Whether each bit of a state is a layer of lifelib's, of which the lowest holds the cells.
     pub has_layers: bool,
@@ -105,8 +112,23 @@ impl Metadata {
         if self.stated.says_nothing_of_the_rule() { &self.commented } else { &self.stated }
     }
 
-    pub fn rule(&self) -> Result<Rule> {
+    pub fn own_rule(&self) -> Result<StateRule> {
         self.claim().rule()
+    }
+
+    /// The rule so far: a line among the cells may yet change it.
+    pub fn rule(&self) -> Result<StateRule> {
+        self.chosen_rule.map_or_else(|| self.own_rule(), Ok)
+    }
+
+    pub fn choose_rule(&mut self, rule: StateRule) {
+        self.chosen_rule = Some(rule);
+        self.count_states();
+    }
+
+    fn count_states(&mut self) {
+        self.extra_states = self.claim().states() - 2;
+        self.states = self.rule().map_or(2, StateRule::states);
     }
 
     /// A tag may give the grid, where only a comment names the rule.
@@ -120,18 +142,33 @@ impl Metadata {
 
     pub fn state_rule(&mut self, spelling: &str, at: Location) {
         self.stated.add(spelling, at);
-        self.extra_states = self.claim().states() - 2;
+        self.count_states();
     }
 
     pub fn suggest_rule(&mut self, spelling: &str, at: Location) {
         self.commented.add(spelling, at);
-        self.extra_states = self.claim().states() - 2;
+        self.count_states();
     }
 
     /// Notes something that may stand for another rule, and is skipped if the caller chooses one.
     pub fn doubt_rule(&mut self, cause: impl Into<String>, at: Location) {
         self.stated.doubt(cause, at);
         self.skip("what the input says of its rule");
+    }
+
+    /// Passes a run of one state on to `packer`.
+    pub fn add_run(
+        &mut self,
+        packer: &mut Packer,
+        count: u64,
+        state: u64,
+        at: Location,
+    ) -> Result<()> {
+        if (2..self.states.into()).contains(&state) && self.extra_states == 0 {
+            self.dying.add(packer.place(), count, state as u8, at)?;
+            return packer.run(count, true);
+        }
+        packer.run(count, self.is_alive(state)?)
     }
 
     /// Whether a cell in this state is alive. History and Super have their live states odd.

@@ -2,6 +2,7 @@
 //! by way of a `Packer`. Whatever else a file says goes to its `Metadata`.
 
 mod claim;
+mod dying;
 pub mod input;
 pub mod marks;
 pub mod metadata;

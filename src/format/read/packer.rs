@@ -67,6 +67,11 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
+    /// Where the next cell lies.
+    pub fn place(&self) -> Point {
+        (self.at.0 + i128::from(self.pending.1), self.at.1)
+    }
+
     /// The rows of the block so far. The last counts once it has a cell.
     pub fn rows(&self) -> i128 {
         self.at.1 - self.origin.1 + i128::from(self.at.0 > self.origin.0 || self.pending.1 > 0)

@@ -71,7 +71,15 @@ pub fn read_before(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
         }
         input.advance(1);
     }
-    Ok(if Layout::of_brackets(rows)?.is_picture { Format::Plaintext } else { Format::Json })
+    Ok(
+        if Layout::of_brackets(rows, metadata.states.max(if metadata.is_enclosed { 3 } else { 2 }))?
+            .is_picture
+        {
+            Format::Plaintext
+        } else {
+            Format::Json
+        },
+    )
 }
 
 pub fn read_after(input: &mut Input, metadata: &mut Metadata, is_picture: bool) -> Result<()> {

@@ -37,11 +37,13 @@ pub struct Layout {
     pub is_doubled: bool,
     /// Whether blanks may be the only dead cells.
     pub has_dead_blanks: bool,
+    /// Whether a number may be a state past 1.
+    pub has_states: bool,
 }
 
 impl Layout {
     /// The layout of the rows in brackets with which `text` starts.
-    pub fn of_brackets(text: &str) -> Result<Self> {
+    pub fn of_brackets(text: &str, states: u16) -> Result<Self> {
         let code = without_comments(text);
         let code = code.split([':', '=']).next().unwrap_or_default();
         let rows =
@@ -52,7 +54,7 @@ impl Layout {
             true => has_joined_marks(&rows),
             false => trim(first).starts_with(QUOTES) && words(first).next().is_some_and(is_digits),
         };
-        if !is_picture && !is_joined {
+        if !is_picture && !is_joined && states <= 2 {
             refuse_pairs(&rows, code.split(first).next().is_some_and(|it| it.ends_with('(')))?;
         }
         // A semicolon ends a row, unless it is the first thing to split two cells.
@@ -69,6 +71,7 @@ impl Layout {
         title: &str,
         is_picture: bool,
         hash_is_live: bool,
+        states: u16,
     ) -> Result<Self> {
         let indentation = " ".repeat(input.indentation().min(LOOKAHEAD as u64) as usize);
         let text = input.peek_lines(LEAST_LINES, indentation)?;
@@ -81,9 +84,12 @@ impl Layout {
         let first = rows.first().map_or("", |row| trim(row));
         let inner = first.trim_matches(|c| is_blank(c) || ",;".contains(c) || QUOTES.contains(&c));
         let separator = [';', '\t', ','].into_iter().find(|&c| inner.contains(c));
-        if !is_picture {
+        let is_joined = words(first).count() == 1 && is_digits(inner) && states <= 10;
+        // Among states, only an empty corner tells labels from cells.
+        if !is_picture && states > 2 && !first.trim_start_matches(QUOTES).starts_with([',', ';']) {
+            return Ok(Self { is_joined, separator, ..Self::default() });
+        } else if !is_picture {
             refuse_pairs(&rows, false)?;
-            let is_joined = words(first).count() == 1 && is_digits(inner);
             return Self { is_joined, separator, ..Self::default() }.with_labels(title, &rows);
         }
         let (digit, is_joined) = (marks::live_digit(&rows), has_joined_marks(&rows));

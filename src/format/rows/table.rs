@@ -15,11 +15,14 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Resul
     let [is_picture, has_blocks] = [Plaintext, Life105].map(|it| metadata.format == Some(it));
     let is_hash_row = |line: &str| is_picture && marks::is_hash_row(trim(line));
     let has_hash_rows = text.lines().any(is_hash_row) && picture.has_hash_rows(input)?;
+    // An object may yet name its rule.
+    let states = if metadata.is_enclosed { 256 } else { metadata.states };
     let layout = match has_blocks {
         true => Layout { is_picture: true, is_joined: true, ..Layout::default() },
-        false if text.starts_with(BRACKETS) => Layout::of_brackets(&text)?,
-        false => Layout::of_lines(input, &metadata.title, is_picture, has_hash_rows)?,
+        false if text.starts_with(BRACKETS) => Layout::of_brackets(&text, states)?,
+        false => Layout::of_lines(input, &metadata.title, is_picture, has_hash_rows, states)?,
     };
+    let layout = Layout { has_states: states > 2, ..layout };
     if layout.has_header {
         input.skip_line()?;
     }
@@ -140,6 +143,11 @@ impl RowReader<'_> {
                     Some(_) => {}
                 },
                 Token::Cell(alive, mark) => self.add_cell(input, alive, mark, (blanks, at))?,
+                Token::Dying(state) => {
+                    self.add_cell(input, true, None, (blanks, at))?;
+                    let (x, y) = self.packer.place();
+                    metadata.dying.add((x - 1, y), 1, state, input.location())?;
+                }
                 _ => return Err(token::not_a_cell(input, &layout)),
             }
             input.advance(length);

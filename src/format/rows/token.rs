@@ -13,6 +13,8 @@ const LONGEST_WORD: usize = 64;
 pub enum Token {
     /// Whether it is alive, and its character if it is a picture's mark.
     Cell(bool, Option<char>),
+    /// A state past 1.
+    Dying(u8),
     /// A bracket, with any name before it as in `vec![`. It holds the bracket that closes it.
     Open(char),
     Close(char),
@@ -55,7 +57,17 @@ pub fn peek(input: &mut Input, layout: &Layout, is_in_row: bool) -> Result<(u64,
             .or((layout.digit == first).then_some(true))
             .map_or(Token::Unknown, |alive| Token::Cell(alive, first)),
         Some(c @ ('0' | '1')) if layout.is_joined || word.len() == 1 => Token::Cell(c == '1', None),
+        Some(c @ '2'..='9') if layout.has_states && layout.is_joined => {
+            Token::Dying(c as u8 - b'0')
+        }
         _ => match marks::value(word) {
+            None if layout.has_states && marks::state(word).is_some() => {
+                return Ok((
+                    blanks,
+                    marks::state(word).map_or(Token::Unknown, Token::Dying),
+                    word.len(),
+                ));
+            }
             Some(alive) if word.len() < LONGEST_WORD && !layout.is_joined => {
                 return Ok((blanks, Token::Cell(alive, None), word.len()));
             }
@@ -102,7 +114,9 @@ pub fn not_a_cell(input: &mut Input, layout: &Layout) -> Error {
             input.unexpected("`.` for a dead cell, or `O` or `*` for a live one")
         }
         Ok(word) if !word.is_empty() && !layout.is_joined => {
-            Error::malformed(format!("a cell must be 0 or 1, not {}", quote(&word)))
+            let states =
+                if layout.has_states { "0 or 1, or a state of the rule" } else { "0 or 1" };
+            Error::malformed(format!("a cell must be {states}, not {}", quote(&word)))
         }
         _ => input.unexpected("0 or 1"),
     }

@@ -2,8 +2,11 @@
 
 use std::io::{self, Write};
 
+use crate::block::Region;
 use crate::format::common::Comment;
+use crate::format::write::pattern::for_each_state;
 use crate::format::write::{Output, Pattern, Segment};
+use crate::layers::Layers;
 use crate::word::WORD;
 
 pub fn plaintext(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
@@ -53,6 +56,9 @@ fn cells<const N: usize>(
     between: &[u8],
     out: &mut Output,
 ) -> io::Result<bool> {
+    if let Some(layers) = pattern.states {
+        return states(layers, pattern.content.frame().into(), between, out);
+    }
     let (mut skipped, mut before) = (N - 1, &[][..]);
     pattern.content.for_each_segment(&mut |Segment { words, length, ends_row }| {
         out.write_all(before)?;
@@ -65,4 +71,17 @@ fn cells<const N: usize>(
         Ok(())
     })?;
     Ok(!before.is_empty())
+}
+
+/// [`cells`] for a grid of numbers with more than two states.
+fn states(layers: Layers<'_>, frame: Region, between: &[u8], out: &mut Output) -> io::Result<bool> {
+    let mut before = &[][..];
+    for y in frame.rows.clone().take_while(|_| frame.area() > 0) {
+        for_each_state(layers, frame.columns.clone(), y, |state| {
+            out.write_all(std::mem::replace(&mut before, b","))?;
+            write!(out, "{state}")
+        })?;
+        before = between;
+    }
+    Ok(frame.area() > 0)
 }

@@ -1,4 +1,4 @@
-//! The files of Mirek's Cellebration, for its game `Life`.
+//! The files of Mirek's Cellebration, for its games `Life` and `Generations`.
 //!
 //! ```text
 //! #MCell 4.20
@@ -39,9 +39,12 @@ fn read_tag(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
     let (at, line) = (input.location(), input.peek_line_start()?);
     let (tag, rest) = split_tag(&line[1..]);
     match (tag, trim(rest)) {
-        ("GAME", game) if game.eq_ignore_ascii_case("Life") => {}
+        ("GAME", game) if ["life", "generations"].contains(&&*game.to_ascii_lowercase()) => {}
         ("GAME", game) => {
-            let cause = format!("the MCell game {} is not supported, only `Life`", quote(game));
+            let cause = format!(
+                "the MCell game {} is not supported, only `Life` and `Generations`",
+                quote(game)
+            );
             return Err(Error::unsupported(cause));
         }
         ("RULE" | "GOLLY", rule) => {
@@ -92,19 +95,25 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
     }
 }
 
-fn read_runs(input: &mut Input, metadata: &Metadata, packer: &mut Packer) -> Result<()> {
-    let mut count = None;
+fn read_runs(input: &mut Input, metadata: &mut Metadata, packer: &mut Packer) -> Result<()> {
+    let (mut count, mut earlier_states) = (None, 0);
     loop {
         match input.skip_blanks()? {
-            None | Some(b'\n') if count.is_none() => return Ok(()),
+            None | Some(b'\n') if count.is_none() && earlier_states == 0 => return Ok(()),
             Some(digit @ b'0'..=b'9') => count = Some(append_digit(count.unwrap_or(0), digit)?),
             _ if count == Some(0) => return Err(Error::malformed("a run's count cannot be 0")),
             Some(b'$') => packer.down(count.take().unwrap_or(1))?,
             Some(b'.') => packer.run(count.take().unwrap_or(1), false)?,
+            // Each small letter stands for 24 more states.
+            Some(prefix @ b'a'..=b'j') if earlier_states == 0 => {
+                earlier_states = 24 * u64::from(prefix - b'a' + 1)
+            }
             Some(letter @ b'A'..=b'X') => {
+                let state = std::mem::take(&mut earlier_states) + u64::from(letter - b'A' + 1);
                 // Under a rule of two states, the later letters are the ages of live cells.
-                let state = if metadata.extra_states == 0 { 1 } else { letter - b'A' + 1 };
-                packer.run(count.take().unwrap_or(1), metadata.is_alive(state.into())?)?;
+                let state =
+                    if metadata.extra_states == 0 && metadata.states <= 2 { 1 } else { state };
+                metadata.add_run(packer, count.take().unwrap_or(1), state, input.location())?;
             }
             _ => return Err(input.unexpected("a count, `.`, `A` or `$`")),
         }

@@ -11,7 +11,9 @@ use std::io::{self, Write};
 use crate::format::common::fields::{append_digit, fields};
 use crate::format::common::{Comment, Error, Format, Grid, Location, Result, signature, text};
 use crate::format::read::{Input, Metadata, Packer};
+use crate::format::write::pattern::for_each_state;
 use crate::format::write::{Content, Output, Pattern};
+use crate::layers::Layers;
 use crate::word::ones;
 
 pub fn is_header(line: &str) -> bool {
@@ -152,7 +154,16 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
             b'0'..=b'9' => count = Some(append_digit(count.unwrap_or(0), byte)?),
             _ if count == Some(0) => return Err(Error::malformed("a run's count cannot be 0")),
             b'$' => packer.down(count.take().unwrap_or(1))?,
-            _ => packer.run(count.take().unwrap_or(1), is_alive(input, metadata)?)?,
+            _ => {
+                let (state, more_letters) = state(input)?;
+                metadata.add_run(
+                    &mut packer,
+                    count.take().unwrap_or(1),
+                    state,
+                    input.location(),
+                )?;
+                input.advance(more_letters);
+            }
         }
         input.advance(1);
     }
@@ -213,19 +224,16 @@ fn read_short_runs(
     Ok((count != 0).then_some(count.into()))
 }
 
-/// Whether the state at the cursor is a live one. Leaves the cursor on its last letter.
-fn is_alive(input: &mut Input, metadata: &Metadata) -> Result<bool> {
+/// The state at the cursor, and how many letters it has after the first.
+fn state(input: &mut Input) -> Result<(u64, usize)> {
     let number = |letter: u8| u64::from(letter - b'A') + 1;
     match *input.ahead(2)? {
-        // States past the 24th are spelled with two letters.
         [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-            let alive = metadata.is_alive(24 * u64::from(prefix - b'o') + number(letter))?;
-            input.advance(1);
-            Ok(alive)
+            Ok((24 * u64::from(prefix - b'o') + number(letter), 1))
         }
-        [b'b' | b'.', ..] => Ok(false),
-        [b'a'..=b'z', ..] => Ok(true),
-        [letter @ b'A'..=b'X', ..] => metadata.is_alive(number(letter)),
+        [b'b' | b'.', ..] => Ok((0, 0)),
+        [b'a'..=b'z', ..] => Ok((1, 0)),
+        [letter @ b'A'..=b'X', ..] => Ok((number(letter), 0)),
         _ => Err(input.unexpected("a count, `b`, `o`, `$` or `!`")),
     }
 }
@@ -239,7 +247,29 @@ pub fn write(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     pattern.write_hash_lines(out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.full_rule())?;
-    write_runs(pattern.content, (bounds.x, bounds.y), out)
+    match pattern.states {
+        Some(layers) => write_states(layers, out),
+        None => write_runs(pattern.content, (bounds.x, bounds.y), out),
+    }
+}
+
+fn write_states(layers: Layers<'_>, out: &mut Output) -> io::Result<()> {
+    let mut lines = Lines::new(out);
+    let (bounds, mut rows_down) = (layers.occupied_region(), 0);
+    for y in bounds.rows {
+        let (mut state, mut count) = (0, 0);
+        // The dead cell past the end brings out the last run, and those before it are left out.
+        for_each_state(layers, bounds.columns.start..bounds.columns.end + 1, y, |next| {
+            if next != state {
+                lines.run_if_any(std::mem::take(&mut rows_down), b'$')?;
+                lines.state_run(std::mem::take(&mut count), state)?;
+            }
+            (state, count) = (next, count + 1);
+            Ok(())
+        })?;
+        rows_down += 1;
+    }
+    lines.finish()
 }
 
 /// Writes what follows a header. No live cell lies left of `left`, or above `top`.
@@ -248,7 +278,7 @@ pub fn write_runs(
     (left, top): (i64, i64),
     out: &mut Output,
 ) -> io::Result<()> {
-    let mut lines = Lines { out, text: [0; LINE_LENGTH + 2], length: 0 };
+    let mut lines = Lines::new(out);
     // The latest live run is held back, since the next word may continue it.
     let (mut row, mut start, mut end) = (top, left, left);
     for (x, y, bits) in content.live_words() {
@@ -272,8 +302,7 @@ pub fn write_runs(
         end = first + i64::from(bits.ilog2()) + 1;
     }
     lines.run_if_any(end.abs_diff(start), b'o')?;
-    lines.run(1, b'!')?;
-    lines.end_line()
+    lines.finish()
 }
 
 /// Sets runs in lines, without splitting any.
@@ -283,7 +312,15 @@ struct Lines<'a, 'b> {
     length: usize,
 }
 
-impl Lines<'_, '_> {
+impl<'a, 'b> Lines<'a, 'b> {
+    fn new(out: &'a mut Output<'b>) -> Self {
+        Lines { out, text: [0; LINE_LENGTH + 2], length: 0 }
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.run(1, b'!').and_then(|()| self.end_line())
+    }
+
     #[inline(always)]
     fn run(&mut self, count: u64, tag: u8) -> io::Result<()> {
         /// Each small count's digits and how many they are, which saves unpredictable branches.
@@ -311,6 +348,18 @@ impl Lines<'_, '_> {
 
     fn run_if_any(&mut self, count: u64, tag: u8) -> io::Result<()> {
         if count == 0 { Ok(()) } else { self.run(count, tag) }
+    }
+
+    /// `.` is state 0, `A` to `X` are the next 24, and then come `pA` to `yO`.
+    fn state_run(&mut self, count: u64, state: u8) -> io::Result<()> {
+        let Some(index) = state.checked_sub(1) else { return self.run_if_any(count, b'.') };
+        if index < 24 {
+            return self.run(count, b'A' + index);
+        } else if self.length + count.ilog10() as usize + 3 > LINE_LENGTH {
+            self.end_line()?;
+        }
+        self.run(count, b'o' + index / 24)?;
+        self.run(1, b'A' + index % 24)
     }
 
     fn long_run(&mut self, mut count: u64, tag: u8) -> io::Result<()> {

@@ -2,15 +2,18 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::block::Block;
 use crate::board::Board;
 use crate::format::common::{Comment, Grid};
-use crate::geometry::Rect;
+use crate::geometry::{Edges, Rect};
 use crate::hashlife::rows::LiveWords;
 use crate::hashlife::tree::Tree;
+use crate::layers::Layers;
 use crate::plane::Plane;
-use crate::rule::Rule;
+use crate::rule::states::StateRule;
+use crate::topology::Tube;
 use crate::word::{WORD, or_at, words_for};
 
 /// The most words in a [`Segment`].
@@ -18,8 +21,11 @@ pub const SEGMENT_WORDS: usize = 512;
 
 pub struct Pattern<'a> {
     pub content: &'a dyn Content,
-    pub rule: Rule,
+    /// The same cells, if they have more than two states.
+    pub states: Option<Layers<'a>>,
+    pub rule: StateRule,
     pub grid: Option<Grid>,
+    pub tube: Option<Tube>,
     pub generation: u64,
     pub comments: &'a [Comment],
     /// Whether `content` has the cells inverted, as Golly wants some of those of a `B0` rule.
@@ -29,12 +35,19 @@ pub struct Pattern<'a> {
 impl Pattern<'_> {
     /// The rule with its grid suffix.
     pub fn full_rule(&self) -> String {
-        self.grid.map_or_else(|| self.rule.to_string(), |grid| format!("{}{grid}", self.rule))
+        let of_tube = self.tube.map(|tube| {
+            let (edges, (width, height)) =
+                (if tube.is_joined { Edges::Torus } else { Edges::Dead }, tube.size());
+            Grid { width, height, edges }
+        });
+        self.grid
+            .or(of_tube)
+            .map_or_else(|| self.rule.to_string(), |grid| format!("{}{grid}", self.rule))
     }
 
     /// Writes the `#` lines that RLE and macrocell share.
     pub fn write_hash_lines(&self, out: &mut impl Write) -> io::Result<()> {
-        if self.rule.births_from_nothing() {
+        if self.rule.rule().births_from_nothing() {
             writeln!(out, "#INVERTED {}", if self.is_inverted { "yes" } else { "no" })?;
         }
         self.comments.iter().try_for_each(|comment| comment.write_hash_line(out))
@@ -127,6 +140,51 @@ impl Content for Plane {
     fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_> {
         Box::new(Plane::live_words(self))
     }
+}
+
+/// Layers, and whether they are the whole of a board. Only for one layer are its blocks and its
+/// words the cells.
+#[cfg(feature = "generations")]
+pub struct LayersContent<'a>(pub Layers<'a>, pub bool);
+
+#[cfg(feature = "generations")]
+impl Content for LayersContent<'_> {
+    fn bounds(&self) -> Rect<i64, u64> {
+        self.0.bounds().unwrap_or_default()
+    }
+
+    fn frame(&self) -> Rect<i64, u64> {
+        if self.1 { self.0.boards[0].frame() } else { self.bounds() }
+    }
+
+    fn block_count(&self) -> usize {
+        1
+    }
+
+    fn block(&self, _index: usize) -> Option<Block<'_>> {
+        self.0.blocks().next()
+    }
+
+    fn live_words(&self) -> Box<dyn Iterator<Item = (i64, i64, u64)> + '_> {
+        let (left, top) = (self.0.corner.0 as i64, self.0.corner.1 as i64);
+        let words = self.0.boards[0].live_words();
+        Box::new(words.map(move |(x, y, bits)| (left + x as i64, top + y as i64, bits)))
+    }
+}
+
+/// Visits the states of these columns of a row.
+pub fn for_each_state(
+    layers: Layers<'_>,
+    columns: Range<i128>,
+    y: i128,
+    mut visit: impl FnMut(u8) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut states = [0; 1024];
+    columns.clone().step_by(states.len()).try_for_each(|x| {
+        let states = &mut states[..(columns.end - x).min(1024) as usize];
+        layers.read_row((x, y), states);
+        states.iter().try_for_each(|&state| visit(state))
+    })
 }
 
 pub struct TreeContent<'a> {

@@ -14,8 +14,10 @@
 //!                        [   head    ][   body    ][ ...        masks repeat with the stride.
 //! ```
 //!
-//! The jobs that use it are in [`count`] and [`blend`].
+//! The jobs that use it are in [`count`], [`blend`] and `age`.
 
+#[cfg(feature = "generations")]
+pub mod age;
 pub mod blend;
 pub mod count;
 #[cfg(test)]
