@@ -227,7 +227,11 @@ pub unsafe trait Vector: Copy {
         let (len, to) = (words.len().min(2 * Self::LANES), words.as_mut_ptr());
         // SAFETY: each count is in `1..=LANES`, and together they are `len`.
         unsafe {
-            if len > Self::LANES {
+            if len == 2 * Self::LANES {
+                // These can be read back at once, which a masked store cannot.
+                first.write(to);
+                second.write(to.add(Self::LANES));
+            } else if len > Self::LANES {
                 first.write(to);
                 second.write_first(to.add(Self::LANES), len - Self::LANES);
             } else if len > 0 {

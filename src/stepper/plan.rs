@@ -252,8 +252,8 @@ impl Plan {
     fn beats_flat(&self) -> bool {
         let row_words = words_for(self.width);
         let suits_rows = match self.lanes {
-            // Each vector must be one cache line, and a row must have a whole one.
-            8 => row_words.is_multiple_of(8) && self.width >= 8 * WORD,
+            // Rows must fill most of their vectors, and short ones must be whole cache lines.
+            8 => self.width == 8 * WORD || row_words == 16 || row_words > 20,
             4 => false,
             lanes => row_words >= 4 * lanes,
         };

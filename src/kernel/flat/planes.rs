@@ -62,7 +62,7 @@ impl<V: Vector, C: Circuit> Cursor<V, C> {
 
     #[inline(always)]
     pub unsafe fn mask(self, mask: Mask) -> V {
-        // SAFETY: the caller keeps the cursor within the chunk and the row below, which a mask covers.
+        // SAFETY: the caller keeps the cursor within the words that a mask covers.
         unsafe { V::read(self.0.add(mask as usize * plane_len(V::LANES))) }
     }
 

@@ -17,15 +17,15 @@ use crate::kernel::vector::Vector;
 /// `SPAN` is the vectors that a stride spans, and at most 3. Unless the stride is a single word, the
 /// vectors must [move lanes](Vector::MOVES_LANES).
 #[inline(always)]
-pub fn advance<V: Vector, C: Circuit, const SPAN: usize, const SINGLE: bool>(
+pub fn advance<V: Vector, C: Circuit, const SPAN: usize, const SHORT: usize>(
     circuit: &C,
-    board: Words<'_, V, C, SINGLE>,
+    board: Words<'_, V, C, SHORT>,
 ) {
     let (Chunks { stride, period, .. }, lanes, len) = (board.chunks, V::LANES, board.words.len());
     assert!(stride.div_ceil(lanes) == SPAN);
     let (span, pair, mut kept) = (SPAN * lanes, 2 * lanes, [dead::<V, C>(); 8]);
-    // The second loop is for the last few vectors, and for single words beside more than a few gates.
-    let inner_end = match const { !SINGLE || matches!(C::LENGTH, Length::Short) } {
+    // The second loop is for the last few vectors, and for short rows beside more than a few gates.
+    let inner_end = match const { SHORT == 0 || matches!(C::LENGTH, Length::Short) } {
         true => (len + 1).saturating_sub(span + pair + board.reach()),
         false => 0,
     };
@@ -48,9 +48,9 @@ pub fn advance<V: Vector, C: Circuit, const SPAN: usize, const SINGLE: bool>(
                 };
                 let (up, down) = (span - stride, stride + lanes - span);
                 let above = combine::<V, C>([kept[vector], kept[vector + 1]], #[inline(always)]
-                    |a, b| if SINGLE { b.lanes_up(a) } else { a.lanes_from(up, b) });
+                    |a, b| if SHORT == 1 { b.lanes_up(a) } else { a.lanes_from(up, b) });
                 let below = combine::<V, C>([kept[newest - 1], kept[newest]], #[inline(always)]
-                    |a, b| if SINGLE { a.lanes_down(b) } else { a.lanes_from(down, b) });
+                    |a, b| if SHORT == 1 { a.lanes_down(b) } else { a.lanes_from(down, b) });
                 rows[vector] = [above, kept[SPAN + vector], below];
             });
             let cells = board.words.as_mut_ptr().add(at);

@@ -3,7 +3,7 @@
 use super::chunks::Chunks;
 use super::planes::{Cursor, next_pair};
 use super::registers;
-use super::words::Words;
+use super::words::{Words, repeated};
 use crate::kernel::circuit::{Circuit, Job, Length};
 use crate::kernel::vector::Vector;
 use crate::word::WORD;
@@ -24,6 +24,7 @@ impl Job for Flat<'_> {
         let Flat { words, chunks: &chunks, scratch } = self;
         assert!(chunks.lanes == V::LANES);
         let words = &mut words[..chunks.words];
+        // Beside a few gates, a test in a loop would show.
         if const { !matches!(C::LENGTH, Length::Short) } {
             advance::<V, C>(circuit, words, chunks, scratch);
         } else if chunks.wraps {
@@ -34,8 +35,6 @@ impl Job for Flat<'_> {
     }
 }
 
-/// Beside a short circuit, a test in a loop would show. So that gets a copy for each kind of edge, and
-/// for rows of exactly one word.
 #[inline(always)]
 fn advance<V: Vector, C: Circuit>(
     circuit: &C,
@@ -44,29 +43,40 @@ fn advance<V: Vector, C: Circuit>(
     scratch: &mut [u64],
 ) {
     if chunks.stride == 1 {
-        let (below, end) = (if chunks.wraps { words[0] } else { 0 }, words.len());
-        let chunks = Chunks { end, has_padding: true, ..chunks };
-        let board = Words::<V, C, true> { words, chunks, scratch: Cursor::NOWHERE, below };
-        if const { matches!(C::LENGTH, Length::Short) } && chunks.last == WORD - 1 {
-            let chunks = Chunks { last: WORD - 1, has_padding: false, ..chunks };
-            return registers::advance::<V, C, 1, _>(circuit, Words { chunks, ..board });
-        }
-        return registers::advance::<V, C, 1, _>(circuit, board);
+        return advance_short::<V, C, 1>(circuit, words, chunks);
+    } else if const { V::MOVES_LANES && matches!(C::LENGTH, Length::Short) } && chunks.stride == 2 {
+        return advance_short::<V, C, 2>(circuit, words, chunks);
     }
-    let board = Words::<V, C, false> { words, chunks, scratch: Cursor::new(scratch), below: 0 };
+    let board = Words { words, chunks, scratch: Cursor::<V, C>::new(scratch), below: V::splat(0) };
     // A long circuit's rows would not fit the registers, and its gates hide the planes' loads.
     if const { !V::MOVES_LANES || matches!(C::LENGTH, Length::Long) } {
         return advance_in_chunks(circuit, board);
     }
     match chunks.stride.div_ceil(V::LANES) {
-        1 => registers::advance::<V, C, 1, _>(circuit, board),
-        2 => registers::advance::<V, C, 2, _>(circuit, board),
-        _ => registers::advance::<V, C, 3, _>(circuit, board),
+        1 => registers::advance::<V, C, 1, 0>(circuit, board),
+        2 => registers::advance::<V, C, 2, 0>(circuit, board),
+        _ => registers::advance::<V, C, 3, 0>(circuit, board),
     }
 }
 
 #[inline(always)]
-fn advance_in_chunks<V: Vector, C: Circuit>(circuit: &C, board: Words<'_, V, C, false>) {
+fn advance_short<V: Vector, C: Circuit, const SHORT: usize>(
+    circuit: &C,
+    words: &mut [u64],
+    chunks: Chunks,
+) {
+    let below = if chunks.wraps { repeated(&words[..SHORT]) } else { V::splat(0) };
+    let chunks = Chunks { stride: SHORT, end: words.len(), has_padding: true, ..chunks };
+    let board = Words { words, chunks, scratch: Cursor::NOWHERE, below };
+    if const { matches!(C::LENGTH, Length::Short) } && chunks.last == SHORT * WORD - 1 {
+        let chunks = Chunks { last: SHORT * WORD - 1, has_padding: false, ..chunks };
+        return registers::advance::<V, C, 1, SHORT>(circuit, Words { chunks, ..board });
+    }
+    registers::advance::<V, C, 1, SHORT>(circuit, board)
+}
+
+#[inline(always)]
+fn advance_in_chunks<V: Vector, C: Circuit>(circuit: &C, board: Words<'_, V, C, 0>) {
     let (Chunks { stride, chunk: most, .. }, chunk) = (board.chunks, board.scratch);
     let (len, pair, margin) = (board.words.len(), 2 * V::LANES, stride.next_multiple_of(V::LANES));
     // SAFETY: `Chunks::new` keeps a chunk and its margins within what a plane has room for. The reach is
@@ -85,7 +95,9 @@ fn advance_in_chunks<V: Vector, C: Circuit>(circuit: &C, board: Words<'_, V, C, 
             let mut cells = board.words.as_ptr().wrapping_add(start + margin).cast_mut();
             let (mut to, end) = (chunk.after(margin), cells.wrapping_add(inner));
             while cells != end {
-                unroll!(at in [0, V::LANES] { to.after(at).write(board.inner_row(cells.add(at), to.after(at))) });
+                unroll!(at in [0, V::LANES] {
+                    to.after(at).write(board.inner_row(cells.add(at), to.after(at)));
+                });
                 (cells, to) = (next_pair::<V>(cells), to.next_pair());
             }
             for at in (margin + inner..margin + count).step_by(V::LANES) {
@@ -93,10 +105,8 @@ fn advance_in_chunks<V: Vector, C: Circuit>(circuit: &C, board: Words<'_, V, C, 
             }
 
             let mut cells = board.words.as_mut_ptr().add(start);
-            let (mut rows, end) = (
-                [chunk.before(stride), chunk, chunk.after(stride)],
-                cells.add(count & !(pair - 1)),
-            );
+            let end = cells.add(count & !(pair - 1));
+            let mut rows = [chunk.before(stride), chunk, chunk.after(stride)];
             while cells != end {
                 board.write(circuit, (cells, pair), read_pair(rows), rows[1]);
                 cells = next_pair::<V>(cells);

@@ -10,22 +10,24 @@ use crate::word::{WORD, low_bits};
 /// test it.
 ///
 /// The unsafe methods have the contract of a [`Cursor`], for one at the same place in the masks as the
-/// vector has in its row. A stride of a `SINGLE` word needs no masks, and never touches the scratch.
-pub struct Words<'a, V, C, const SINGLE: bool> {
+/// vector has in its row.
+///
+/// `SHORT` is the stride if that is one word or two, and otherwise 0. Each vector then holds whole rows,
+/// so the scratch is never touched.
+pub struct Words<'a, V, C, const SHORT: usize> {
     pub words: &'a mut [u64],
     pub chunks: Chunks,
     pub scratch: Cursor<V, C>,
-    /// For single words, the row below the last.
-    pub below: u64,
+    /// For short rows, the one below the last.
+    pub below: V,
 }
 
-impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
+impl<V: Vector, C: Circuit, const SHORT: usize> Words<'_, V, C, SHORT> {
     /// How far beyond a vector its row is read. It is at most the stride, in whole vectors.
     #[inline(always)]
     pub fn reach(&self) -> usize {
-        let beside = if V::MOVES_LANES { V::LANES } else { 1 };
         let around = if self.chunks.wraps { self.chunks.last / WORD } else { 0 };
-        if SINGLE { 0 } else { beside.max(around) }
+        if SHORT != 0 { 0 } else { around.max(if V::MOVES_LANES { V::LANES } else { 1 }) }
     }
 
     /// What the circuit keeps of the vector that starts this many words above the board.
@@ -36,7 +38,7 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
         unsafe {
             match wraps {
                 false => dead::<V, C>(),
-                true if SINGLE => self.single_row(V::splat(self.words[end - 1])),
+                true if SHORT != 0 => self.short_row(repeated(&self.words[end - SHORT..end])),
                 true => self.outer_row(end.wrapping_sub(back), self.scratch.after(period - back)),
             }
         }
@@ -48,17 +50,17 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
     pub unsafe fn row(&self, at: usize, masks: Cursor<V, C>) -> C::Row<V> {
         let Chunks { wraps, end, stride, .. } = self.chunks;
         let count = end.saturating_sub(at);
-        if SINGLE {
-            let below = V::splat(self.below);
-            return self.single_row(match self.words.get(at..at + V::LANES) {
-                Some(words) => V::load(words),
-                None if count == 0 => below,
-                None => first_lanes::<V>(count).select(V::load_within(self.words, at), below),
-            });
-        }
-        // SAFETY: the caller vouches for the masks. The first row is read from less than a vector before
-        // it to a vector after it, which is still within the scratch.
+        // SAFETY: the caller vouches for the masks, and short rows leave no gap before `end`. The first
+        // row is read from less than a vector before it to a vector after it, within the scratch.
         unsafe {
+            if SHORT != 0 {
+                let cells = self.words.as_ptr().wrapping_add(at);
+                return self.short_row(match count {
+                    _ if count >= V::LANES => V::read(cells),
+                    0 => self.below,
+                    _ => first_lanes::<V>(count).select(V::read_first(cells, count), self.below),
+                });
+            }
             let own = if count == 0 { dead::<V, C>() } else { self.outer_row(at, masks) };
             let first = self.scratch.first_row();
             if wraps && at < stride {
@@ -83,8 +85,8 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
     pub unsafe fn inner_row(&self, cells: *const u64, masks: Cursor<V, C>) -> C::Row<V> {
         // SAFETY: the caller vouches for the masks and the words.
         unsafe {
-            match SINGLE {
-                true => self.single_row(V::read(cells)),
+            match SHORT != 0 {
+                true => self.short_row(V::read(cells)),
                 false => self.masked_row(
                     #[inline(always)]
                     |by| V::read(cells.offset(by)),
@@ -107,14 +109,25 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
     }
 
     #[inline(always)]
-    fn single_row(&self, centre: V) -> C::Row<V> {
-        let last = self.chunks.last;
-        let cells = centre.and(V::splat(low_bits(last + 1)));
+    fn short_row(&self, centre: V) -> C::Row<V> {
+        let (cells, last) = (centre.and(self.short_cells()), self.chunks.last % WORD);
+        // Each row's first word in the place of its last, and the other way round.
+        let (mut first, mut second) = (cells, cells);
         let (mut left, mut right) = (cells.shl(1), cells.shr(1));
+        if SHORT == 2 {
+            first = cells.lanes_up(cells).and(repeated(&[0, u64::MAX]));
+            second = cells.lanes_down(cells).and(repeated(&[u64::MAX, 0]));
+            (left, right) = (cells.left_neighbours(first), cells.right_neighbours(second));
+        }
         if self.chunks.wraps {
-            (left, right) = (left.or(cells.shr(last)), right.or(cells.shl(last)));
+            (left, right) = (left.or(second.shr(last)), right.or(first.shl(last)));
         }
         C::row(Neighbours { left, centre, right })
+    }
+
+    #[inline(always)]
+    fn short_cells(&self) -> V {
+        repeated(&[u64::MAX, low_bits(self.chunks.last % WORD + 1)][2 - SHORT..])
     }
 
     /// `read` gives the words at an offset from the vector.
@@ -140,7 +153,7 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
         C::row(Neighbours { left, centre, right })
     }
 
-    /// Replaces `count` words at `cells`, which are two vectors or less, with their next generation.
+    /// Replaces `count` words at `cells`, at least one and at most two vectors, with their next generation.
     #[inline(always)]
     pub unsafe fn write(
         &self,
@@ -149,31 +162,31 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
         rows: [[C::Row<V>; 3]; 2],
         masks: Cursor<V, C>,
     ) {
-        // SAFETY: the caller vouches for the words.
-        let words = unsafe { core::slice::from_raw_parts_mut(cells, count) };
-        let old = match count == 2 * V::LANES {
-            true => [V::load(words), V::load(&words[V::LANES..])],
-            false => [V::load_within(words, 0), V::load_within(words, V::LANES)],
+        // SAFETY: the caller vouches for the words, and no more than those are read.
+        let (old, words) = unsafe {
+            let old = match count.saturating_sub(V::LANES) {
+                0 => [V::read_first(cells, count); 2],
+                rest if rest < V::LANES => {
+                    [V::read(cells), V::read_first(cells.add(V::LANES), rest)]
+                }
+                _ => [V::read(cells), V::read(cells.add(V::LANES))],
+            };
+            (old, core::slice::from_raw_parts_mut(cells, count))
         };
         let windows =
             [Window { rows: rows[0], cells: old[0] }, Window { rows: rows[1], cells: old[1] }];
         let mut new = circuit.next_of(windows);
         if self.chunks.has_padding {
             unroll!(vector in [0, 1] {
-                let is_cell = match SINGLE {
-                    true => V::splat(low_bits(self.chunks.last + 1)),
+                let is_cell = match SHORT != 0 {
+                    true => self.short_cells(),
                     // SAFETY: the caller vouches for the masks.
                     false => unsafe { masks.after(vector * V::LANES).mask(Mask::Cells) },
                 };
                 new[vector] = is_cell.select(new[vector], old[vector]);
             });
         }
-        if count < 2 * V::LANES {
-            return V::store_pair_within(new, words);
-        }
-        // The next call can read these at once, but would wait for a masked store.
-        new[0].store(words);
-        new[1].store(&mut words[V::LANES..]);
+        V::store_pair_within(new, words);
     }
 }
 
@@ -182,4 +195,10 @@ impl<V: Vector, C: Circuit, const SINGLE: bool> Words<'_, V, C, SINGLE> {
 fn first_lanes<V: Vector>(count: usize) -> V {
     static ONES_THEN_ZEROS: [[u64; MAX_LANES]; 2] = [[u64::MAX; _], [0; _]];
     V::load(&ONES_THEN_ZEROS.as_flattened()[MAX_LANES - count..])
+}
+
+/// A row of one word or two, again and again.
+#[inline(always)]
+pub fn repeated<V: Vector>(row: &[u64]) -> V {
+    V::load(&core::array::from_fn::<_, MAX_LANES, _>(|lane| row[lane % row.len()]))
 }

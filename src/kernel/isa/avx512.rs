@@ -64,6 +64,12 @@ unsafe fn add_looked_up(
     sum
 }
 
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn counting_from(first: usize) -> __m512i {
+    _mm512_add_epi64(_mm512_set1_epi64(first as i64), _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7))
+}
+
 #[inline(always)]
 fn first_lanes(count: usize) -> __mmask8 {
     ((1u32 << count) - 1) as u8
@@ -73,13 +79,6 @@ fn first_lanes(count: usize) -> __mmask8 {
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Avx512<const VBMI2: bool>(__m512i);
-
-impl<const VBMI2: bool> Avx512<VBMI2> {
-    #[inline(always)]
-    fn counting_from(first: usize) -> Self {
-        Self::splat(first as u64).add(Self::load(&[0, 1, 2, 3, 4, 5, 6, 7]))
-    }
-}
 
 // SAFETY: eight plain words. Only the entry points name the type, so every intrinsic runs with
 // AVX-512F and BW, and with VBMI too if the parameter is true. The masked ones touch just the words of
@@ -112,7 +111,7 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
         lanes_up(self, before: Self) = _mm512_alignr_epi64::<7>(self.0, before.0);
         lanes_down(self, after: Self) = _mm512_alignr_epi64::<1>(after.0, self.0);
         lanes_from(self, first: usize, after: Self) =
-            _mm512_permutex2var_epi64(self.0, Self::counting_from(first).0, after.0);
+            _mm512_permutex2var_epi64(self.0, counting_from(first), after.0);
         add_looked_up(self, bytes: Self, indices: [Self; 2], tables: [&[u8; 64]; 2]) = {
             assert!(VBMI2);
             let (a, b) = (Self::load_bytes(tables[0]), Self::load_bytes(tables[1]));
@@ -181,8 +180,8 @@ unsafe impl<const VBMI2: bool> Vector for Avx512<VBMI2> {
     #[inline(always)]
     fn load_within(words: &[u64], at: usize) -> Self {
         unsafe {
-            let (indices, len) = (Self::counting_from(at), Self::splat(words.len() as u64));
-            let within = _mm512_cmplt_epu64_mask(indices.0, len.0);
+            let len = Self::splat(words.len() as u64);
+            let within = _mm512_cmplt_epu64_mask(counting_from(at), len.0);
             Self(_mm512_maskz_loadu_epi64(within, words.as_ptr().wrapping_add(at).cast()))
         }
     }
