@@ -47,7 +47,12 @@ impl Default for Tuning {
             stack_from: None,
             stack_words: 24 << 10,
             stack_depth: 64,
-            rolling_words: 32 << 10,
+            // A microcontroller has no cache for a deep pass to stay in, and little memory.
+            rolling_words: if cfg!(all(target_os = "none", target_pointer_width = "32")) {
+                0
+            } else {
+                32 << 10
+            },
             rows_per_halo_row: 64,
             weave_from: 6,
             updates_per_thread: 16 << 20,
