@@ -8,7 +8,7 @@ use crate::kernel::cellwise::{Area, Cellwise, Operand};
 use crate::kernel::isa::Backend;
 
 impl<S> Board<S> {
-    /// All of its cells.
+    /// The area of a pass over all of its cells.
     pub(crate) fn area(&self) -> Area {
         Area { first_bit: 0, width: self.width, height: self.height }
     }

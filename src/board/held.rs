@@ -5,7 +5,7 @@ use core::ops::Range;
 /// A range of a board's rows, stored between two halos.
 #[derive(Clone, Debug)]
 pub struct HeldRows {
-    /// As rows of the whole board.
+    /// The rows between the halos, numbered as on the whole board.
     pub own: Range<usize>,
     /// How many rows are stored above them, and how many below.
     pub halos: [usize; 2],

@@ -16,7 +16,7 @@ pub struct Stream(pub [[u8; 8]; STREAM_WORDS + 2 * MAX_LANES]);
 pub struct Transfer<'a, Words> {
     pub words: Words,
     pub stride: usize,
-    /// Neither is 0, and the cells fit the stream.
+    /// Neither the width nor the height is 0, and that many cells fit the stream.
     pub width: usize,
     pub height: usize,
     pub stream: &'a mut Stream,

@@ -29,7 +29,7 @@ impl Generators {
 /// Fills groups of words with random cells. Word `i` of each group comes from generator `i`.
 pub struct Draw<'a> {
     pub generators: &'a mut Generators,
-    /// Those of the probability that a cell is alive, after the binary point.
+    /// The binary digits of the probability that a cell is alive, after the point.
     pub digits: u64,
     pub groups: &'a mut [[u64; MAX_LANES]],
 }

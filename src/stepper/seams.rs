@@ -295,7 +295,7 @@ impl Job for Middle<'_> {
             let c = along::<V>(&self.lines[2][index..]);
             let [above, middle, below] = match self.sides {
                 Sides::TopBottom => [a, b, c],
-                // Back along a column is up.
+                // Along a column, the cell that comes before is the one above.
                 Sides::LeftRight => [
                     Neighbours { left: a.left, centre: b.left, right: c.left },
                     Neighbours { left: a.centre, centre: b.centre, right: c.centre },

@@ -44,10 +44,10 @@ pub struct Window<V, Row> {
 /// How many gates a circuit has, which decides how many copies of it are worth compiling.
 #[derive(Clone, Copy)]
 pub enum Length {
-    /// So few that a loop around them would show.
+    /// So few gates that the cost of a loop around them would show.
     Short,
     Medium,
-    /// So many that nothing around them shows.
+    /// So many gates that the cost of what surrounds them does not show.
     Long,
 }
 

@@ -120,7 +120,7 @@ pub fn next_pair<V: Vector>(words: *mut u64) -> *mut u64 {
     let mut words = words.wrapping_add(2 * V::LANES);
     #[cfg(all(target_arch = "x86_64", not(miri)))]
     #[allow(clippy::pointers_in_nomem_asm_block, reason = "nothing is read through it")]
-    // SAFETY: there is no instruction.
+    // SAFETY: the assembly is empty, so it changes nothing.
     unsafe {
         core::arch::asm!("/* {} */", inout(reg) words, options(pure, nomem, nostack, preserves_flags));
     }

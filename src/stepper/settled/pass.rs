@@ -33,7 +33,7 @@ pub struct Passes {
     wraps: bool,
     /// One for each thread.
     workers: Vec<Worker>,
-    /// For each tile, from its last visit.
+    /// For each tile, the neighbours that its last visit disturbed.
     disturbs: Vec<Directions>,
     /// For each tile, from its last visit that counted. Empty until there is one.
     populations: Vec<Populations>,

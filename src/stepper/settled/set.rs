@@ -36,7 +36,7 @@ impl TileSet {
         words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// In row order.
+    /// The tiles in the set, in row order.
     pub fn places(&self) -> impl Iterator<Item = TileIndex> {
         self.places_in(0..self.tiling.down.tiles)
     }

@@ -188,7 +188,7 @@ impl Skipper {
         Some(self.passes.populations())
     }
 
-    /// If so, the pace's due tiles are known afterwards, and otherwise not.
+    /// Whether visits at this pace beat a dense step. Only then are its due tiles known afterwards.
     fn is_worth_visiting(
         &mut self,
         kernel: &mut Kernel<'_>,

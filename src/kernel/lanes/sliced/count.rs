@@ -12,7 +12,7 @@ use crate::word::WORD;
 /// The lowest digits stay in registers, and take a group of slices at a time.
 const LOW_DIGITS: usize = 3;
 pub const GROUP: usize = 1 << LOW_DIGITS;
-/// Enough for a group for each cell.
+/// The digits of a count that lie above the low ones. They can count a group for each cell.
 const HIGH_DIGITS: usize = MAX_CELLS.ilog2() as usize + 1;
 
 /// A count for each bit of a vector.

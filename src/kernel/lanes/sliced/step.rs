@@ -40,7 +40,7 @@ pub struct Step<'a> {
     /// Whether opposite edges meet.
     pub wraps: bool,
     pub generations: u64,
-    /// With these, it does that many generations for each frame.
+    /// If there are frames, it advances by `generations` for each of them.
     pub frames: Option<Frames<'a>>,
     /// [`scratch_words`], starting on a cache line.
     pub scratch: &'a mut [u64],
