@@ -114,6 +114,15 @@ fn flat_cells_are_stepped_without_a_second_copy() {
 }
 
 #[test]
+fn a_masked_step_of_a_large_board_keeps_only_a_slab_of_it() {
+    let [mut board, mask] = [0, 1].map(|seed| Board::soup(8000, 8000, seed, 0.5).unwrap());
+    let mut stepper = Stepper::default();
+    let mut step = || usage(|| stepper.step_where(&mut board, &mask, 2).unwrap());
+    assert!((1..500_000).contains(&step().peak));
+    assert_eq!(step().allocations, 0);
+}
+
+#[test]
 fn a_plane_takes_no_more_than_it_says() {
     for limit in [10_000, 300_000, 2_000_000] {
         let mut plane = Plane::new("B1/S".parse().unwrap()).unwrap().with_memory_limit(limit);
@@ -149,6 +158,7 @@ fn a_refusal_is_an_error_and_loses_nothing() {
         Stepper::default().reserve(1 << 20, 1000).err(),
         Stepper::default().find_cycle(&mut board, 9).err(),
         Stepper::default().try_step(&mut wide, 1).err(),
+        Stepper::new(Rule::CONWAY, Edges::Sphere).step_where(&mut board, &original, 1).err(),
         large.try_clone().err(),
         batch.try_clone().err(),
         batch.populations().err(),
