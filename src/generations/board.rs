@@ -1,7 +1,7 @@
 //! A board of states, and changing its cells.
 
-use alloc::format;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
 use crate::block::{Point, Region};
 use crate::board::Board;
@@ -49,31 +49,33 @@ impl StateBoard {
         height: usize,
         states: u16,
     ) -> Result<StateBoard, Error> {
+        if states == 2 {
+            return StateBoard::from_layers(vec![Board::from_cells(cells, width, height)?], 2);
+        }
         check_count(cells.len(), width, height)?;
-        let mut layers = StateBoard::new(width, height, states)?.into_layers();
+        let mut board = StateBoard::new(width, height, states)?;
+        board.copy_from_cells(cells).map(|()| board)
+    }
+
+    /// Takes these states, row after row, and needs no memory.
+    ///
+    /// # Errors
+    /// [`Error::WrongCellCount`] or [`Error::BadState`]. No cell is changed.
+    pub fn copy_from_cells(&mut self, cells: &[u8]) -> Result<(), Error> {
+        let (width, height) = self.size();
+        check_count(cells.len(), width, height)?;
+        check_states(cells, width, self.states)?;
         for (y, row) in cells.chunks(width.max(1)).enumerate() {
-            // A test without an early exit takes whole vectors.
-            let value = row.iter().fold(0, |highest, &state| highest.max(state));
-            if let Some(x) = (u16::from(value) >= states)
-                .then(|| row.iter().position(|&it| it == value))
-                .flatten()
-            {
-                return Err(Error::BadState {
-                    x: x as i64,
-                    y: y as i64,
-                    value: value.into(),
-                    states,
-                });
-            }
             for (index, cells) in row.chunks(WORD).enumerate() {
                 let mut word = [0; WORD];
                 word[..cells.len()].copy_from_slice(cells);
-                for (bit, layer) in layers.iter_mut().enumerate() {
+                self.boards[0].row_words_mut(y)[index] = pack(&word.map(|it| u8::from(it == 1)));
+                for (bit, layer) in self.boards[1..].iter_mut().enumerate() {
                     layer.row_words_mut(y)[index] = pack(&word.map(|state| state >> bit & 1));
                 }
             }
         }
-        StateBoard::from_layers(layers, states)
+        Ok(())
     }
 
     /// Takes over any number of layers, none of whose states may be past the last.
@@ -151,6 +153,9 @@ impl StateBoard {
     /// # Errors
     /// [`Error::WrongCellCount`].
     pub fn copy_to_cells(&self, cells: &mut [u8]) -> Result<(), Error> {
+        if let [board] = &self.boards[..] {
+            return board.copy_to_cells(cells);
+        }
         let (width, height) = self.size();
         check_count(cells.len(), width, height)?;
         let rows = cells.chunks_mut(width.max(1)).zip(0..);
@@ -173,6 +178,17 @@ impl StateBoard {
         }
         source[1..].iter().for_each(|layer| lay(&mut self.boards[0], layer, Blend::Difference));
     }
+}
+
+pub(super) fn check_states(cells: &[u8], width: usize, states: u16) -> Result<(), Error> {
+    // A test without an early exit takes whole vectors.
+    let highest = cells.iter().fold(0, |highest, &state| highest.max(state));
+    let is_bad = |state: &u8| u16::from(*state) >= states;
+    let first = is_bad(&highest).then(|| cells.iter().position(is_bad)).flatten();
+    first.map_or(Ok(()), |at| {
+        let (x, y) = ((at % width) as i64, (at / width) as i64);
+        Err(Error::BadState { x, y, value: cells[at].into(), states })
+    })
 }
 
 fn check_count(found: usize, width: usize, height: usize) -> Result<(), Error> {

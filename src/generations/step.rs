@@ -1,6 +1,7 @@
 //! Stepping a board of states.
 
-use super::board::StateBoard;
+use super::board::{StateBoard, check_states};
+use crate::batch::layout::count_boards;
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::cellwise::age::Age;
@@ -30,6 +31,33 @@ impl Stepper {
             age(&mut board.boards, last_state, self.backend());
         }
         Ok(())
+    }
+
+    /// [`step_cells`](Stepper::step_cells) for cells of so many states. With more than two, the
+    /// boards are stepped one by one. Needs the feature `generations`.
+    ///
+    /// # Errors
+    /// Those of `step_cells`, or [`Error::BadState`], whose row is counted through all boards. The
+    /// cells are left as they were.
+    pub fn step_state_cells(
+        &mut self,
+        cells: &mut [u8],
+        width: usize,
+        height: usize,
+        states: u16,
+        generations: u64,
+    ) -> Result<(), Error> {
+        if states == 2 || count_boards(cells.len(), width, height)? == 0 {
+            return self.step_cells(cells, width, height, generations);
+        }
+        let mut board = StateBoard::new(width, height, states)?;
+        check_states(cells, width, states)?;
+        // Only the first board can fail, since the others need no more memory.
+        cells.chunks_mut(width * height).try_for_each(|cells| {
+            board.copy_from_cells(cells)?;
+            self.step_states(&mut board, generations)?;
+            board.copy_to_cells(cells)
+        })
     }
 }
 

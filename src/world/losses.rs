@@ -23,6 +23,8 @@ use crate::topology::Topology;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Loss {
+    /// The format has only two states, so it is refused.
+    States,
     /// The file would run under Conway's rule.
     Rule(StateRule),
     /// The file would open with other edges than these. A board's size goes with them.
@@ -42,6 +44,9 @@ impl World {
     /// read from a format that has none.
     pub fn losses(&self, format: Format) -> Vec<Loss> {
         let (rule, topology, size) = (self.state_rule(), self.topology(), self.size());
+        if rule.states() > 2 && !format.holds_states() {
+            return vec![Loss::States];
+        }
         let is_plaintext = format == Format::Plaintext;
         let named_rules = self.comments().iter().filter_map(|comment| comment.names(rule));
         let holds_rule = is_plaintext && named_rules.clone().any(|is_ours| is_ours);
@@ -106,6 +111,9 @@ impl fmt::Display for Loss {
             }
             Self::Edges(edges, None) => format!("the edges ({edges})"),
             Self::Generation(generation) => format!("the generation ({generation})"),
+            Self::States => {
+                return f.write_str("the format holds only two states, so it is refused");
+            }
             Self::Comments => "comments".into(),
             Self::Skipped(what) => (*what).into(),
             Self::InGolly(cause) => return write!(f, "Golly misreads the file, since {cause}"),

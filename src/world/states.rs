@@ -69,6 +69,11 @@ impl World {
 }
 
 impl Options {
+    /// The number of states of the chosen rule. Needs the feature `generations`.
+    pub fn states(&self) -> u16 {
+        self.rule.map_or(2, |rule| rule.states())
+    }
+
     /// [`board`](Options::board) with the states. Needs the feature `generations`.
     ///
     /// # Errors

@@ -1,4 +1,4 @@
-// lifebits: Conway's Game of Life and every other two-state rule of the 3x3 neighbourhood.
+// lifebits: Conway's Game of Life and every other rule of the 3x3 neighbourhood, Generations too.
 //
 // Errors. A call that can fail returns a lifebits_status, or NULL in place of a new handle. Its last
 // argument is a lifebits_error that receives the status and a message, or NULL if you want neither.
@@ -29,7 +29,7 @@ typedef enum {
   LIFEBITS_STATUS_OK = 0,
   // A NULL, a wrong length, an unknown name, a rule that lifebits does not run, and the like.
   LIFEBITS_STATUS_BAD_ARGUMENT = 1,
-  // A cell is neither 0 nor 1.
+  // A cell is neither 0 nor 1, nor another of its rule's states.
   LIFEBITS_STATUS_BAD_CELL = 2,
   // A pattern is malformed, or in no known format.
   LIFEBITS_STATUS_BAD_PATTERN = 3,
@@ -60,7 +60,8 @@ typedef struct lifebits_painter lifebits_painter;
 typedef struct lifebits_stepper lifebits_stepper;
 
 // Cells on a board or on the unbounded plane, with their rule and their generation. A board's
-// top-left cell is (0, 0), and y grows downward.
+// top-left cell is (0, 0), and y grows downward. Under Generations, a dying cell counts as alive
+// wherever a call does not speak of states.
 typedef struct lifebits_world lifebits_world;
 
 // UTF-8 that ends in NUL.
@@ -91,7 +92,7 @@ const char *lifebits_error_message(const lifebits_error *error);
 // Frees an error.
 void lifebits_error_free(lifebits_error *error);
 
-// Packs boards that are laid out as for lifebits_step_bytes.
+// Packs boards of 0 and 1 that are laid out as for lifebits_step_bytes.
 lifebits_batch *lifebits_batch_from_bytes(const uint8_t *cells,
                                           size_t length,
                                           size_t width,
@@ -147,7 +148,8 @@ lifebits_status lifebits_options_set_rule(lifebits_options *options,
                                           lifebits_string rule,
                                           lifebits_error *error);
 
-// Chooses a board with the edges of this name, or the plane with "unbounded".
+// Chooses a board with the edges of this name, the plane with "unbounded", or a tube such as
+// "tube-0x30".
 lifebits_status lifebits_options_set_edges(lifebits_options *options,
                                            lifebits_string edges,
                                            lifebits_error *error);
@@ -158,7 +160,7 @@ lifebits_status lifebits_options_set_size(lifebits_options *options,
                                           size_t height,
                                           lifebits_error *error);
 
-// Chooses "auto", "dense", "tiles" or "hash". Results never depend on it.
+// Chooses "auto", "dense", "tiles", "hash" or "growing". Results never depend on it.
 lifebits_status lifebits_options_set_engine(lifebits_options *options,
                                             lifebits_string engine,
                                             lifebits_error *error);
@@ -198,7 +200,8 @@ lifebits_world *lifebits_world_soup(size_t width,
                                     const lifebits_options *options,
                                     lifebits_error *error);
 
-// Makes a board from a copy of `width * height` bytes, each 0 or 1, row after row.
+// Makes a board from a copy of `width * height` bytes, row after row. Each is 0 or 1, or under
+// Generations any of the rule's states.
 lifebits_world *lifebits_world_from_bytes(const uint8_t *cells,
                                           size_t length,
                                           size_t width,
@@ -230,7 +233,8 @@ void lifebits_painter_free(lifebits_painter *painter);
 
 // Makes a stepper. `rule` is such as "B36/S23" or "B2-a/S12", and NULL is Conway's. `edges` is
 // "dead", "torus", "klein", "cross-surface" or "sphere", and NULL is dead. It uses up to `threads`
-// threads of its own; 0 is one for each core.
+// threads of its own; 0 is one for each core. A Generations rule, such as "345/2/4", serves only
+// lifebits_step_bytes.
 lifebits_stepper *lifebits_stepper_new(lifebits_string rule,
                                        lifebits_string edges,
                                        size_t threads,
@@ -249,8 +253,9 @@ lifebits_status lifebits_step_words(lifebits_stepper *stepper,
                                     uint64_t generations,
                                     lifebits_error *error);
 
-// Advances one board or many in place. Each cell is a byte, 0 or 1, board after board and row
-// after row. The number of boards follows from the length.
+// Advances one board or many in place. Each cell is a byte, board after board and row after row.
+// It is 0 or 1, or under Generations any of the rule's states. The number of boards follows from
+// the length.
 lifebits_status lifebits_step_bytes(lifebits_stepper *stepper,
                                     uint8_t *cells,
                                     size_t length,
@@ -313,7 +318,7 @@ uint64_t lifebits_world_population(const lifebits_world *world, uint64_t *high);
 // The smallest rectangle around the live cells. It is all 0 if there are none.
 lifebits_rect lifebits_world_bounds(const lifebits_world *world);
 
-// The whole of a board. It is all 0 for the plane.
+// The whole of a board. It is all 0 for the plane and for a tube.
 lifebits_rect lifebits_world_size(const lifebits_world *world);
 
 // The warning of this number, from 0, about the file that the world was read from. It is copied to
@@ -338,7 +343,15 @@ lifebits_status lifebits_world_set(lifebits_world *world,
                                    bool alive,
                                    lifebits_error *error);
 
-// Copies the rectangle whose top-left cell is (x, y) to `width * height` bytes, row after row.
+// Gives a cell a state: 0 is dead, 1 is alive, and those that Generations adds are dying.
+lifebits_status lifebits_world_set_state(lifebits_world *world,
+                                         int64_t x,
+                                         int64_t y,
+                                         uint8_t state,
+                                         lifebits_error *error);
+
+// Copies the states in the rectangle whose top-left cell is (x, y) to `width * height` bytes, row
+// after row.
 lifebits_status lifebits_world_window(const lifebits_world *world,
                                       int64_t x,
                                       int64_t y,

@@ -4,12 +4,12 @@ use lifebits::Board;
 
 use crate::arguments::{array, array_mut, bad, given};
 use crate::error::{Error, Status, create, guard};
-use crate::stepper::Stepper;
+use crate::stepper::{Stepper, of_two_states};
 
 /// Any number of boards of one size, packed so that small ones step as fast as a large one does.
 pub struct Batch(lifebits::Batch);
 
-/// Packs boards that are laid out as for lifebits_step_bytes.
+/// Packs boards of 0 and 1 that are laid out as for lifebits_step_bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lifebits_batch_from_bytes(
     cells: *const u8,
@@ -53,8 +53,8 @@ pub extern "C" fn lifebits_step_batch(
     error: Option<&mut Error>,
 ) -> Status {
     guard(error, || {
-        let (stepper, batch) = (given("stepper", stepper)?, given("batch", batch)?);
-        Ok(stepper.0.try_step_batch(&mut batch.0, generations)?)
+        let (stepper, batch) = (of_two_states(stepper)?, given("batch", batch)?);
+        Ok(stepper.try_step_batch(&mut batch.0, generations)?)
     })
 }
 

@@ -15,7 +15,7 @@ pub enum Status {
     Ok = 0,
     /// A NULL, a wrong length, an unknown name, a rule that lifebits does not run, and the like.
     BadArgument = 1,
-    /// A cell is neither 0 nor 1.
+    /// A cell is neither 0 nor 1, nor another of its rule's states.
     BadCell = 2,
     /// A pattern is malformed, or in no known format.
     BadPattern = 3,

@@ -1,7 +1,8 @@
 //! The choices for a new world, and the ways to make one.
 
+use lifebits::Engine;
+use lifebits::generations::StateBoard;
 use lifebits::world::Topology;
-use lifebits::{Board, Engine};
 
 use crate::arguments::{Text, array, given};
 use crate::error::{Error, Status, create, guard};
@@ -45,7 +46,8 @@ pub extern "C" fn lifebits_options_set_rule(
     choose(options, error, |options| Ok(options.with_rule_text(rule.required("rule")?)?))
 }
 
-/// Chooses a board with the edges of this name, or the plane with "unbounded".
+/// Chooses a board with the edges of this name, the plane with "unbounded", or a tube such as
+/// "tube-0x30".
 #[unsafe(no_mangle)]
 pub extern "C" fn lifebits_options_set_edges(
     options: Option<&mut Options>,
@@ -69,7 +71,7 @@ pub extern "C" fn lifebits_options_set_size(
     choose(options, error, |options| Ok(options.with_size(width, height)))
 }
 
-/// Chooses "auto", "dense", "tiles" or "hash". Results never depend on it.
+/// Chooses "auto", "dense", "tiles", "hash" or "growing". Results never depend on it.
 #[unsafe(no_mangle)]
 pub extern "C" fn lifebits_options_set_engine(
     options: Option<&mut Options>,
@@ -152,7 +154,8 @@ pub extern "C" fn lifebits_world_soup(
     create(error, || Ok(World(chosen(options).soup(width, height, seed, density)?)))
 }
 
-/// Makes a board from a copy of `width * height` bytes, each 0 or 1, row after row.
+/// Makes a board from a copy of `width * height` bytes, row after row. Each is 0 or 1, or under
+/// Generations any of the rule's states.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lifebits_world_from_bytes(
     cells: *const u8,
@@ -165,6 +168,8 @@ pub unsafe extern "C" fn lifebits_world_from_bytes(
     create(error, || {
         // SAFETY: the caller gives an array with its length.
         let cells = unsafe { array("cells", cells, length) }?;
-        Ok(World(chosen(options).board(Board::from_cells(cells, width, height)?)?))
+        let options = chosen(options);
+        let board = StateBoard::from_cells(cells, width, height, options.states())?;
+        Ok(World(options.state_board(board)?))
     })
 }

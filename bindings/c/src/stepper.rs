@@ -1,16 +1,27 @@
 //! Stepping the caller's own words and bytes.
 
-use lifebits::{Batch, Board};
+use lifebits::{Batch, Board, StateRule};
 
 use crate::arguments::{Text, array, array_mut, bad, given};
 use crate::error::{Error, Status, create, guard};
 
 /// A rule, a kind of edges, and the working memory to step boards of any size. Keep it between calls.
-pub struct Stepper(pub lifebits::Stepper);
+pub struct Stepper {
+    stepper: lifebits::Stepper,
+    rule: StateRule,
+}
+
+/// For the calls that hold a cell in one bit.
+pub fn of_two_states(stepper: Option<&mut Stepper>) -> Result<&mut lifebits::Stepper, Error> {
+    let Stepper { stepper, rule } = given("stepper", stepper)?;
+    let fault = || format!("has the Generations rule {rule}, which only lifebits_step_bytes runs");
+    (rule.states() == 2).then_some(stepper).ok_or_else(|| bad("stepper", &fault()))
+}
 
 /// Makes a stepper. `rule` is such as "B36/S23" or "B2-a/S12", and NULL is Conway's. `edges` is
 /// "dead", "torus", "klein", "cross-surface" or "sphere", and NULL is dead. It uses up to `threads`
-/// threads of its own; 0 is one for each core.
+/// threads of its own; 0 is one for each core. A Generations rule, such as "345/2/4", serves only
+/// lifebits_step_bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn lifebits_stepper_new(
     rule: Text,
@@ -19,11 +30,14 @@ pub extern "C" fn lifebits_stepper_new(
     error: Option<&mut Error>,
 ) -> Option<Box<Stepper>> {
     create(error, || {
-        let rule =
+        let rule: StateRule =
             rule.optional("rule")?.unwrap_or("B3/S23").parse().map_err(lifebits::Error::from)?;
         let edges =
             edges.optional("edges")?.unwrap_or("dead").parse().map_err(lifebits::Error::from)?;
-        Ok(Stepper(lifebits::Stepper::new(rule, edges).with_threads(threads)))
+        Ok(Stepper {
+            stepper: lifebits::Stepper::new(rule.rule(), edges).with_threads(threads),
+            rule,
+        })
     })
 }
 
@@ -46,12 +60,13 @@ pub unsafe extern "C" fn lifebits_step_words(
         // SAFETY: the caller gives an array with its length.
         let words = unsafe { array_mut("words", words, length) }?;
         let mut board = Board::from_words(words, width, height, stride)?;
-        Ok(given("stepper", stepper)?.0.try_step(&mut board, generations)?)
+        Ok(of_two_states(stepper)?.try_step(&mut board, generations)?)
     })
 }
 
-/// Advances one board or many in place. Each cell is a byte, 0 or 1, board after board and row
-/// after row. The number of boards follows from the length.
+/// Advances one board or many in place. Each cell is a byte, board after board and row after row.
+/// It is 0 or 1, or under Generations any of the rule's states. The number of boards follows from
+/// the length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lifebits_step_bytes(
     stepper: Option<&mut Stepper>,
@@ -65,7 +80,8 @@ pub unsafe extern "C" fn lifebits_step_bytes(
     guard(error, || {
         // SAFETY: the caller gives an array with its length.
         let cells = unsafe { array_mut("cells", cells, length) }?;
-        Ok(given("stepper", stepper)?.0.step_cells(cells, width, height, generations)?)
+        let Stepper { stepper, rule } = given("stepper", stepper)?;
+        Ok(stepper.step_state_cells(cells, width, height, rule.states(), generations)?)
     })
 }
 
@@ -93,7 +109,7 @@ pub unsafe extern "C" fn lifebits_step_words_where(
         let words = unsafe { array_mut("words", words, length) }?;
         let mut board = Board::from_words(words, width, height, stride)?;
         let mask = Board::from_words(mask, width, height, stride)?;
-        Ok(given("stepper", stepper)?.0.step_where(&mut board, &mask, generations)?)
+        Ok(of_two_states(stepper)?.step_where(&mut board, &mask, generations)?)
     })
 }
 
@@ -112,14 +128,14 @@ pub unsafe extern "C" fn lifebits_step_bytes_where(
     error: Option<&mut Error>,
 ) -> Status {
     guard(error, || {
+        let stepper = of_two_states(stepper)?;
         // SAFETY: the caller gives an array with its length. It is packed before any cell changes.
         let mask = Batch::from_cells(unsafe { array("mask", mask, mask_length) }?, width, height);
         let mask = mask.map_err(|cause| bad("mask", &format!("is wrong: {cause}")))?;
         // SAFETY: the caller gives an array with its length.
         let cells = unsafe { array_mut("cells", cells, length) }?;
-        let (mut batch, stepper) =
-            (Batch::from_cells(cells, width, height)?, given("stepper", stepper)?);
-        stepper.0.step_batch_partly_while(&mut batch, Some(&mask), None, generations, |_| true)?;
+        let mut batch = Batch::from_cells(cells, width, height)?;
+        stepper.step_batch_partly_while(&mut batch, Some(&mask), None, generations, |_| true)?;
         Ok(batch.copy_to_cells(cells)?)
     })
 }

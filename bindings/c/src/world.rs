@@ -9,7 +9,8 @@ use crate::arguments::{Text, array_mut, given};
 use crate::error::{Error, Status, create, guard};
 
 /// Cells on a board or on the unbounded plane, with their rule and their generation. A board's
-/// top-left cell is (0, 0), and y grows downward.
+/// top-left cell is (0, 0), and y grows downward. Under Generations, a dying cell counts as alive
+/// wherever a call does not speak of states.
 pub struct World(pub lifebits::World);
 
 /// A rectangle of cells, and the top-left one of them.
@@ -84,7 +85,7 @@ pub extern "C" fn lifebits_world_bounds(world: Option<&World>) -> Rect {
     Rect { x, y, width, height }
 }
 
-/// The whole of a board. It is all 0 for the plane.
+/// The whole of a board. It is all 0 for the plane and for a tube.
 #[unsafe(no_mangle)]
 pub extern "C" fn lifebits_world_size(world: Option<&World>) -> Rect {
     let (width, height) = world.and_then(|world| world.0.size()).unwrap_or_default();
@@ -152,7 +153,20 @@ pub extern "C" fn lifebits_world_set(
     guard(error, || Ok(given("world", world)?.0.set(x, y, alive)?))
 }
 
-/// Copies the rectangle whose top-left cell is (x, y) to `width * height` bytes, row after row.
+/// Gives a cell a state: 0 is dead, 1 is alive, and those that Generations adds are dying.
+#[unsafe(no_mangle)]
+pub extern "C" fn lifebits_world_set_state(
+    world: Option<&mut World>,
+    x: i64,
+    y: i64,
+    state: u8,
+    error: Option<&mut Error>,
+) -> Status {
+    guard(error, || Ok(given("world", world)?.0.set_state(x, y, state)?))
+}
+
+/// Copies the states in the rectangle whose top-left cell is (x, y) to `width * height` bytes, row
+/// after row.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lifebits_world_window(
     world: Option<&World>,
@@ -167,7 +181,7 @@ pub unsafe extern "C" fn lifebits_world_window(
     guard(error, || {
         // SAFETY: the caller gives an array with its length.
         let cells = unsafe { array_mut("cells", cells, length) }?;
-        Ok(given("world", world)?.0.window(x, y, width, height)?.copy_to_cells(cells)?)
+        Ok(given("world", world)?.0.state_window(x, y, width, height)?.copy_to_cells(cells)?)
     })
 }
 

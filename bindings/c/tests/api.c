@@ -206,6 +206,61 @@ static void test_odd_input(void) {
     lifebits_world_free(NULL);
 }
 
+// Star Wars, which is 345/2/4, on a torus.
+static void advance_states(uint8_t *cells, int generations) {
+    while (generations-- > 0) {
+        uint8_t next[AREA];
+        for (int cell = 0; cell < AREA; cell++) {
+            int x = cell % WIDTH + WIDTH - 1, y = cell / WIDTH + HEIGHT - 1, state = cells[cell];
+            int sum = -(state == 1);
+            for (int i = 0; i < 9; i++) sum += cells[(y + i / 3) % HEIGHT * WIDTH + (x + i % 3) % WIDTH] == 1;
+            bool survives = state == 1 && sum >= 3 && sum <= 5;
+            next[cell] = state == 0 ? sum == 2 : survives ? 1 : (state + 1) % 4;
+        }
+        memcpy(cells, next, AREA);
+    }
+}
+
+static void test_states(const uint8_t *soups) {
+    uint8_t start[3 * AREA], later[3 * AREA], cells[3 * AREA];
+    for (int cell = 0; cell < 3 * AREA; cell++) start[cell] = soups[cell] + 2 * soups[cell + 3 * AREA];
+    memcpy(later, start, sizeof start);
+    for (int board = 0; board < 3; board++) advance_states(later + board * AREA, 7);
+    CHECK(memchr(later, 3, AREA) != NULL);
+
+    lifebits_stepper *stepper = lifebits_stepper_new("Star Wars", "torus", 1, error);
+    memcpy(cells, start, sizeof start);
+    cells[2 * AREA] = 4;
+    FAILS(lifebits_step_bytes(stepper, cells, sizeof cells, WIDTH, HEIGHT, 7, error), BAD_CELL, "only 4 states");
+    cells[2 * AREA] = start[2 * AREA];
+    OK(lifebits_step_bytes(stepper, cells, sizeof cells, WIDTH, HEIGHT, 7, error));
+    CHECK(!memcmp(cells, later, sizeof cells));
+
+    uint64_t word = 7, mask = 7;
+    lifebits_batch *batch = lifebits_batch_soups(1, 3, 1, 0, 0.5, error);
+    FAILS(lifebits_step_words(stepper, &word, 1, 3, 1, 1, 1, error), BAD_ARGUMENT, "Generations");
+    FAILS(lifebits_step_words_where(stepper, &word, &mask, 1, 3, 1, 1, 1, error), BAD_ARGUMENT, "Generations");
+    FAILS(lifebits_step_bytes_where(stepper, cells, 3, soups, 3, 3, 1, 1, error), BAD_ARGUMENT, "Generations");
+    FAILS(lifebits_step_batch(stepper, batch, 1, error), BAD_ARGUMENT, "Generations rule 345/2/4");
+    CHECK(word == 7);
+    lifebits_batch_free(batch);
+    lifebits_stepper_free(stepper);
+
+    lifebits_options *options = lifebits_options_new();
+    OK(lifebits_options_set_rule(options, "/2/3", error));
+    REFUSES(lifebits_world_from_bytes(start, AREA, WIDTH, HEIGHT, options, error), BAD_CELL, "only 3 states");
+    OK(lifebits_options_set_rule(options, "345/2/4:T70,9", error));
+    lifebits_world *world = lifebits_world_from_bytes(start, AREA, WIDTH, HEIGHT, options, error);
+    OK(lifebits_world_step(world, 7, error));
+    FAILS(lifebits_world_set_state(world, 1, 0, 4, error), BAD_CELL, "only 4 states");
+    later[1] = (later[1] + 1) % 4;
+    OK(lifebits_world_set_state(world, 1, 0, later[1], error));
+    OK(lifebits_world_window(world, 0, 0, WIDTH, HEIGHT, cells, AREA, error));
+    CHECK(!memcmp(cells, later, AREA));
+    lifebits_world_free(world);
+    lifebits_options_free(options);
+}
+
 int main(void) {
     error = lifebits_error_new();
     static uint8_t soups[BOARDS * AREA], later[BOARDS * AREA];
@@ -222,6 +277,7 @@ int main(void) {
     test_batch(stepper, soups, later);
     lifebits_stepper_free(stepper);
     test_board(soups, later);
+    test_states(soups);
     test_plane();
     test_odd_input();
     lifebits_error_free(error);

@@ -32,9 +32,7 @@ pub fn rectangle<T: TryFrom<u64>>(numbers: &Bound<'_, PyAny>) -> PyResult<Rect<i
     })
 }
 
-pub fn cell(value: &Bound<'_, PyAny>) -> PyResult<bool> {
-    match value.extract::<bool>().map(i64::from).or_else(|_| value.extract())? {
-        state @ (0 | 1) => Ok(state == 1),
-        other => Err(PyValueError::new_err(format!("a cell must be 0 or 1, not {other}"))),
-    }
+/// A cell's state, which its rule may yet lack.
+pub fn cell(value: &Bound<'_, PyAny>) -> PyResult<i64> {
+    value.extract::<bool>().map(i64::from).or_else(|_| value.extract())
 }

@@ -1,6 +1,7 @@
 //! Between NumPy's arrays and boards.
 
-use lifebits::Board;
+use lifebits::Error;
+use lifebits::generations::StateBoard;
 use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -13,15 +14,23 @@ pub fn board_size(shape: &[usize]) -> PyResult<(usize, usize)> {
     size.ok_or_else(|| PyValueError::new_err("cells must have a height and a width"))
 }
 
-/// Packs anything that `numpy.asarray` makes one board of.
-pub fn to_board(cells: &Bound<'_, PyAny>) -> PyResult<Board> {
-    let bytes = cells.py().import("lifebits._arrays")?.call_method1("as_bytes", (cells,))?;
+/// Packs anything that `numpy.asarray` makes one board of, under a rule of so many states.
+pub fn to_board(cells: &Bound<'_, PyAny>, states: u16) -> PyResult<StateBoard> {
+    let bytes = cells
+        .py()
+        .import("lifebits._arrays")?
+        .call_method1("as_bytes", (cells, "cells", states))?;
     let bytes: PyReadonlyArrayDyn<u8> = bytes.extract()?;
     let (&[height, width], flat) = (bytes.shape(), bytes.as_slice()?) else {
         let shape = bytes.getattr("shape")?;
         return Err(PyValueError::new_err(format!("expected one board, but the shape is {shape}")));
     };
-    cells.py().detach(|| Board::from_cells(flat, width, height)).map_err(raise)
+    let pack = || {
+        // Cells of which none is dying can be blended in more ways.
+        let has_dying = states > 2 && flat.iter().any(|&state| state > 1);
+        StateBoard::from_cells(flat, width, height, if has_dying { states } else { 2 })
+    };
+    cells.py().detach(pack).map_err(raise)
 }
 
 /// The numpy crate's own constructors panic when memory is lacking.
@@ -30,16 +39,15 @@ pub fn empty<T: Element>(py: Python<'_>, shape: (u128, usize)) -> PyResult<Bound
     Ok(array.cast_into()?)
 }
 
-/// A new array of the given size, with the cells of the board that `make` gives. The array comes
-/// first, since it is the larger and so the likelier to be refused.
+/// A new array of the given size, which `copy` fills.
 pub fn from_board<'py>(
     py: Python<'py>,
     (width, height): (usize, usize),
-    make: impl FnOnce() -> PyResult<Board> + Send,
+    copy: impl FnOnce(&mut [u8]) -> Result<(), Error> + Send,
 ) -> PyResult<Bound<'py, PyArray2<u8>>> {
     let array = empty(py, (height as u128, width))?;
     let mut cells = array.try_readwrite()?;
     let flat = cells.as_slice_mut()?;
-    py.detach(|| make()?.copy_to_cells(flat).map_err(raise))?;
+    py.detach(|| copy(flat)).map_err(raise)?;
     Ok(array)
 }

@@ -216,5 +216,5 @@ pub fn census_soup<'py>(
     rule: &str,
 ) -> PyResult<Bound<'py, numpy::PyArray2<u8>>> {
     let soup = parse_symmetry(symmetry)?.soup_under(seed, parse_rule(rule)?).map_err(raise)?;
-    from_board(py, (soup.width(), soup.height()), || Ok(soup))
+    from_board(py, soup.size(), |cells| soup.copy_to_cells(cells))
 }

@@ -11,6 +11,7 @@ mod options;
 mod picture;
 mod shared;
 mod signals;
+mod states;
 mod steppers;
 mod world;
 
@@ -30,6 +31,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cells::fill_trajectory, module)?)?;
     module.add_function(wrap_pyfunction!(cells::fill_populations, module)?)?;
     module.add_function(wrap_pyfunction!(cells::fill_soups, module)?)?;
+    module.add_function(wrap_pyfunction!(states::count_states, module)?)?;
+    module.add_function(wrap_pyfunction!(states::record_states, module)?)?;
     module.add_function(wrap_pyfunction!(cells::are_cells, module)?)?;
     module.add_function(wrap_pyfunction!(cells::check_signals, module)?)?;
     module.add_function(wrap_pyfunction!(arguments::checked_natural, module)?)

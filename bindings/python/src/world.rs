@@ -9,6 +9,7 @@ use lifebits::internal::FileName;
 use lifebits::world::Transform;
 use lifebits::{Blend, Rect};
 use numpy::{PyArray2, PyArrayMethods};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
@@ -28,16 +29,20 @@ use crate::signals::{Interruptible, Moment, Signals};
 /// `World()` is an empty plane. It and `load`, `parse`, `from_numpy` and `soup` take these
 /// keywords, which win over what a file says:
 ///
-/// - `rule`: such as "B36/S23" or "B2-a/S12".
-/// - `edges`: "dead", "torus", "klein", "cross-surface", "sphere" or "unbounded".
+/// - `rule`: such as "B36/S23", "B2-a/S12" or "345/2/4".
+/// - `edges`: "dead", "torus", "klein", "cross-surface", "sphere", "unbounded", or a tube such as
+///   "tube-0x30".
 /// - `size`: the `(width, height)` of a board, with the cells in its middle.
-/// - `engine`: "auto", "dense", "tiles" or "hash".
+/// - `engine`: "auto", "dense", "tiles", "hash" or "growing".
 /// - `threads`: 1 unless you say; 0 is one for each core.
 /// - `memory_limit`: in bytes, and 8 GiB unless you say.
 ///
 /// A board's top-left cell is (0, 0), and `y` grows downward. Two worlds are equal if they have the
 /// same cells, size, edges and rule. `a | b`, `a & b`, `a ^ b` and `a - b` combine the cells of two
 /// that differ in nothing else. Threads may share a world.
+///
+/// Under a Generations rule, arrays, `get` and `set` have the cells' states. Everywhere else a dying
+/// cell counts as alive.
 #[derive(Debug)]
 #[pyclass(frozen, module = "lifebits")]
 pub struct World {
@@ -131,8 +136,8 @@ impl World {
         cells: &Bound<'_, PyAny>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<World> {
-        let board = to_board(cells)?;
-        World::make(cells.py(), options, |options, _| options.board(board).map_err(raise))
+        let board = to_board(cells, Options::new(options)?.library.states())?;
+        World::make(cells.py(), options, |options, _| options.state_board(board).map_err(raise))
     }
 
     /// Make a board of random cells, or with `edges="unbounded"` put them on the plane.
@@ -167,12 +172,18 @@ impl World {
     /// The rule, in its canonical form. It can be set.
     #[getter]
     fn rule(&self, py: Python<'_>) -> PyResult<String> {
-        self.shared.read(py, |world| world.rule().to_string())
+        self.shared.read(py, |world| world.state_rule().to_string())
     }
 
     #[setter]
     fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
-        self.shared.change(py, |world| world.set_rule(rule.parse()?))
+        self.shared.change(py, |world| world.set_state_rule(rule.parse()?))
+    }
+
+    /// The number of states that a cell can have, which is 2 but under Generations.
+    #[getter]
+    fn states(&self, py: Python<'_>) -> PyResult<u16> {
+        self.shared.read(py, |world| world.state_rule().states())
     }
 
     /// The number of live cells.
@@ -187,7 +198,7 @@ impl World {
         self.shared.read(py, |world| world.bounds().map(|it| (it.x, it.y, it.width, it.height)))
     }
 
-    /// A board's `(width, height)`, or `None` on the plane.
+    /// A board's `(width, height)`, or `None` on the plane and in a tube.
     #[getter]
     fn size(&self, py: Python<'_>) -> PyResult<Option<(usize, usize)>> {
         self.shared.read(py, lifebits::World::size)
@@ -199,7 +210,7 @@ impl World {
         self.shared.read(py, |world| world.topology().to_string())
     }
 
-    /// The engine that has the cells at present: "dense", "tiles" or "hash".
+    /// The engine that has the cells at present: "dense", "tiles", "hash" or "growing".
     #[getter]
     fn engine(&self, py: Python<'_>) -> PyResult<&'static str> {
         self.shared.read(py, |world| world.engine().name())
@@ -261,21 +272,32 @@ impl World {
         Ok(analysis?.map_err(raise)?.into())
     }
 
-    /// Whether the cell in column `x` and row `y` is alive.
-    fn get(&self, py: Python<'_>, x: i64, y: i64) -> PyResult<bool> {
-        self.shared.read(py, |world| world.get(x, y))
+    /// Whether the cell in column `x` and row `y` is alive, or under Generations its state.
+    fn get(&self, py: Python<'_>, x: i64, y: i64) -> PyResult<Py<PyAny>> {
+        match self.shared.read(py, |world| (world.state(x, y), world.state_rule().states()))? {
+            (state, 2) => (state == 1).into_py_any(py),
+            (state, _) => state.into_py_any(py),
+        }
     }
 
-    /// Make a cell alive or dead. One outside a board is an `IndexError`.
-    #[pyo3(signature = (x, y, alive = true))]
+    /// Make a cell alive or dead, or give it a state of Generations. One outside a board is an `IndexError`.
+    #[pyo3(signature = (x, y, alive = 1), text_signature = "($self, x, y, alive=True)")]
     fn set(
         &self,
         py: Python<'_>,
         x: i64,
         y: i64,
-        #[pyo3(from_py_with = cell)] alive: bool,
+        #[pyo3(from_py_with = cell)] alive: i64,
     ) -> PyResult<()> {
-        self.shared.change(py, |world| world.set(x, y, alive))
+        let states = self.states(py)?;
+        match u8::try_from(alive) {
+            Ok(0 | 1) => self.shared.change(py, |world| world.set(x, y, alive == 1)),
+            Ok(state) if states > 2 => self.shared.change(py, |world| world.set_state(x, y, state)),
+            _ => {
+                let allowed = if states == 2 { "0 or 1" } else { "one of the rule's states" };
+                Err(PyValueError::new_err(format!("a cell must be {allowed}, not {alive}")))
+            }
+        }
     }
 
     /// Lay an array or another world on the cells, so that its cell `(0, 0)` lands on `(x, y)`. It
@@ -287,8 +309,8 @@ impl World {
     fn paste(&self, cells: &Bound<'_, PyAny>, x: i64, y: i64, blend: Option<&str>) -> PyResult<()> {
         let (py, blend) = (cells.py(), blend.map(str::parse).transpose().map_err(raise)?);
         let Ok(source) = cells.cast::<World>().map(Bound::get) else {
-            let (board, blend) = (to_board(cells)?, blend.unwrap_or(Blend::Copy));
-            return self.shared.change(py, |world| world.stamp(&board, x, y, blend));
+            let (board, blend) = (to_board(cells, self.states(py)?)?, blend.unwrap_or(Blend::Copy));
+            return self.shared.change(py, |world| world.stamp_states(&board, x, y, blend));
         };
         let copy = std::ptr::eq(self, source).then(|| self.copy(py)).transpose()?;
         self.shared.work_with(
@@ -379,12 +401,12 @@ impl World {
         window: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyArray2<u8>>> {
         let window = window.map(rectangle).transpose()?;
-        let board = self.shared.read(py, |world| match window {
-            Some(Rect { x, y, width, height }) => world.window(x, y, width, height),
-            None => world.to_board(),
+        let board = self.shared.read(py, |world| {
+            let Rect { x, y, width, height } = window.unwrap_or_else(|| extent(world));
+            world.state_window(x, y, width, height)
         });
         let board = board?.map_err(raise)?;
-        from_board(py, (board.width(), board.height()), || Ok(board))
+        from_board(py, board.size(), |cells| board.copy_to_cells(cells))
     }
 
     /// Return a pattern file: "rle", "mc", "cells", "life106", "json", "csv" or "pbm".
@@ -487,12 +509,14 @@ impl World {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
-        let (file, edges, memory_limit) = self.shared.read(py, |world| {
-            let format = if world.size().is_some() { Format::Pbm } else { Format::Macrocell };
-            (world.to_bytes(format), world.topology().to_string(), world.memory_limit())
+        let (file, edges, size, memory_limit) = self.shared.read(py, |world| {
+            let file = world.to_bytes(world.whole_format());
+            (file, world.topology().to_string(), world.size(), world.memory_limit())
         })?;
         let keywords = PyDict::new(py);
         keywords.set_item("edges", edges)?;
+        // RLE cannot hold the size of a board without cells.
+        keywords.set_item("size", size.filter(|&(width, height)| width.min(height) == 0))?;
         keywords.set_item("engine", self.options.engine.name())?;
         keywords.set_item("threads", self.options.threads)?;
         keywords.set_item("memory_limit", memory_limit)?;
@@ -508,7 +532,7 @@ impl World {
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         self.shared.read(py, |world| {
             let size = world.size().map_or(String::new(), |size| format!("{}x{} ", size.0, size.1));
-            let (rule, edges) = (world.rule(), world.topology());
+            let (rule, edges) = (world.state_rule(), world.topology());
             let (generation, cells) = (world.generation(), world.population());
             format!("<World {rule}, {size}{edges}, generation {generation}, population {cells}>")
         })
@@ -518,6 +542,16 @@ impl World {
     fn _repr_png_(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         self.shared.read(py, picture::for_notebook)?
     }
+}
+
+/// The whole of a board, or else the bounds.
+fn extent(world: &lifebits::World) -> Rect<i64, usize> {
+    if let Some((width, height)) = world.size() {
+        return Rect { x: 0, y: 0, width, height };
+    }
+    let Rect { x, y, width, height } = world.bounds().unwrap_or_default();
+    let [width, height] = [width, height].map(|side| side.try_into().unwrap_or(usize::MAX));
+    Rect { x, y, width, height }
 }
 
 fn warn(py: Python<'_>, message: String) -> PyResult<()> {

@@ -36,6 +36,8 @@ def test_ctrl_c_leaves_an_array_as_it_was(shape):
             lifebits.step(cells, ENDLESS, out=out)
         with interrupted():
             lifebits.step(cells, ENDLESS, out=out, where=cells, alpha=0.5)
+        with interrupted():
+            lifebits.step(cells, ENDLESS, out=out, rule="345/2/4")
     with interrupted():
         lifebits.count_wrong(cells, cells, ENDLESS)
     for record in lifebits.trajectory, lifebits.populations:
@@ -44,9 +46,10 @@ def test_ctrl_c_leaves_an_array_as_it_was(shape):
     assert np.array_equal(cells, before)
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "/2/3"])
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 @pytest.mark.parametrize("shape", [(3000, 3000), (20_000, 20, 20)])
-def test_ctrl_c_late_in_a_step_in_place_leaves_the_array_as_it_was(shape, dtype):
+def test_ctrl_c_late_in_a_step_in_place_leaves_the_array_as_it_was(shape, dtype, rule):
     cells = np.random.default_rng(0).integers(2, size=shape, dtype=np.uint8).astype(dtype)
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     raised = 0
@@ -54,7 +57,7 @@ def test_ctrl_c_late_in_a_step_in_place_leaves_the_array_as_it_was(shape, dtype)
         before = cells.copy()
         try:
             signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)
-            lifebits.step(cells, out=cells)
+            lifebits.step(cells, out=cells, rule=rule)
             signal.setitimer(signal.ITIMER_REAL, 0)
         except KeyboardInterrupt as error:
             if error.__traceback__.tb_next:

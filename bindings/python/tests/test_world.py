@@ -128,11 +128,14 @@ def test_a_lossy_save_says_so_and_never_replaces_its_source(tmp_path):
     path, text = tmp_path / "w.lif", "#Life 1.06\n#R 23/36\n0 0\n"
     path.write_text(text)
     world = World.load(path)
-    assert (world.losses(), world.losses("cells")) == ([], ["the file leaves out the rule (B36/S23)"])
+    assert (world.losses(), world.losses("cells")) == (
+        [],
+        ["the file leaves out the rule (B36/S23)"],
+    )
     with pytest.warns(UserWarning, match="w.cells: .* the rule"):
         world.save(tmp_path / "w.cells")
     for same in [world, world.copy()]:
-        with pytest.raises(ValueError, match="it is the input, and .* the rule"):
+        with pytest.raises(ValueError, match=r"it is the input, and .* the rule"):
             same.save(path)
     assert path.read_text() == text
 

@@ -32,19 +32,26 @@ def as_array(array: ArrayLike) -> NDArray[Any]:
     return cells
 
 
-def bytes_of(cells: NDArray[Any], name: str = "cells") -> NDArray[np.uint8]:
+def bytes_of(cells: NDArray[Any], name: str = "cells", states: int = 2) -> NDArray[np.uint8]:
     """A view of the cells if that is possible, and otherwise a copy."""
     if cells.ndim < 2:
         raise ValueError(f"{name} must have a height and a width, but the shape is {cells.shape}")
+    # The native module names the board of a bad byte only if there are two states.
+    if cells.dtype.char not in ("B?" if states == 2 else "?") and cells.size:
+        _check_values(cells, name, states)
     if holds_bytes(cells):
         return cells if cells.dtype is BYTE else cells.view(BYTE)
-    if cells.size and cells.dtype.char not in "B?":
-        _check_values(cells, name)
     return cells.astype(BYTE, order="C")
 
 
-def as_bytes(array: ArrayLike, name: str = "cells") -> NDArray[np.uint8]:
-    return bytes_of(as_array(array), name)
+def as_bytes(array: ArrayLike, name: str = "cells", states: int = 2) -> NDArray[np.uint8]:
+    return bytes_of(as_array(array), name, states)
+
+
+def check_dtype(dtype: np.dtype[Any], states: int) -> None:
+    """Checks that a result of this dtype can hold every state."""
+    if dtype.kind == "b" or (dtype.kind == "i" and np.iinfo(dtype).max < states - 1):
+        raise TypeError(f"the dtype {dtype} cannot hold the rule's {states} states; use uint8")
 
 
 def as_mask(where: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
@@ -65,19 +72,22 @@ def as_mask(where: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
     return result
 
 
-def _check_values(cells: NDArray[Any], name: str) -> None:
-    """Finds the values that would not survive the conversion to bytes."""
+def _check_values(cells: NDArray[Any], name: str, states: int) -> None:
+    """Finds the values that are no states, and so might not survive the conversion to bytes."""
     if cells.dtype.kind not in "iuf":
         raise TypeError(f"{name} must be bool, integers or floats, but the dtype is {cells.dtype}")
-    # Read as unsigned, a negative integer is a large one.
-    if cells.dtype.kind != "f" and cells.view(cells.dtype.str.replace("i", "u")).max() <= 1:
-        return
-    is_wrong = (cells != 0) & (cells != 1)
+    if cells.dtype.kind != "f":
+        # Read as unsigned, a negative integer is a large one.
+        highest = int(cells.view(cells.dtype.str.replace("i", "u")).max())
+        if highest < min(states, np.iinfo(cells.dtype).max + 1):
+            return
+    is_wrong = (cells != 0) & (cells != 1) if states == 2 else ~np.isin(cells, range(states))
     if is_wrong.any():
         first, is_batch = int(is_wrong.argmax()), math.prod(cells.shape[:-2]) > 1
         board, y, x = np.unravel_index(first, (cells.size, *cells.shape[-2:]))
         place = f"row {y}, column {x}" + (f" of board {board}" if is_batch else "")
-        raise ValueError(f"the cell at {place} is {cells.flat[first]}, not 0 or 1")
+        fault = "not 0 or 1" if states == 2 else f"but the rule's states are 0 to {states - 1}"
+        raise ValueError(f"the cell at {place} is {cells.flat[first]}, {fault}")
 
 
 def check_out(out: object, cells: NDArray[Any]) -> bool:

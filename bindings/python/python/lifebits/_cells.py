@@ -1,14 +1,27 @@
 """Stepping the caller's own arrays and lists."""
 
 from collections.abc import Callable, MutableSequence, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import BYTE, as_array, as_bytes, as_mask, bytes_of, check_out, empty, holds_bytes
+from ._arrays import (
+    BYTE,
+    as_array,
+    as_bytes,
+    as_mask,
+    bytes_of,
+    check_dtype,
+    check_out,
+    empty,
+    holds_bytes,
+)
+
+# Parsing a rule takes longer than a short call's work.
+_count_states = lru_cache(_native.count_states)
 
 
 def step(
@@ -28,6 +41,9 @@ def step(
     `cells` has the shape `(..., height, width)`, and holds 0 and 1 as bool, integers or
     floats. Leading axes are a batch of boards. Contiguous bool and uint8 are the fastest.
 
+    Under a Generations rule, such as "345/2/4", the cells are its states: 0 is dead, 1 is alive,
+    and the others are dying. It takes neither `where` nor `alpha`.
+
     `edges` is "dead", "torus", "klein", "cross-surface" or "sphere". `out` takes the result, and
     `out=cells` steps in place. `threads=0` uses every core.
 
@@ -45,15 +61,23 @@ def step(
     """
     given = np.asarray(cells)
     cells = as_array(given)
-    source = bytes_of(cells)
+    states = _count_states(rule)
+    source = bytes_of(cells, "cells", states)
     is_in_place = out is not None and check_out(out, given)
     advance: Callable[..., None] = _native.step
-    if where is not None or alpha != 1:
+    if states > 2:
+        if where is not None or alpha != 1:
+            raise ValueError(f"where and alpha need two states, but {rule} is a Generations rule")
+        check_dtype(cells.dtype, states)
+        advance = _step_states
+        if is_in_place and holds_bytes(cells):
+            source = source.copy()
+    elif where is not None or alpha != 1:
         mask = None if where is None else as_mask(where, cells.shape)
         if seed is None or isinstance(seed, np.random.Generator):
             seed = int(np.random.default_rng(seed).integers(2**63)) if alpha != 1 else 0
         advance = partial(_native.step_partly, mask=mask, alpha=alpha, seed=seed)
-    if out is not None and holds_bytes(out) and cells is given:
+    if out is not None and holds_bytes(out) and cells is given and states == 2:
         before = None if is_in_place else source
         advance(before, bytes_of(out), generations, rule, edges, threads)
         return out
@@ -73,6 +97,17 @@ def step(
     return result.view(cells.dtype) if cells.itemsize == 1 else result.astype(cells.dtype)
 
 
+def _step_states(
+    before: NDArray[np.uint8],
+    after: NDArray[np.uint8],
+    generations: int,
+    rule: str,
+    edges: str,
+    threads: int,
+) -> None:
+    _native.record_states(before, generations, 0, rule, edges, threads, frames=after)
+
+
 def trajectory(
     cells: ArrayLike,
     generations: int,
@@ -89,11 +124,15 @@ def trajectory(
     >>> trajectory([[1, 1], [1, 0]], 1).tolist()
     [[[1, 1], [1, 0]], [[1, 1], [1, 1]]]
     """
-    cells = as_array(cells)
-    source = bytes_of(cells)
+    cells, states = as_array(cells), _count_states(rule)
+    source = bytes_of(cells, "cells", states)
     result = empty((_count_frames(generations, every), *cells.shape), cells.dtype)
     frames = result.view(BYTE) if cells.itemsize == 1 else empty(result.shape)
-    _native.fill_trajectory(source, frames, every, rule, edges)
+    if states == 2:
+        _native.fill_trajectory(source, frames, every, rule, edges)
+    else:
+        check_dtype(cells.dtype, states)
+        _native.record_states(source, 0, every, rule, edges, 1, frames=frames)
     if cells.itemsize != 1:
         result[...] = frames
     return result
@@ -109,14 +148,18 @@ def populations(
 ) -> NDArray[np.int64]:
     """Count the live cells of each board in each frame of the `trajectory`, without unpacking any.
 
-    The result has the shape `(frames, ...)`.
+    The result has the shape `(frames, ...)`. Under Generations, the dying are counted too.
 
     >>> populations([[1, 1], [1, 0]], 2).tolist()
     [3, 4, 4]
     """
-    source = as_bytes(cells)
+    states = _count_states(rule)
+    source = as_bytes(cells, "cells", states)
     counts = empty((_count_frames(generations, every), *source.shape[:-2]), np.int64)
-    _native.fill_populations(source, counts.view(np.uint64), every, rule, edges)
+    if states == 2:
+        _native.fill_populations(source, counts.view(np.uint64), every, rule, edges)
+    else:
+        _native.record_states(source, 0, every, rule, edges, 1, counts=counts.view(np.uint64))
     return counts
 
 
@@ -170,6 +213,8 @@ def count_wrong(
     >>> count_wrong([[[1, 1], [1, 0]], [[1, 0], [0, 0]]], [[1, 1], [1, 1]]).tolist()
     [0, 4]
     """
+    if _count_states(rule) > 2:
+        raise ValueError(f"count_wrong needs two states, but {rule} is a Generations rule")
     boards, goal = as_bytes(candidates, "candidates"), as_bytes(target, "target")
     if goal.shape not in (boards.shape, boards.shape[-2:]):
         raise ValueError(
