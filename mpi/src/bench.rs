@@ -44,7 +44,7 @@ pub fn main(ranks: &Ranks, args: &Args) -> Result<()> {
         return Ok(());
     }
     let timed = bench::time_rows(&args.bench, Some(ranks.count()), |index, _| {
-        join(ranks.numbers_of_leader([index as u64])).map(Leader::new)
+        join(ranks.numbers_of_leader([index as u64])).map(|it| Box::new(Leader::new(it)) as _)
     });
     ranks.numbers_of_leader(NO_MORE);
     timed
@@ -54,7 +54,7 @@ fn make_soup(ranks: &Ranks, args: &Args, index: usize) -> Result<Strip> {
     let Setup { rule, backend, size: Size { width, height }, threads } =
         *args.bench.setups()?.get(index).context("it has other flags than rank 0")?;
     let limit = args.bench.memory_limit();
-    let options = Options::new().with_rule(rule).with_topology(args.bench.edges);
+    let options = Options::new().with_state_rule(rule).with_topology(args.bench.edges);
     let options =
         options.with_threads(threads).with_backend(backend).with_memory_limit(limit.bytes);
     let strip = options.soup_strip(args.sharing.share(ranks), width, height, 0, 0.5);

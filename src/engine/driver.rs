@@ -121,7 +121,10 @@ impl Driver {
         if self.needs_other_cells(rule, engine) {
             return self.replace_cells(rule, resources);
         } else if self.layers().is_some() {
-            self.cells.set_rule(rule, resources)?;
+            // A new stepper would forget what has settled.
+            (engine != self.resources.engine)
+                .then(|| self.cells.set_rule(rule, resources))
+                .transpose()?;
         } else if engine != Engine::Auto && engine != self.engine() {
             let mut target = self.target(resources)?;
             self.copy_to(&mut *target, 0, u64::MAX)?;

@@ -168,6 +168,7 @@ impl GrowingBoard {
         if self.margin == 0 {
             if self.size().is_none() && self.cells.boards.iter().all(Board::is_empty) {
                 populations.fill(0);
+                self.is_odd ^= left % 2 == 1;
                 return Ok(Progress { work: 1, generations: left });
             }
             self.margin = self.measure()?;

@@ -46,6 +46,12 @@ impl StateRule {
     }
 }
 
+impl Default for StateRule {
+    fn default() -> StateRule {
+        Rule::CONWAY.into()
+    }
+}
+
 impl From<Rule> for StateRule {
     fn from(rule: Rule) -> StateRule {
         StateRule { rule, states: 2 }

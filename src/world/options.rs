@@ -179,7 +179,7 @@ impl Options {
         make: impl FnOnce() -> Result<Vec<Board>, Error>,
     ) -> Result<World, Error> {
         let (shape, resources) = (self.shape()?, self.resources);
-        let rule = self.rule.unwrap_or(Rule::CONWAY.into());
+        let rule = self.rule.unwrap_or_default();
         let topology = shape.topology.unwrap_or(Edges::Dead.into());
         let (mut frame, mut scratch) = (Region::new((0, 0), size.0, size.1), 0);
         if let Topology::Tube(tube) = topology {

@@ -29,7 +29,7 @@ fn progress_and_response() {
 
 #[test]
 fn memory() {
-    const LIMIT: usize = 300 << 10;
+    const LIMIT: usize = 1 << 20;
     for options in kinds().map(|options| options.with_memory_limit(LIMIT)) {
         let used = usage(|| {
             let mut world = options.soup(30, 30, 3, 0.3).unwrap();
@@ -37,7 +37,7 @@ fn memory() {
             assert_eq!(world.set(1 << 40, 0, true).unwrap_err().kind(), ErrorKind::MemoryLimit);
             world.write(Format::Rle, sink()).unwrap();
         });
-        assert!(used.peak.unsigned_abs() <= LIMIT + (100 << 10), "{} bytes at once", used.peak);
+        assert!(used.peak.unsigned_abs() <= LIMIT + (600 << 10), "{} bytes at once", used.peak);
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use lifebits::{Backend, Edges, Rule};
+use lifebits::{Backend, Edges, StateRule};
 
 use crate::load::find_backend;
 use crate::memory::Limit;
@@ -42,9 +42,9 @@ pub struct Args {
     #[arg(default_values = ["1", "64"])]
     pub(super) generations: Vec<u64>,
 
-    /// A rule such as B36/S23
+    /// A rule such as B36/S23 or 345/2/4
     #[arg(long, default_value = "B3/S23")]
-    rule: Vec<Rule>,
+    rule: Vec<StateRule>,
 
     /// What lies beyond the board
     #[arg(long, default_value = "dead", value_parser = edges_parser())]
@@ -78,7 +78,7 @@ pub struct Args {
 /// One combination of the flags. It has a row for each length of call.
 #[derive(Clone, Copy, Default)]
 pub struct Setup {
-    pub rule: Rule,
+    pub rule: StateRule,
     pub backend: Backend,
     pub size: Size,
     /// The most that are allowed.

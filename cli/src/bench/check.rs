@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use lifebits::{Backend, Board, Edges, Rule, Stepper, reference};
+use lifebits::{Backend, Board, Edges, Stepper, reference};
 
 const PATCH_SIDE: usize = 64;
 
@@ -14,11 +14,40 @@ const PATCH_SIDE: usize = 64;
 pub const MOST_GENERATIONS: u64 = 64;
 
 /// What the reference makes of patches at two corners and the centre of a board.
-pub struct Prediction(Vec<(usize, usize, bool)>);
+pub struct Prediction(Vec<(usize, usize, u8)>);
+
+/// The state of the cell in a column and a row.
+pub type States<'a> = &'a dyn Fn(usize, usize) -> u8;
 
 impl Prediction {
     pub fn new<S: AsRef<[u64]>>(board: &Board<S>, stepper: &Stepper, generations: u64) -> Self {
-        Self(predict(board, stepper.rule(), stepper.edges(), generations))
+        Self::of_states(&|x, y| board.get(x, y).into(), board.size(), 2, stepper, generations)
+    }
+
+    pub fn of_states(
+        cells: States,
+        size: (usize, usize),
+        states: u16,
+        stepper: &Stepper,
+        generations: u64,
+    ) -> Self {
+        let (mut coming, edges) = (Vec::new(), stepper.edges());
+        for halves in 0..=2 {
+            let [columns, rows] =
+                [size.0, size.1].map(|side| Span::new(side, halves, generations as usize, edges));
+            let row = |&y: &usize| columns.cells.iter().map(|&x| cells(x, y).into()).collect();
+            let mut grid: Vec<Vec<i32>> = rows.cells.iter().map(row).collect();
+            (0..generations).for_each(|_| {
+                reference::generations(&mut grid, stepper.rule(), states.into(), edges)
+            });
+            for row in rows.patch {
+                let cell = |column: usize| {
+                    (columns.cells[column], rows.cells[row], grid[row][column] as u8)
+                };
+                coming.extend(columns.patch.clone().map(cell));
+            }
+        }
+        Self(coming)
     }
 
     /// Drops what it says of other rows.
@@ -27,7 +56,11 @@ impl Prediction {
     }
 
     pub fn check<S: AsRef<[u64]>>(&self, board: &Board<S>, backend: Backend) -> Result<()> {
-        match self.0.iter().find(|&&(x, y, alive)| board.get(x, y) != alive) {
+        self.check_states(&|x, y| board.get(x, y).into(), backend)
+    }
+
+    pub fn check_states(&self, cells: States, backend: Backend) -> Result<()> {
+        match self.0.iter().find(|&&(x, y, state)| cells(x, y) != state) {
             Some((x, y, _)) => bail!(
                 "the {backend} back end differs from the reference at ({x}, {y}), \
                  which is a bug in lifebits"
@@ -35,29 +68,6 @@ impl Prediction {
             None => Ok(()),
         }
     }
-}
-
-/// The column, row and coming state of each cell in the patches.
-fn predict<S: AsRef<[u64]>>(
-    board: &Board<S>,
-    rule: Rule,
-    edges: Edges,
-    generations: u64,
-) -> Vec<(usize, usize, bool)> {
-    let mut cells = Vec::new();
-    for halves in 0..=2 {
-        let span = |side| Span::new(side, halves, generations as usize, edges);
-        let (columns, rows) = (span(board.width()), span(board.height()));
-        let row = |&y: &usize| columns.cells.iter().map(|&x| board.get(x, y).into()).collect();
-        let mut grid: Vec<Vec<i32>> = rows.cells.iter().map(row).collect();
-        (0..generations).for_each(|_| reference::general(&mut grid, rule, edges));
-        for row in rows.patch {
-            let cell =
-                |column: usize| (columns.cells[column], rows.cells[row], grid[row][column] == 1);
-            cells.extend(columns.patch.clone().map(cell));
-        }
-    }
-    cells
 }
 
 /// A patch with its surrounding, along one axis.
@@ -85,6 +95,8 @@ impl Span {
 
 #[cfg(test)]
 mod tests {
+    use lifebits::Rule;
+
     use super::*;
 
     #[test]
@@ -92,11 +104,11 @@ mod tests {
         for (width, height) in [(300, 200), (100, 7)] {
             let soup = Board::soup(width, height, 0, 0.5).unwrap();
             for edges in [Edges::Dead, Edges::Torus] {
-                let expected = predict(&soup, Rule::CONWAY, edges, 20);
+                let expected = Prediction::new(&soup, &Stepper::new(Rule::CONWAY, edges), 20);
                 for stepped_with in [Edges::Dead, Edges::Torus] {
                     let mut board = soup.clone();
                     Stepper::new(Rule::CONWAY, stepped_with).step(&mut board, 20);
-                    let agrees = expected.iter().all(|&(x, y, alive)| board.get(x, y) == alive);
+                    let agrees = expected.check(&board, Backend::best()).is_ok();
                     assert_eq!(agrees, stepped_with == edges);
                 }
             }

@@ -25,7 +25,7 @@ pub struct Speeds {
 }
 
 /// Times calls of so many `generations` on a subject of so many `cells`.
-pub fn measure(subject: &mut impl Subject, cells: f64, generations: u64) -> Result<Speeds> {
+pub fn measure(subject: &mut dyn Subject, cells: f64, generations: u64) -> Result<Speeds> {
     let (updates, threads) = (cells * generations as f64, subject.threads_for(generations));
     let [mut calls, mut gates, mut passes] = [(); 3].map(|()| Samples::new());
     let start = Instant::now();

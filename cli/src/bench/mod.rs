@@ -6,6 +6,7 @@ mod limit;
 mod measure;
 mod plot;
 pub mod soups;
+mod states;
 mod table;
 
 use anyhow::{Context, Result};
@@ -17,22 +18,30 @@ use crate::destination::Destination;
 pub use args::{Args, Setup};
 use measure::measure;
 use soups::{Soups, Subject};
+use states::StateSoup;
 use table::{Row, Table};
 
 pub fn main(args: &Args) -> Result<()> {
+    if args.count.is_some() && args.setups()?.iter().any(|setup| setup.rule.states() > 2) {
+        return Err(usage("a batch has two states, so --count cannot go with Generations"));
+    }
     let limit = args.memory_limit();
-    time_rows(args, None, |_, Setup { rule, backend, size, threads }| {
-        let stepper = Stepper::new(rule, args.edges).with_backend(backend).with_threads(threads);
-        Soups::new(size, args.count, stepper, limit)
+    time_rows(args, None, |_, setup @ Setup { rule, backend, size, threads }| {
+        let stepper =
+            Stepper::new(rule.rule(), args.edges).with_backend(backend).with_threads(threads);
+        Ok(match rule.states() {
+            2 => Box::new(Soups::new(size, args.count, stepper, limit)?),
+            _ => Box::new(StateSoup::new(setup, stepper, limit)?),
+        })
     })
 }
 
 /// Prints the rows for what `make` gives for each of [`Args::setups`] and its index. So many `ranks`
 /// of MPI may share it.
-pub fn time_rows<S: Subject>(
+pub fn time_rows<'a>(
     args: &Args,
     ranks: Option<usize>,
-    mut make: impl FnMut(usize, Setup) -> Result<S>,
+    mut make: impl FnMut(usize, Setup) -> Result<Box<dyn Subject + 'a>>,
 ) -> Result<()> {
     if let Some(size) = args.size.iter().find(|size| size.cells() == 0.0) {
         return Err(usage(format_args!("a {size} board has no cells to time")));
@@ -54,7 +63,7 @@ pub fn time_rows<S: Subject>(
                 let cells = size.cells() * args.count.unwrap_or(1) as f64;
                 for &generations in &args.generations {
                     subject.check(generations)?;
-                    let speeds = measure(&mut subject, cells, generations)?;
+                    let speeds = measure(&mut *subject, cells, generations)?;
                     let threads = subject.threads_for(generations);
                     progress.suspend(|| table.add(Row { setup, generations, threads, speeds }))?;
                 }

@@ -50,6 +50,8 @@ fn what_does_not_fit_is_refused_before_an_endless_run() {
             words,
         );
     }
+    assert_eq!(folder.report("bench --size 70x9 -g 3 --rule StarWars")["rule"], "345/2/4");
+    folder.fail("bench --size 8 --count 9 --rule /2/3", 2, "Generations");
     folder.fail("census --soups 1 --rule /2/3", 2, "Generations");
     assert_eq!(folder.names(), ["glider.rle"]);
 }
