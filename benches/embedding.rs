@@ -6,6 +6,7 @@
 
 mod race;
 
+use std::cell::RefCell;
 use std::hint::black_box;
 
 use lifebits::bitvec::prelude::*;
@@ -75,7 +76,6 @@ fn around_a_step(bench: &Bench, (width, height): (usize, usize)) {
     steps.time("population", |board| board.population(), is_population);
     let are_differences = |board: &Board, count| count == board.differences(&other).count() as u64;
     steps.time("count_differences", |board| board.count_differences(&other), are_differences);
-    steps.time("==", |_| *black_box(&soup) == *black_box(&soup), |_, is_equal| is_equal);
 
     let xor = |x, y| soup.get(x, y) != other.get(x, y);
     steps.time("^=", |board| *board ^= &other, |board, ()| has_cells(board, xor));
@@ -95,14 +95,16 @@ fn around_a_step(bench: &Bench, (width, height): (usize, usize)) {
         (0.85..0.95).contains(&share)
     });
 
-    let mut bits = other.to_bitvec::<u8, Msb0>().unwrap();
+    let bits = other.to_bitvec::<u8, Msb0>().unwrap();
     let from_bits = |board: &mut Board| board.copy_from_bits(&bits).unwrap();
     steps.time("copy_from_bits", from_bits, |board, ()| {
         has_cells(board, |x, y| bits[y * width + x])
     });
-    let to_bits = |board: &mut Board| board.copy_to_bits(&mut bits).map(|()| bits[bits.len() - 1]);
-    let is_last = |board: &Board, cell| cell == Ok(board.get(width - 1, height - 1));
-    steps.time("copy_to_bits", to_bits, is_last);
+    let bits = RefCell::new(bits);
+    let to_bits = |board: &mut Board| board.copy_to_bits(&mut bits.borrow_mut()).unwrap();
+    steps.time("copy_to_bits", to_bits, |board, ()| {
+        has_cells(board, |x, y| bits.borrow()[y * width + x])
+    });
 }
 
 fn integers(bench: &Bench, (width, height): (usize, usize)) {
@@ -217,8 +219,8 @@ fn main() {
     let bench = Bench::from_args();
     let is_timed = |backend: &Backend| *backend == Backend::best() || backend.name() == "avx2";
     for backend in Vec::from_iter(Backend::available().filter(is_timed)) {
-        // The rows of the first three sizes end within a word.
-        let sizes = [(25, 25), (300, 200), (1366, 768), (320, 240), (1920, 1080)];
+        // The rows of the first two sizes end within a word.
+        let sizes = [(25, 25), (300, 200), (320, 240), (1920, 1080)];
         for size in sizes.into_iter().chain([(8192, bench.scaled(8192))]) {
             backend.as_best(|| around_a_step(&bench, size));
         }
