@@ -17,9 +17,12 @@ use super::name::Engine;
 use super::resources::Resources;
 use crate::block::{Block, Point, Region};
 use crate::board::Board;
+use crate::board::orientation::Orientation;
 use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::geometry::{Edges, Rect};
+use crate::hashlife::algebra::Algebra;
+use crate::hashlife::node::Square;
 use crate::hashlife::store::Halt;
 use crate::hashlife::tree::Tree;
 use crate::layers::{Layers, blank_layers};
@@ -62,6 +65,12 @@ pub type Outcome = (Progress, Result<(), Error>);
 pub struct Stop;
 
 pub type Visitor<'a> = &'a mut dyn FnMut(Block<'_>) -> Result<(), Stop>;
+
+/// Some of the live cells: themselves, or how many lie in the square around a cell.
+pub enum Count<'a> {
+    Block(Block<'a>),
+    Around(Point, u128),
+}
 
 /// Cells under a rule, in the form that one engine steps. Wherever a method knows only dead and
 /// alive, a dying cell counts as alive.
@@ -125,6 +134,20 @@ pub trait Cells: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Visits blocks that hold all the live cells of `region`. Their order is the same until the
     /// cells are stepped or edited.
     fn visit(&self, region: &Region, visit: Visitor<'_>) -> Result<(), Stop>;
+
+    /// As [`visit`](Cells::visit), for a caller that only counts cells in squares of `1 << shift` a
+    /// side. In place of blocks, it may be given counts for the square around a cell.
+    fn visit_counts(&self, region: &Region, _shift: u32, visit: &mut dyn FnMut(Count<'_>)) {
+        let _ = self.visit(region, &mut |block| {
+            visit(Count::Block(block));
+            Ok(())
+        });
+    }
+
+    /// The population that [`advance`](Cells::advance) has just given as `count`, which has only 64 bits.
+    fn whole_count(&self, count: u64) -> u128 {
+        count.into()
+    }
 
     /// Blends a block in, dead cells too. What falls outside a board is clipped, and on the plane
     /// its corner is an `i64`. A failure changes no cell.
@@ -212,19 +235,24 @@ impl dyn Cells {
         visited.map_or(Ok(false), |()| target.receive(None).map(|()| true))
     }
 
-    /// A copy of the cells as a tree. It polls after each block.
-    pub fn to_tree(
+    /// Brings the cells into `algebra`, by way of a tree that is within the limit.
+    pub fn import(
         &self,
-        memory_limit: usize,
-        poll: &mut dyn FnMut() -> Result<(), Halt>,
-    ) -> Result<Tree, Halt> {
-        let (mut tree, mut outcome) = (Tree::new(memory_limit)?, Ok(()));
+        algebra: &mut Algebra<'_>,
+        turn: Orientation,
+        limit: usize,
+    ) -> Result<Square, Halt> {
+        if let Some(tree) = self.tree() {
+            return algebra.import(tree, turn);
+        }
+        let (mut tree, mut outcome) = (Tree::new(limit)?, Ok(()));
         let _ = self.visit(&Region::EVERYWHERE, &mut |block| {
-            outcome = tree.add_block(&block).map_err(Halt::Failed).and_then(|()| poll());
+            outcome = tree.add_block(&block).map_err(Halt::Failed).and_then(|()| algebra.poll());
             if outcome.is_ok() { Ok(()) } else { Err(Stop) }
         });
         outcome?;
-        Ok(tree.finish().map(|()| tree)?)
+        tree.finish()?;
+        algebra.import(&tree, turn)
     }
 
     /// How far these cells lie from those of `earlier`, if they are the same but for that, and will

@@ -6,25 +6,22 @@
 //! A pattern spreads by at most a cell in a generation. So as many generations as the dead margin is
 //! wide are exact, and then the cells are measured again. If they have come near an edge, or have
 //! left most of the board, they move to the middle of a new one.
-//!
-//! Under a `B0` rule without a board, a cell is kept as alive if it differs from the background, as
-//! in Golly. Two rules without `B0` then take turns, and the background is never stored.
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::vec::Vec;
 
 use super::cells::{Cells, Outcome, Progress, Request, Stop, Visitor};
 use super::name::Engine;
 use super::resources::Resources;
+use super::turns::{reserved, steppers};
 use crate::block::{Block, Point, Region};
 use crate::board::Board;
 use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::generations::StateBoard;
-use crate::geometry::{Edges, Rect};
+use crate::geometry::Rect;
 use crate::layers::Layers;
-use crate::memory::{boxed, reserve_exact};
+use crate::memory::boxed;
 use crate::rule::Rule;
 use crate::rule::states::StateRule;
 use crate::stepper::Stepper;
@@ -109,20 +106,15 @@ impl GrowingBoard {
 
     /// Both boards are held at once, within the limit. A failure changes nothing.
     fn move_to(&mut self, frame: &Region) -> Result<(), Error> {
-        if frame
-            .spans()
-            .iter()
-            .any(|span| i64::try_from(span.start).and(i64::try_from(span.end)).is_err())
-        {
-            return Err(Error::OutOfRange);
-        }
+        let mut ends = frame.spans().into_iter().flat_map(|span| [span.start, span.end]);
+        ends.try_for_each(|end| i64::try_from(end).map(drop)).map_err(|_| Error::OutOfRange)?;
         let [width, height] = frame.size().map(|side| side.try_into().unwrap_or(usize::MAX));
         let needed = bytes_for((width, height), self.rule, &self.steppers);
         if needed > self.memory_limit.saturating_sub(self.memory_used()) {
             return Err(Error::MemoryLimit { bytes: self.memory_limit });
         }
-        let (mut cells, corner) =
-            (StateBoard::new(width, height, self.rule.states())?, frame.corner());
+        let mut cells = StateBoard::new(width, height, self.rule.states())?;
+        let corner = frame.corner();
         if cells.size() != self.cells.size() {
             self.steppers = reserved(self.steppers.iter().cloned(), (width, height))?;
         }
@@ -136,11 +128,11 @@ impl GrowingBoard {
     /// The generations for which the board is as good as endless, once it has made room for some.
     fn measure(&mut self) -> Result<u64, Error> {
         let occupied = self.states().occupied_region();
-        let (frame, endless) =
-            (self.frame_for(&occupied), self.size().map_or([true; 2], |_| [false; 2]));
+        let frame = self.frame_for(&occupied);
         let endless = match self.topology {
+            Topology::Bounded(_) => [false; 2],
             Topology::Tube(tube) => [tube.size().0 == 0, tube.size().1 == 0],
-            _ => endless,
+            Topology::Unbounded => [true; 2],
         };
         let margin_in = |board: &Region| {
             let spans = board.spans().into_iter().zip(occupied.spans()).zip(endless);
@@ -195,19 +187,13 @@ impl GrowingBoard {
         corner: Point,
         blend: Blend,
     ) -> Result<(), Error> {
-        if self.rule.states() > 2
-            && (blend == Blend::Xor
-                || source.len() > 1 && ![Blend::Copy, Blend::Or].contains(&blend))
-        {
-            return Err(Error::Unsupported(format!(
-                "cells of {} states cannot be blended in that way",
-                self.rule.states()
-            )));
+        let can_add = ![Blend::And, Blend::Difference].contains(&blend);
+        if self.rule.states() > 2 && (blend == Blend::Xor || source.len() > 1 && !can_add) {
+            return Err(Error::Unsupported("Generations has no such blend of states".into()));
         }
         let blocks = source.iter().map(|cells| Block { corner, cells: cells.view() });
         let added = blocks.fold(Region::default(), |all, block| all.around(&block.bounds()));
-        let (present, can_add) =
-            (self.states().region(), ![Blend::And, Blend::Difference].contains(&blend));
+        let present = self.states().region();
         let added = added.within(&self.frame_for(&added));
         if can_add && added.area() > 0 && present.around(&added) != present {
             self.move_to(&self.frame_for(&self.states().occupied_region().around(&added)))?;
@@ -216,53 +202,6 @@ impl GrowingBoard {
         self.cells.blend(source, (corner.0 - self.corner.0, corner.1 - self.corner.1), blend);
         Ok(())
     }
-}
-
-/// Those of [`GrowingBoard`], without their working memory.
-fn steppers(
-    states: StateRule,
-    topology: Topology,
-    resources: Resources,
-) -> Result<Vec<Stepper>, Error> {
-    let (rule, flipped) = (states.rule(), |cells: u16| !cells);
-    let (edges, engine) = match topology {
-        Topology::Bounded(edges) => (edges, Engine::Dense),
-        Topology::Tube(tube) if tube.is_joined => (Edges::Torus, Engine::Growing),
-        _ => (Edges::Dead, Engine::Growing),
-    };
-    if ![Engine::Auto, engine].contains(&resources.engine) {
-        let chosen = resources.engine;
-        let name = if chosen == Engine::Hash { " (HashLife)" } else { "" };
-        let cause = format!(
-            "the {chosen} engine{name} cannot run {states} with these edges ({topology}); that takes {engine}"
-        );
-        return Err(Error::Unsupported(cause));
-    }
-    let rules: &[Rule] = if engine == Engine::Dense || !rule.births_from_nothing() {
-        &[rule]
-    } else if states.states() > 2 {
-        return Err(Error::Unsupported(format!(
-            "{states} is a Generations rule with B0, which needs a board"
-        )));
-    } else if rule.next_cell(flipped(0)) {
-        &[Rule::from_fn(|cells| !rule.next_cell(flipped(cells)))]
-    } else {
-        &[
-            Rule::from_fn(|cells| !rule.next_cell(cells)),
-            Rule::from_fn(|cells| rule.next_cell(flipped(cells))),
-        ]
-    };
-    reserved(rules.iter().map(|&rule| resources.stepper(rule, edges)), (0, 0))
-}
-
-fn reserved(
-    steppers: impl Iterator<Item = Stepper>,
-    (width, height): (usize, usize),
-) -> Result<Vec<Stepper>, Error> {
-    let mut list = Vec::new();
-    reserve_exact(&mut list, 2)?;
-    list.extend(steppers);
-    list.iter_mut().try_for_each(|stepper| stepper.reserve(width, height)).map(|()| list)
 }
 
 fn bytes_for((width, height): (usize, usize), rule: StateRule, steppers: &[Stepper]) -> usize {
@@ -293,8 +232,7 @@ impl Cells for GrowingBoard {
     }
 
     fn set_rule(&mut self, rule: StateRule, resources: Resources) -> Result<(), Error> {
-        self.steppers =
-            reserved(steppers(rule, self.topology, resources)?.into_iter(), self.cells.size())?;
+        self.steppers = reserved(steppers(rule, self.topology, resources)?, self.cells.size())?;
         self.rule = rule;
         Ok(())
     }
@@ -316,13 +254,9 @@ impl Cells for GrowingBoard {
     }
 
     fn threads_for(&self, generations: u64) -> usize {
-        let ((width, height), is_plain) =
-            (self.cells.size(), self.cells.boards.len() + self.steppers.len() == 2);
-        self.steppers[0].threads_for(
-            width,
-            height,
-            if is_plain { generations } else { generations.min(1) },
-        )
+        let is_plain = self.rule.states() == 2 && self.steppers.len() == 1;
+        let ((width, height), most) = (self.cells.size(), if is_plain { u64::MAX } else { 1 });
+        self.steppers[0].threads_for(width, height, generations.min(most))
     }
 
     fn try_clone(&self) -> Result<Box<dyn Cells>, Error> {

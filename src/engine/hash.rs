@@ -1,8 +1,10 @@
 //! The plane under HashLife.
 
+use core::convert::Infallible;
+
 use alloc::boxed::Box;
 
-use super::cells::{Cells, Outcome, PIECE, Progress, Request, Stop, Visitor};
+use super::cells::{Cells, Count, Outcome, PIECE, Progress, Request, Stop, Visitor};
 use super::name::Engine;
 use super::resources::Resources;
 use crate::block::{Block, Region};
@@ -10,6 +12,7 @@ use crate::board::stamp::Blend;
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::hashlife::life::HashLife;
+use crate::hashlife::node::{EMPTY, LEAF_LEVEL};
 use crate::hashlife::tree::Tree;
 use crate::memory::boxed;
 use crate::rule::Rule;
@@ -73,6 +76,35 @@ impl Cells for HashLife {
 
     fn visit(&self, region: &Region, visit: Visitor<'_>) -> Result<(), Stop> {
         self.tree().for_each_block(region, visit)
+    }
+
+    /// For large squares, this takes a time that follows their number, however many cells they hold.
+    fn visit_counts(&self, region: &Region, shift: u32, visit: &mut dyn FnMut(Count<'_>)) {
+        // A regular pattern has the same few squares in most places.
+        let (tree, mut recent) = (self.tree(), [(EMPTY, 0, 0); 512]);
+        let Ok::<(), Infallible>(()) = match shift {
+            ..LEAF_LEVEL => tree.for_each_block(region, |block| {
+                visit(Count::Block(block));
+                Ok(())
+            }),
+            _ => tree.for_each_square(region, shift, &mut |square| {
+                let known = &mut recent[square.id as usize % 512];
+                if known.0 != square.id {
+                    let summary = tree.summary_of(square);
+                    *known = (square.id, summary.in_last_row, summary.population);
+                }
+                // A tree's squares lie one row lower than the caller's do.
+                let ((x, y), (_, in_last_row, all)) = (square.corner, *known);
+                visit(Count::Around((x, y), all - u128::from(in_last_row)));
+                visit(Count::Around((x, y + square.side() - 1), in_last_row.into()));
+                Ok(())
+            }),
+        };
+    }
+
+    /// It counts only one generation in a piece.
+    fn whole_count(&self, _count: u64) -> u128 {
+        self.population()
     }
 
     fn blend(&mut self, block: &Block<'_>, blend: Blend) -> Result<(), Error> {

@@ -19,3 +19,5 @@ mod hash;
 pub mod name;
 pub mod resources;
 mod tiles;
+#[cfg(feature = "generations")]
+mod turns;

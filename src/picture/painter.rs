@@ -8,6 +8,7 @@ use super::colours::{Colours, Pixel};
 use super::pixels::{Dots, Paint, Stages};
 use super::rows::{Source, tally_for};
 use super::viewport::Viewport;
+use crate::block::Block;
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::isa::Backend;
@@ -153,8 +154,7 @@ impl Painter {
                 Dots::States(layers, states, viewport.cell_at(0, 0), height.div_ceil(side)),
             );
             return Ok(());
-        } else if let Some(dots) = source.board().and_then(|board| cells_in_place(board, viewport))
-        {
+        } else if let Some(dots) = source.block().and_then(|it| cells_in_place(it, viewport)) {
             paint_from(0, dots);
             return Ok(());
         }
@@ -170,9 +170,10 @@ impl Painter {
 
 /// The board's own cells, if they are all of the viewport's dots. A copy of short rows would take
 /// as long as painting them.
-fn cells_in_place<'a>(board: Board<&'a [u64]>, viewport: &Viewport) -> Option<Dots<'a>> {
+fn cells_in_place<'a>(block: Block<'a>, viewport: &Viewport) -> Option<Dots<'a>> {
+    let Block { corner, cells: board } = block;
     let on_board = |(x, y): (i128, i128)| {
-        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        let (x, y) = (usize::try_from(x - corner.0).ok()?, usize::try_from(y - corner.1).ok()?);
         (x < board.width() && y < board.height()).then_some((x, y))
     };
     let (left, top) = on_board(viewport.cell_at(0, 0))?;

@@ -67,10 +67,13 @@ pub(super) enum Source<'a> {
 }
 
 impl Source<'_> {
-    pub(super) fn board(&self) -> Option<Board<&[u64]>> {
+    /// The cells in place, if they lie in one board of two states.
+    pub(super) fn block(&self) -> Option<Block<'_>> {
         match self {
-            Source::Cells(cells) => cells.board().map(|(board, _)| board),
-            Source::Board(board) => Some(board.view()),
+            Source::Cells(cells) => {
+                cells.layers().filter(|it| it.boards.len() == 1)?.blocks().next()
+            }
+            Source::Board(board) => Some(Block { corner: (0, 0), cells: board.view() }),
         }
     }
 

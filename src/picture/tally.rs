@@ -1,16 +1,14 @@
 //! Counting the live cells under each dot of a picture.
 
-use core::convert::Infallible;
 use core::ops::Range;
 
 use alloc::vec::Vec;
 
 use crate::block::{Block, Region};
 use crate::board::Board;
+use crate::engine::cells::Count;
 use crate::engine::driver::Driver;
 use crate::error::Error;
-use crate::hashlife::node::{EMPTY, LEAF_LEVEL};
-use crate::hashlife::tree::Tree;
 use crate::memory::zeros;
 use crate::word::{WORD, or_at};
 
@@ -80,10 +78,10 @@ impl Tally {
     }
 
     pub fn add_cells(&mut self, cells: &Driver) {
-        match cells.tree() {
-            Some(tree) if self.shift >= LEAF_LEVEL => self.add_tree(tree),
-            _ => cells.for_each_block(&self.region(), |block| self.add_block(&block)),
-        }
+        cells.visit_counts(&self.region(), self.shift, &mut |count| match count {
+            Count::Block(block) => self.add_block(&block),
+            Count::Around((x, y), count) => self.add_count(x, y, count),
+        });
     }
 
     pub fn add_block(&mut self, block: &Block<'_>) {
@@ -93,24 +91,6 @@ impl Tally {
             }
             _ => block.for_each_word(&self.region(), |x, y, bits| self.add_word(x, y, bits)),
         }
-    }
-
-    /// Takes a time that follows the dots, however many cells those hold.
-    fn add_tree(&mut self, tree: &Tree) {
-        // A regular pattern has the same few squares under most dots.
-        let mut recent = [(EMPTY, 0, 0); 512];
-        let Ok(()) = tree.for_each_square(&self.region(), self.shift, &mut |square| {
-            let known = &mut recent[square.id as usize % 512];
-            if known.0 != square.id {
-                let summary = tree.summary_of(square);
-                *known = (square.id, summary.in_last_row, summary.population);
-            }
-            // A tree's squares lie one row lower than dots do.
-            let ((x, y), (_, in_last_row, all)) = (square.corner, *known);
-            self.add_count(x, y, all - u128::from(in_last_row));
-            self.add_count(x, y + square.side() - 1, in_last_row.into());
-            Ok::<(), Infallible>(())
-        });
     }
 
     /// Adds to the dot over a cell, if there is one. Dots must have several cells.

@@ -85,10 +85,8 @@ impl World {
             reserve(populations, most as usize)?;
             let (done, result) = self.cells_mut().advance(most, &mut piece[..most as usize], true);
             self.generation += done.generations;
-            // A tree does one generation at a time, and its population can be past 64 bits.
-            let of_tree = self.cells.tree().map(|tree| tree.summary().population);
             let counted = piece[..done.generations as usize].iter();
-            populations.extend(counted.map(|&count| of_tree.unwrap_or(count.into())));
+            populations.extend(counted.map(|&count| self.cells.whole_count(count)));
             result?;
             if self.generation < last && !go_on(self.generation) {
                 return Err(Error::Interrupted);

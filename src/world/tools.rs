@@ -192,11 +192,7 @@ impl World {
         algebra: &mut Algebra<'_>,
         turn: Orientation,
     ) -> Result<Square, Halt> {
-        if let Some(tree) = self.cells.tree() {
-            return algebra.import(tree, turn);
-        }
-        let tree = self.cells.to_tree(self.memory_limit, &mut || algebra.poll())?;
-        algebra.import(&tree, turn)
+        self.cells.import(algebra, turn, self.memory_limit)
     }
 
     fn describe(&self) -> String {
