@@ -143,7 +143,7 @@ fn describe(observer: &mut Observer, ash: &Ash) -> Result<Analysis, Error> {
         population: period.and_then(|period| population_range(&kinds, period)),
         heat: orbits().map(|orbit| orbit.changes as f64 / orbit.track.period as f64).sum(),
         ever_alive: orbits().map(|orbit| orbit.ever_alive).sum(),
-        always_alive: orbits().map(|it| if track.is_moving() { 0 } else { it.always_alive }).sum(),
+        always_alive: orbits().map(|orbit| orbit.always_alive).sum(),
     };
     let mut analysis = repeating(period.map(|period| period as u64), track.is_moving(), activity);
     if let Some(period) = period {
@@ -174,7 +174,11 @@ fn repeating(period: Option<u64>, is_moving: bool, activity: Activity) -> Analys
         displacement: (!is_moving).then_some((0, 0)),
         population,
         heat: Some(heat),
-        volatility: Some((ever_alive - always_alive) as f64 / ever_alive as f64),
+        volatility: Some(if is_moving {
+            1.0
+        } else {
+            (ever_alive - always_alive) as f64 / ever_alive as f64
+        }),
         ..Analysis::default()
     }
 }

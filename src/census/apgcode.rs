@@ -4,10 +4,10 @@ use super::orientation::Orientation;
 use crate::error::Error;
 use crate::proof::budget::List;
 use crate::proof::observer::Observer;
-use crate::proof::points::{Bounds, Point};
+use crate::proof::points::{Bounds, Point, in_word};
 
 /// A phase gets no picture if its bounding box, with a border of one cell, is larger than this.
-const MOST_AREA: i64 = 40_000;
+pub const MOST_AREA: i64 = 40_000;
 const MOST_CHARACTERS: usize = 1280;
 const STRIP_HEIGHT: usize = 5;
 
@@ -19,29 +19,33 @@ pub fn apgcode(
     orientations: &[Orientation],
 ) -> Result<String, Error> {
     let (mut best, mut text, mut columns) = (String::new(), String::new(), observer.budget.list());
-    observer.walk(cells, period, &mut |cells, _| {
-        let size = Bounds::of(cells).widened(1).size();
-        for &orientation in
-            orientations.iter().filter(|_| size.x.saturating_mul(size.y) <= MOST_AREA)
-        {
+    let mut phase = observer.budget.list();
+    observer.walk(cells, period - 1, &mut |_, plane| {
+        if Bounds::of_plane(plane).widened(1).area() > MOST_AREA {
+            return Ok(true);
+        }
+        phase.truncate(0);
+        phase.extend(plane.live_words().flat_map(in_word))?;
+        for &orientation in orientations {
             let most = if best.is_empty() { MOST_CHARACTERS } else { best.len() };
-            let fits = spell(cells, orientation, most, &mut columns, &mut text)?;
+            let fits = spell(&phase, orientation, most, &mut columns, &mut text)?;
             if fits && (best.is_empty() || text.len() < most || text < best) {
                 core::mem::swap(&mut best, &mut text);
             }
         }
         Ok(true)
     })?;
-    let (letter, number) = match period {
-        _ if is_moving => ('q', period),
-        1 => ('s', cells.len() as i64),
-        _ => ('p', period),
+    Ok(code(cells, (period, is_moving), &best))
+}
+
+/// The code with this picture, which may be empty.
+pub fn code(cells: &[Point], (period, is_moving): (i64, bool), picture: &str) -> String {
+    let kind = match period {
+        _ if is_moving => format!("q{period}"),
+        1 => format!("s{}", cells.len()),
+        _ => format!("p{period}"),
     };
-    Ok(if best.is_empty() {
-        format!("ov_{letter}{number}")
-    } else {
-        format!("x{letter}{number}_{best}")
-    })
+    if picture.is_empty() { format!("ov_{kind}") } else { format!("x{kind}_{picture}") }
 }
 
 /// Writes a picture to `text`, and returns whether that has at most `most` characters.

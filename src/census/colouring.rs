@@ -17,15 +17,14 @@ pub struct Junction {
     /// The islands around the cell. No more than four can lie there without touching.
     islands: [u32; 4],
     count: u8,
-    /// Bit `s` is set if the subset `s` of those islands, alone, treats the cell as it must: the
-    /// cell lives on if and only if it then belongs to one of them.
+    /// Bit `s` is set if the subset `s` of those islands, alone, leaves the cell dead as it must.
     sound_subsets: u16,
 }
 
 impl Junction {
-    /// From the island of each cell of the neighbourhood, and that of the middle one in the next
-    /// generation. `None` if it allows any colours.
-    pub fn new(rule: Rule, square: [Option<u32>; 9], owner: Option<u32>) -> Option<Junction> {
+    /// From the island of each cell of the neighbourhood. `None` if it allows any colours, or if the
+    /// cell is born, which joins them all.
+    pub fn new(rule: Rule, square: [Option<u32>; 9]) -> Option<Junction> {
         let (mut islands, mut shares, mut count) = ([0; 4], [0; 4], 0);
         for (bit, island) in square.iter().enumerate().filter_map(|(bit, &it)| Some((bit, it?))) {
             let at = islands[..count].iter().position(|&known| known == island).unwrap_or(count);
@@ -33,13 +32,13 @@ impl Junction {
         }
         let mut sound_subsets: u16 = 0;
         for subset in 0..1 << count {
-            let chosen = || (0..count).filter(|at| subset >> at & 1 == 1);
-            let lives = rule.next_cell(chosen().map(|at| shares[at]).sum());
+            let chosen = (0..count).filter(|at| subset >> at & 1 == 1);
             sound_subsets |=
-                u16::from(lives == chosen().any(|at| Some(islands[at]) == owner)) << subset;
+                u16::from(!rule.next_cell(chosen.map(|at| shares[at]).sum())) << subset;
         }
         let junction = Junction { islands, count: count as u8, sound_subsets };
-        (sound_subsets.count_ones() != 1 << count).then_some(junction)
+        let stays_dead = !rule.next_cell(shares.iter().sum());
+        (stays_dead && sound_subsets.count_ones() != 1 << count).then_some(junction)
     }
 
     pub fn islands(&self) -> &[u32] {

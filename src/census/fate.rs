@@ -16,13 +16,14 @@ use crate::proof::points::{Bounds, Point};
 const FIRST_STEP: u64 = 64;
 /// The most visits to tiles that a look spends on counting its window.
 const EFFORT: u64 = 1 << 23;
-/// The same for a pattern that spreads and collapses, as replicators do. It is hardly ever over, and
-/// HashLife steps it at once, so it gets only this and a visit for every 8 generations of its age.
-const ERRATIC_EFFORT: u64 = 1 << 13;
-/// The generations that show a collapse.
-const PROBE: i64 = 256;
-/// The horizon of a look is this many times shorter than its window, since it is so much slower.
-const WINDOWS_PER_HORIZON: i64 = 8;
+/// A large pattern is *erratic* if it spreads and its population collapses within a probe, as with
+/// replicators. It is seldom over, and HashLife steps it at once. So the effort is halved after each
+/// look that has used it up, down to a visit for every 8 generations of its age.
+const ERRATIC_CELLS: u64 = 500;
+const PROBE: i64 = 384;
+/// The horizon of a look is this many times shorter than its window, since it is so much slower. The
+/// second is for a window whose population is periodic, as that of ash is unless it has many periods.
+const WINDOWS_PER_HORIZON: [i64; 2] = [64, 8];
 
 /// Why a pattern's fate is unknown. It prints as a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +65,7 @@ pub fn fate(
 ) -> Result<Fate, Error> {
     // The population and the longer side at the last look. An older run has grown from a soup.
     let mut earlier = [if run.age == 0 { u64::MAX } else { 0 }; 2];
+    let mut patience = most_cells as u64;
     loop {
         let cells = match observer.list(&*run.cells, most_cells)? {
             Ok(cells) => cells,
@@ -72,24 +74,23 @@ pub fn fate(
         };
         let (size, step) = (Bounds::of(&cells).size(), FIRST_STEP.max(run.age));
         let (population, side) = (cells.len() as u64, size.x.max(size.y) as u64);
-        let is_erratic =
-            side / 3 * 2 > earlier[1] && collapses(&observer.populations(&cells, PROBE, EFFORT)?);
+        let is_erratic = side / 3 * 2 > earlier[1] && {
+            let probe = observer.populations(&cells, PROBE, EFFORT)?;
+            probe.iter().any(|&it| it > ERRATIC_CELLS) && collapses(&probe)
+        };
         let longest = LONGEST_PERIOD.min(step as i64);
         let mut verdict = match is_erratic {
             true => Verdict::Unproved,
             false => Ash::find(observer, &cells, USUAL_HORIZON, longest)?,
         };
         if let Verdict::Unproved = verdict {
-            let effort = if is_erratic { EFFORT.min(ERRATIC_EFFORT + run.age / 8) } else { EFFORT };
+            let effort = EFFORT.min(if is_erratic { patience.max(run.age / 8) } else { u64::MAX });
             let populations = observer.populations(&cells, longest, effort)?;
-            let horizon = populations.len() as i64 / WINDOWS_PER_HORIZON;
-            let repeats =
-                |period| populations[period..] == populations[..populations.len() - period];
-            let may_be_ash = if is_erratic {
-                (1..populations.len() / 2).any(repeats)
-            } else {
-                horizon > USUAL_HORIZON
-            };
+            let window = populations.len();
+            patience /= if is_erratic && window as i64 <= longest { 2 } else { 1 };
+            let repeats = |period| populations[period..] == populations[..window - period];
+            let is_periodic = (1..window / 2).any(repeats);
+            let horizon = window as i64 / WINDOWS_PER_HORIZON[usize::from(is_periodic)];
             if let Some(ash) = Ash::of_whole(observer, &cells, &populations)? {
                 verdict = Verdict::Over(ash);
             } else if population > earlier[0]
@@ -97,7 +98,7 @@ pub fn fate(
                 && law.lasts(observer, &cells)?
             {
                 return Ok(Fate::Growth(law, cells));
-            } else if may_be_ash {
+            } else if is_periodic || (!is_erratic && horizon > USUAL_HORIZON) {
                 verdict = Ash::find(observer, &cells, horizon, longest)?;
             }
         }

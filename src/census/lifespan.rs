@@ -5,12 +5,11 @@ use super::run::Run;
 use crate::engine::name::Engine;
 use crate::error::Error;
 use crate::proof::ash::Ash;
+use crate::proof::budget::List;
 use crate::proof::meetings::all_meetings;
 use crate::proof::observer::{MOST_LISTED, Observer};
 use crate::proof::points::Point;
 
-/// A soup is seldom proved later than this after its end, so the search for that begins there.
-const USUAL_LEAD: u64 = 384;
 /// HashLife is not worth trying on a shorter life.
 const LONG_LIFE: u64 = 1 << 15;
 
@@ -21,27 +20,33 @@ pub struct Ending {
     pub population: u64,
 }
 
-/// The ending of cells that have been proved to be ash by generation `latest`.
+/// The ending of a soup that is known to be ash by generation `latest`. `starts` has its cells at
+/// some ages, in order and from 0 on, so that the search need not go far back.
 pub fn ending(
     observer: &mut Observer,
-    cells: &[Point],
+    starts: &[(List<Point>, u64)],
     latest: u64,
 ) -> Result<Option<Ending>, Error> {
     let engine = if latest < LONG_LIFE { Engine::Tiles } else { Engine::Auto };
-    let (mut run, near) = (Run::of(observer, cells, engine)?, latest.saturating_sub(USUAL_LEAD));
-    run.advance(observer, near)?;
-    let mut ahead = run.try_clone(observer)?;
-    ahead.advance(observer, latest - near)?;
-    let Fate::Ash(ash, found) = fate(observer, &mut ahead, 1 << 58, MOST_LISTED)? else {
-        return Ok(None);
-    };
-    drop(ahead);
-    enter_ash(observer, &mut run, &ash, found)?;
-    if run.age == near && near > 0 {
-        run = Run::of(observer, cells, engine)?;
-        enter_ash(observer, &mut run, &ash, found)?;
+    let mut proved = None;
+    for (cells, age) in starts.iter().rev() {
+        let mut run = Run::of(observer, cells, engine)?;
+        run.age = *age;
+        if proved.is_none() {
+            let mut ahead = run.try_clone(observer)?;
+            ahead.advance(observer, latest.saturating_sub(run.age))?;
+            proved = Some(fate(observer, &mut ahead, 1 << 58, MOST_LISTED)?);
+        }
+        let Some(Fate::Ash(ash, found)) = &proved else { break };
+        enter_ash(observer, &mut run, ash, *found)?;
+        if run.age > *age || *age == 0 {
+            return Ok(Some(Ending {
+                lifespan: run.age,
+                population: run.cells.population() as u64,
+            }));
+        }
     }
-    Ok(Some(Ending { lifespan: run.age, population: run.cells.population() as u64 }))
+    Ok(None)
 }
 
 /// Advances a run to that generation. The ash's generation 0 is the age `found`.

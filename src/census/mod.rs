@@ -40,6 +40,7 @@ mod separation;
 mod symmetry;
 
 mod colouring;
+mod labels;
 mod names;
 mod orientation;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::apgcode::apgcode;
+use super::apgcode::{MOST_AREA, apgcode, code};
 use super::orientation::Orientation;
 use super::separation::split;
 use crate::error::Error;
@@ -52,7 +52,11 @@ fn codes(
                 parts.push(cluster.expect("a group repeats with the whole").orbit).map(|()| true)
             })?;
         } else {
-            let code = apgcode(observer, cells, (track.period, track.is_moving()), orientations)?;
+            let motion = (track.period, track.is_moving());
+            let code = match part.least_area > MOST_AREA {
+                true => code(cells, motion, ""),
+                false => apgcode(observer, cells, motion, orientations)?,
+            };
             let code = budget.collect([Arc::from(code)])?;
             codes.push(part.codes.get_or_init(|| code)[0].clone())?;
         }

@@ -1,5 +1,6 @@
 //! Sharing a range of soups among threads, and adding up what they leave in the order of the seeds.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,7 +25,9 @@ use crate::world::Options;
 /// How often the threads hand in their results, and the caller is asked whether to go on.
 const INTERVAL: Duration = Duration::from_millis(20);
 /// How often soups are added to the census. The more come at once, the fewer hold a record for a while.
-const BATCH_INTERVAL: Duration = Duration::from_millis(250);
+const BATCH_INTERVAL: Duration = Duration::from_secs(1);
+/// After a stop, the last soups are dropped if their records take longer than this.
+const GRACE: Duration = Duration::from_millis(250);
 /// The most soups that may wait to be added, and about the memory that each takes meanwhile.
 const MOST_AHEAD: usize = 1 << 17;
 const OUTCOME_BYTES: usize = 1 << 10;
@@ -182,8 +185,8 @@ impl Search {
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = if self.threads == 0 { cores } else { self.threads.min(cores) };
-        // Each thread has two shares. The other two are for the records and the waiting soups.
-        let share = self.memory_limit / (2 * threads + 2);
+        // Each thread has two shares, this one too, and the waiting soups have one.
+        let share = self.memory_limit / (2 * threads + 3);
         let ahead = (share / OUTCOME_BYTES).clamp(1, MOST_AHEAD);
         let (progress, indices) = (&Progress::default(), &indices);
         progress.allowed.store(ahead as u64, Relaxed);
@@ -203,8 +206,15 @@ impl Search {
             }
             // The soups before `next` that are yet to be added, and the later ones that have come in.
             let (mut batch, mut waiting, mut next) = (Vec::new(), VecDeque::new(), indices.start);
-            let mut added = Instant::now();
-            while go_on(census) {
+            let (mut added, stopped) = (Instant::now(), OnceCell::new());
+            let mut is_in_time = |census: &Census| {
+                if stopped.get().is_none() && !go_on(census) {
+                    _ = stopped.set(Instant::now());
+                }
+                stopped.get().is_none_or(|then| then.elapsed() < GRACE)
+            };
+            while stopped.get().is_none() {
+                is_in_time(census);
                 let report = receiver.recv_timeout(INTERVAL);
                 let is_over = matches!(report, Err(RecvTimeoutError::Disconnected));
                 for outcome in report.unwrap_or(Ok(Vec::new()))? {
@@ -220,10 +230,15 @@ impl Search {
                     waiting.pop_front();
                     next += 1;
                 }
-                if is_over || added.elapsed() >= BATCH_INTERVAL || 2 * batch.len() >= ahead {
-                    let (budget, go_on) = (Budget::new(share)?, &mut || go_on(census));
-                    let observer = &mut Observer::new(rule, self.backend, &budget, go_on)?;
-                    let records = census.records_with(observer, source, &mut batch)?;
+                let is_due = added.elapsed() >= BATCH_INTERVAL || 2 * batch.len() >= ahead;
+                if is_due || is_over || stopped.get().is_some() {
+                    let go_on = &mut || is_in_time(census);
+                    let mut pool = self.pool(source, share, go_on)?;
+                    let records = census.records_with(
+                        &mut |index, latest| pool.ending(index, latest),
+                        &mut batch,
+                    )?;
+                    drop(pool);
                     census.add(&batch, records)?;
                     batch.drain(..).for_each(&mut *each);
                     progress
@@ -231,13 +246,29 @@ impl Search {
                         .store((next - indices.start).saturating_add(ahead as u64), Relaxed);
                     added = Instant::now();
                 }
-                if is_over {
+                if is_over && stopped.get().is_none() {
                     return Ok(());
                 }
             }
             Err(Error::Interrupted)
         });
         result.map_err(|error| with_limit(error, self.memory_limit))
+    }
+
+    /// It takes up to two shares of memory.
+    fn pool<'a>(
+        &self,
+        source: Source<'a>,
+        share: usize,
+        go_on: &'a mut dyn FnMut() -> bool,
+    ) -> Result<Pool<'a>, Error> {
+        let observer = Observer::new(
+            self.rule,
+            self.backend,
+            &Budget::new(share.min(OBSERVER_BYTES))?,
+            go_on,
+        )?;
+        Pool::new(observer, &Budget::new(share)?, source, self.generations)
     }
 
     /// What one thread does.
@@ -249,10 +280,8 @@ impl Search {
         sender: &Sender<Report>,
     ) -> Result<(), Error> {
         let count = indices.end.saturating_sub(indices.start);
-        let (budget, go_on) =
-            (Budget::new(share.min(OBSERVER_BYTES))?, &mut || !progress.is_stopped.load(Relaxed));
-        let observer = Observer::new(self.rule, self.backend, &budget, go_on)?;
-        let mut pool = Pool::new(observer, &Budget::new(share)?, source, self.generations)?;
+        let go_on = &mut || !progress.is_stopped.load(Relaxed);
+        let mut pool = self.pool(source, share, go_on)?;
         let mut supply = || {
             let most = count.min(progress.allowed.load(Relaxed));
             let next = |taken| (taken < most).then(|| taken + 1);

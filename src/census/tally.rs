@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::lifespan::{Ending, ending};
+use super::lifespan::Ending;
 use super::objects::Objects;
-use super::source::Source;
 use crate::error::Error;
 use crate::memory::reserve;
-use crate::proof::observer::Observer;
+use crate::proof::budget::Budget;
 
 /// The seeds that a census keeps for each code, and for each list of records.
 const KEPT: usize = 10;
+
+/// Takes a soup's index and a generation by which it is ash, and gives its exact ending.
+type Replay<'a> = dyn FnMut(u64, u64) -> Result<Option<Ending>, Error> + 'a;
 
 /// What one soup has left.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,11 +87,10 @@ impl Census {
     /// Its three lists of records as they will be with the next soups.
     pub(super) fn records_with(
         &self,
-        observer: &mut Observer,
-        source: Source,
+        exact: &mut Replay,
         soups: &mut [Outcome],
     ) -> Result<[Vec<Record>; 3], Error> {
-        let mut best = |old, measure| best(observer, source, soups, old, measure);
+        let mut best = |old, measure| best(exact, soups, old, measure);
         Ok([
             best(&self.longest, |it| Some(it.lifespan))?,
             best(&self.diehards, |it| (it.population == 0).then_some(it.lifespan))?,
@@ -117,8 +118,7 @@ impl Census {
 /// A list of records with some later soups in it. Their exact endings are worked out from the most
 /// promising on, until no other could enter the list.
 fn best(
-    observer: &mut Observer,
-    source: Source,
+    exact: &mut Replay,
     soups: &mut [Outcome],
     old: &[Record],
     measure: fn(Ending) -> Option<u64>,
@@ -130,14 +130,13 @@ fn best(
     let hope =
         |(at, soup): (usize, &Outcome)| Some((rank(measure(soup.ending?[1])?, old.len() + at), at));
     let hopes = soups.iter().enumerate().filter_map(hope).filter(|it| enters(&list, it.0));
-    let mut hopes = observer.budget.collect(hopes)?;
+    let mut hopes = Budget::new(usize::MAX)?.collect(hopes)?;
     hopes.sort_unstable();
     for &(hope, at) in hopes.iter() {
         let soup = &mut soups[at];
         let Some([least, most]) = soup.ending.filter(|_| enters(&list, hope)) else { break };
         if measure(least) != measure(most) {
-            let cells = source.cells(soup.index, &observer.budget)?;
-            soup.ending = ending(observer, &cells, most.lifespan)?.map(|exact| [exact; 2]);
+            soup.ending = exact(soup.index, most.lifespan)?.map(|exact| [exact; 2]);
         }
         let value = soup.ending.and_then(|[_, most]| measure(most));
         list.extend(value.map(|value| (rank(value, hope.1), soup.seed.clone())));

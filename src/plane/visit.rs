@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use super::tile::{ITSELF, NO_TILE, Tile, TileId};
+use super::tile::{ITSELF, Tile, TileId};
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::column::LaneJob;
@@ -69,12 +69,10 @@ impl LaneJob for Visit<'_> {
     fn run<V: Vector>(self, circuit: &AnyCircuit) {
         let Visit { kind, slots, queue, staged, notes } = self;
         let (own, generations) = (V::splat(OWN), kind.generations.min(REACH));
-        let mut column: Column<V> = [V::splat(0); _];
+        let (mut column, mut old): (Column<V>, _) = ([V::splat(0); _], [V::splat(0); HEIGHT]);
         let results = staged.chunks_mut(V::LANES).zip(notes.chunks_mut(V::LANES));
         for (batch, (staged, notes)) in queue.chunks(V::LANES).zip(results) {
-            gather(slots, batch, &mut column);
-            let mut old = [V::splat(0); HEIGHT];
-            old.copy_from_slice(own_rows(&column));
+            gather(slots, batch, &mut column, &mut old);
             let [mut ever_top, mut ever, mut ever_bottom] = [V::splat(0); 3];
             for generation in 0..generations {
                 ever_top = ever_top.or(column[HALO]);
@@ -110,40 +108,46 @@ impl LaneJob for Visit<'_> {
     }
 }
 
-/// Fills the column with each tile's rows and the cells around them.
+/// Fills the column with each tile's rows and the cells around them, and `old` with the rows.
 #[inline(always)]
-fn gather<V: Vector>(slots: &[Tile], batch: &[TileId], column: &mut Column<V>) {
-    let (above, rest) = column.split_at_mut(HALO);
-    let (own, below) = rest.split_at_mut(HEIGHT);
-    gather_rows(slots, batch, 0, HEIGHT - HALO, above);
-    gather_rows(slots, batch, 3, 0, own);
-    gather_rows(slots, batch, 6, 0, below);
-}
-
-/// Fills `rows` from the three tiles that start at direction `west`, from their row `first` on.
-#[inline(always)]
-fn gather_rows<V: Vector>(
+fn gather<V: Vector>(
     slots: &[Tile],
     batch: &[TileId],
-    west: usize,
-    first: usize,
-    rows: &mut [V],
+    column: &mut Column<V>,
+    old: &mut [V; HEIGHT],
 ) {
-    let mut sources = [[&slots[NO_TILE as usize].cells; 3]; MAX_LANES];
-    for (sources, &id) in sources[..V::LANES].iter_mut().zip(batch) {
-        for (cells, &neighbour) in sources.iter_mut().zip(&slots[id as usize].neighbours[west..]) {
-            *cells = &slots[neighbour as usize].cells;
-        }
+    // A tile at a time, so that the places of its neighbours stay in registers.
+    for (lane, &id) in (0..V::LANES).zip(batch) {
+        let bands = slots[id as usize].neighbours.as_chunks().0;
+        let (above, rest) = column.split_at_mut(HALO);
+        let (own, below) = rest.split_at_mut(HEIGHT);
+        load(slots, bands[0], HEIGHT - HALO, above, lane);
+        load(slots, bands[1], 0, own, lane);
+        load(slots, bands[2], 0, below, lane);
     }
-    for (block, rows) in rows.chunks_exact_mut(V::LANES).enumerate() {
-        let at = first + block * V::LANES;
+    for (first, rows) in (0_usize..).step_by(V::LANES).zip(column.chunks_exact_mut(V::LANES)) {
         let mut square = [V::splat(0); MAX_LANES];
-        for (vector, [west, middle, east]) in square[..V::LANES].iter_mut().zip(&sources) {
-            let sides = V::load(&west[at..]).shr(WIDTH).or(V::load(&east[at..]).shl(WIDTH));
-            *vector = V::load(&middle[at..]).or(sides);
-        }
+        square[..V::LANES].copy_from_slice(rows);
         deinterleave(&mut square, V::LANES);
         rows.copy_from_slice(&square[..V::LANES]);
+        if (HALO..HALO + HEIGHT).contains(&first) {
+            old[first - HALO..][..V::LANES].copy_from_slice(&square[..V::LANES]);
+        }
+    }
+}
+
+/// Joins three tiles side by side, from their row `first` on. That fills one vector in each square of `rows`.
+#[inline(always)]
+fn load<V: Vector>(slots: &[Tile], band: [TileId; 3], first: usize, rows: &mut [V], lane: usize) {
+    let [west, middle, east] = [
+        &slots[band[0] as usize].cells,
+        &slots[band[1] as usize].cells,
+        &slots[band[2] as usize].cells,
+    ];
+    for (block, square) in rows.chunks_exact_mut(V::LANES).enumerate() {
+        let at = first + block * V::LANES;
+        let sides = V::load(&west[at..]).shr(WIDTH).or(V::load(&east[at..]).shl(WIDTH));
+        square[lane] = V::load(&middle[at..]).or(sides);
     }
 }
 

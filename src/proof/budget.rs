@@ -162,10 +162,6 @@ impl<T> List<T> {
         self.items.pop()
     }
 
-    pub fn retain(&mut self, keeps: impl FnMut(&T) -> bool) {
-        self.items.retain(keeps);
-    }
-
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
     }

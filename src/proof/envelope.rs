@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::budget::{Budget, Charge, List};
 use super::observer::{MOST_LISTED, Observer};
-use super::points::{INFLUENCE, Neighbours, Point, in_word};
+use super::points::{INFLUENCE, Point, in_word};
 use super::sets::Sets;
 use crate::error::Error;
 use crate::kernel::lanes::tile::{REACH, TileRows};
@@ -32,22 +32,19 @@ impl Envelope {
         horizon: i64,
     ) -> Result<Option<List<u32>>, Error> {
         let most = MANY_CELLS.max(16 * cells.len().min(MOST_LISTED / 16)).max(2 * cells.len());
-        observer.load(cells)?;
-        for generation in 0..horizon {
-            observer.advance(i64::from(generation > 0), &mut [])?;
-            for tile in observer.plane().slots().iter().filter(|tile| !tile.is_empty()) {
+        // A track across a tile has more than 16 cells.
+        let most_tiles = most / 16 + cells.len();
+        observer.walk(cells, horizon - 1, &mut |_, plane| {
+            for tile in plane.slots().iter().filter(|tile| !tile.is_empty()) {
                 self.charge.reserve_in(&mut self.tiles)?;
                 let rows = self.tiles.entry(tile.place).or_default();
                 rows.iter_mut().zip(&tile.cells).for_each(|(ever, row)| *ever |= row);
             }
-            // A track across a tile has more cells than this.
-            if self.tiles.len() > most / 16 + cells.len() {
-                return Ok(None);
-            }
-        }
+            Ok(self.tiles.len() <= most_tiles)
+        })?;
         observer.load(&[])?;
         let count = self.tiles.values().flatten().map(|row| row.count_ones() as usize).sum();
-        if count > most {
+        if count > most || self.tiles.len() > most_tiles {
             return Ok(None);
         }
         let mut all = observer.budget.list();
@@ -59,9 +56,16 @@ impl Envelope {
         all.sort_unstable();
 
         let mut sets = Sets::new(&observer.budget, all.len())?;
-        let mut above = Neighbours::<{ INFLUENCE as usize + 1 }>::new(&all, INFLUENCE);
+        // For a cell's own row and those above it, the first cell that is not too far to the left.
+        let mut firsts = [0; INFLUENCE as usize + 1];
         for (index, &cell) in (0..).zip(&*all) {
-            above.visit(cell, |near| _ = sets.join(index, near as u32));
+            for (first, y) in firsts.iter_mut().zip(cell.y - INFLUENCE..) {
+                let [left, right] = [-INFLUENCE, INFLUENCE].map(|way| Point { y, x: cell.x + way });
+                *first += all[*first..].iter().take_while(|&&other| other < left).count();
+                let near =
+                    all[*first..].iter().take_while(|&&other| other <= right && other < cell);
+                near.zip(*first..).for_each(|(_, other)| _ = sets.join(index, other as u32));
+            }
             if index % (1 << 16) == 0 {
                 observer.poll()?;
             }

@@ -48,8 +48,7 @@ pub struct Observer<'a> {
     go_on: &'a mut dyn FnMut() -> bool,
 }
 
-/// Takes one generation and the next, and says whether to go on.
-type Transition<'a> = dyn FnMut(&[Point], &[Point]) -> Result<bool, Error> + 'a;
+type Visitor<'a> = dyn FnMut(i64, &Plane) -> Result<bool, Error> + 'a;
 
 impl<'a> Observer<'a> {
     pub fn new(
@@ -121,23 +120,19 @@ impl<'a> Observer<'a> {
         self.list_into(&mut later).map(|()| later)
     }
 
-    /// Passes on this many generations, from that of `cells` on.
+    /// Passes on the generations from that of `cells` to `last`, while `visit` says to go on.
     pub fn walk(
         &mut self,
         cells: &[Point],
-        generations: i64,
-        visit: &mut Transition<'_>,
+        last: i64,
+        visit: &mut Visitor<'_>,
     ) -> Result<(), Error> {
-        let (mut old, mut new) = (self.budget.list(), self.budget.list());
         self.load(cells)?;
-        for generation in 0..generations {
-            self.advance(1, &mut [])?;
-            new.reserve(cells.len().saturating_sub(new.len()))?;
-            self.list_into(&mut new)?;
-            if !visit(if generation == 0 { cells } else { &old }, &new)? {
+        for generation in 0..=last {
+            self.advance(i64::from(generation > 0), &mut [])?;
+            if !visit(generation, &self.plane)? {
                 break;
             }
-            core::mem::swap(&mut old, &mut new);
         }
         Ok(())
     }
@@ -191,7 +186,7 @@ impl<'a> Observer<'a> {
     pub fn record(&mut self, cells: &[Point], track: Track) -> Result<Cluster, Error> {
         let (origin, mut recorder) = (cells[0], Recorder::new(&self.budget, track)?);
         let first = self.budget.collect(cells.iter().map(|&cell| cell - origin))?;
-        self.walk(&first, track.period, &mut |old, new| recorder.add(old, new).map(|()| true))?;
+        self.walk(&first, track.period, &mut |at, plane| recorder.add(at, plane).map(|()| true))?;
         Ok(Cluster { orbit: recorder.finish(), origin })
     }
 

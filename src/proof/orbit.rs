@@ -5,9 +5,11 @@ use alloc::rc::Rc;
 use hashbrown::HashMap;
 
 use super::budget::{Budget, Charge, List};
-use super::points::{Bounds, Point};
+use super::changes::{Change, Changes};
+use super::points::{Bounds, Point, in_word};
 use super::track::Track;
 use crate::error::Error;
+use crate::plane::Plane;
 
 /// Phases are kept up to this many cells in all. Later ones are computed again when they are needed.
 const MOST_KEPT_CELLS: usize = 1 << 12;
@@ -20,6 +22,8 @@ pub struct Orbit {
     pub track: Track,
     /// The least and the most live cells in a phase.
     pub population_range: [u64; 2],
+    /// That of the smallest bounding box of a phase, with a border of one cell.
+    pub least_area: i64,
     /// How many times a cell changes in a period.
     pub changes: u64,
     /// For an oscillator, the cells that are alive in any phase and in every phase.
@@ -58,9 +62,11 @@ const OVERHEAD: usize = 512;
 /// Makes an orbit from its generations.
 pub struct Recorder {
     orbit: Orbit,
-    /// The cells of an oscillator that have been seen to change.
-    rotor: HashMap<Point, ()>,
-    rotor_charge: Charge,
+    changes: Changes,
+    population: u64,
+    /// For each word of an oscillator, the cells that have ever been born and that have ever died.
+    words: HashMap<Point, [u64; 2]>,
+    words_charge: Charge,
 }
 
 impl Recorder {
@@ -71,6 +77,7 @@ impl Recorder {
             starts: budget.collect([0])?,
             track,
             population_range: [u64::MAX, 0],
+            least_area: i64::MAX,
             changes: 0,
             ever_alive: 0,
             always_alive: 0,
@@ -78,39 +85,45 @@ impl Recorder {
             codes: Default::default(),
             _charge: budget.charge(OVERHEAD)?,
         };
-        Ok(Recorder { orbit, rotor: HashMap::new(), rotor_charge: budget.charge(0)? })
+        let (changes, words_charge) = (Changes::new(budget)?, budget.charge(0)?);
+        Ok(Recorder { orbit, changes, population: 0, words: HashMap::new(), words_charge })
     }
 
-    /// Takes in the next phase, with the generation that follows it.
-    pub fn add(&mut self, mut old: &[Point], mut new: &[Point]) -> Result<(), Error> {
-        let Orbit { cells, starts, track, population_range: [least, most], changes, .. } =
-            &mut self.orbit;
-        let generation = starts.len() - 1;
-        let end = starts[generation] + old.len() as u64;
-        if generation == 0 || end <= MOST_KEPT_CELLS as u64 {
-            cells.extend(old.iter().copied())?;
-        }
-        starts.push(end)?;
-        (*least, *most) = ((*least).min(old.len() as u64), (*most).max(old.len() as u64));
-        let now = Track { bounds: Bounds::of(old), ..*track };
-        track.bounds = track.bounds.union(now.later(-(generation as i64)).bounds);
-        while let Some(&cell) = old.first().into_iter().chain(new.first()).min() {
-            let [was_alive, is_alive] = [old, new].map(|rest| rest.first() == Some(&cell));
-            (old, new) = (&old[was_alive.into()..], &new[is_alive.into()..]);
-            *changes += u64::from(was_alive != is_alive);
-            if !track.is_moving() && was_alive != is_alive {
-                self.rotor_charge.reserve_in(&mut self.rotor)?;
-                self.rotor.insert(cell, ());
+    /// Takes in each generation, from the first to its return.
+    pub fn add(&mut self, generation: i64, plane: &Plane) -> Result<(), Error> {
+        let Recorder { orbit, population, .. } = self;
+        for &Change { first, born, died } in self.changes.in_plane(plane)? {
+            let [births, deaths] = [born, died].map(|bits| u64::from(bits.count_ones()));
+            *population = *population + births - deaths;
+            orbit.changes += if generation > 0 { births + deaths } else { 0 };
+            if !orbit.track.is_moving() {
+                self.words_charge.reserve_in(&mut self.words)?;
+                let ever = self.words.entry(first).or_default();
+                *ever = [ever[0] | born, ever[1] | died];
             }
         }
-        Ok(())
+        if generation == orbit.track.period {
+            return Ok(());
+        }
+        let (end, [least, most]) =
+            (orbit.starts[generation as usize] + *population, orbit.population_range);
+        if generation == 0 || end <= MOST_KEPT_CELLS as u64 {
+            orbit.cells.reserve(*population as usize)?;
+            orbit.cells.extend(plane.live_words().flat_map(in_word))?;
+        }
+        let now = Track { bounds: Bounds::of_plane(plane), ..orbit.track };
+        orbit.track.bounds = orbit.track.bounds.union(now.later(-generation).bounds);
+        orbit.least_area = orbit.least_area.min(now.bounds.widened(1).area());
+        orbit.population_range = [least.min(*population), most.max(*population)];
+        orbit.starts.push(end)
     }
 
     pub fn finish(self) -> Rc<Orbit> {
-        let stator = self.orbit.first_phase().iter().filter(|&cell| !self.rotor.contains_key(cell));
-        let always_alive = stator.count() as u64;
-        let ever_alive = always_alive + self.rotor.len() as u64;
-        Rc::new(Orbit { ever_alive, always_alive, ..self.orbit })
+        let count = |which: usize| {
+            self.words.values().map(|ever| u64::from(ever[which].count_ones())).sum()
+        };
+        let [ever_alive, ever_died]: [u64; 2] = [0, 1].map(count);
+        Rc::new(Orbit { ever_alive, always_alive: ever_alive - ever_died, ..self.orbit })
     }
 }
 

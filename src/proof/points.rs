@@ -1,7 +1,9 @@
-//! Patterns as sorted lists of their live cells, and the cells that lie near each other.
+//! Patterns as sorted lists of their live cells.
 
 use core::ops::{Add, Sub};
 
+use crate::geometry::Rect;
+use crate::plane::Plane;
 use crate::word::ones;
 
 /// A cell's place, or the step from one to another. The order is that of reading.
@@ -16,11 +18,6 @@ impl Point {
 
     pub fn times(self, factor: i64) -> Point {
         Point { y: self.y * factor, x: self.x * factor }
-    }
-
-    /// A number in the same order, which compares without a branch.
-    fn rank(self) -> i128 {
-        (i128::from(self.y) << 64) + i128::from(self.x)
     }
 }
 
@@ -58,6 +55,18 @@ impl Bounds {
     /// The smallest that holds the cells, in any order. Without any, it holds `(0, 0)`.
     pub fn of(cells: &[Point]) -> Bounds {
         cells.iter().map(|&cell| Bounds::at(cell)).reduce(Bounds::union).unwrap_or_default()
+    }
+
+    pub fn of_plane(plane: &Plane) -> Bounds {
+        let Rect { x, y, width, height } = plane.bounding_box().unwrap_or_default();
+        Bounds {
+            low: Point { y, x },
+            high: Point { y: y + height as i64 - 1, x: x + width as i64 - 1 },
+        }
+    }
+
+    pub fn area(self) -> i64 {
+        self.size().x.saturating_mul(self.size().y)
     }
 
     pub fn union(self, other: Bounds) -> Bounds {
@@ -99,32 +108,4 @@ pub fn in_word((x, y, bits): (i64, i64, u64)) -> impl Iterator<Item = Point> {
 pub fn displacement(from: &[Point], to: &[Point]) -> Option<Point> {
     let step = *to.first()? - *from.first()?;
     (from.len() == to.len() && from.iter().zip(to).all(|(&a, &b)| a + step == b)).then_some(step)
-}
-
-/// Finds the cells of a pattern around one place after another, which must come in order.
-pub struct Neighbours<'a, const ROWS: usize> {
-    cells: &'a [Point],
-    distance: i64,
-    /// For each row, the first cell that is not too far to the left.
-    firsts: [usize; ROWS],
-}
-
-impl<'a, const ROWS: usize> Neighbours<'a, ROWS> {
-    /// It looks at the top `ROWS` rows of the square that reaches this far from a place. Where the
-    /// places are the cells themselves, the rows down to the middle one hold every pair.
-    pub fn new(cells: &'a [Point], distance: i64) -> Self {
-        Neighbours { cells, distance, firsts: [0; ROWS] }
-    }
-
-    /// Passes on the index of each cell that is near the place.
-    #[inline]
-    pub fn visit(&mut self, place: Point, mut visit: impl FnMut(usize)) {
-        for (first, y) in self.firsts.iter_mut().zip(place.y - self.distance..) {
-            let left = Point { y, x: place.x - self.distance }.rank();
-            let right = left + i128::from(2 * self.distance);
-            *first += self.cells[*first..].iter().take_while(|cell| cell.rank() < left).count();
-            let near = self.cells[*first..].iter().take_while(|cell| cell.rank() <= right);
-            near.zip(*first..).for_each(|(_, index)| visit(index));
-        }
-    }
 }

@@ -42,6 +42,8 @@ const FARTHEST_START: i64 = 1000;
 const REVIEW: i64 = 240;
 /// The age at which a soup is handed over in any case.
 const OLD_AGE: u64 = 50 * REVIEW as u64;
+/// A soup is mostly proved this soon after its end, if it is handed over and if it sleeps.
+const USUAL_LEADS: [u64; 2] = [5 * REVIEW as u64, 4 * ROUND as u64];
 const MOST_KNOWN: usize = 1 << 12;
 
 /// The two parts of an [`Outcome`] that say what a soup has left.
@@ -137,10 +139,14 @@ impl<'a> Pool<'a> {
         self.tiles.advance()?;
         self.soups.iter_mut().for_each(Soup::finish_round);
         self.patterns.resize(self.tiles.slots(), Default::default())?;
-        for (id, tile) in self.tiles.changed() {
-            let soup = &mut self.soups[tiles::soup_of(tile)];
-            soup.last_awake = soup.generation;
-            if let Some((pattern, corner)) = ships::small_pattern(tile) {
+        let mut awake = 0_u32;
+        for (id, tile, has_changed) in self.tiles.visited() {
+            awake |= u32::from(has_changed) << tiles::soup_of(tile);
+            // One branch, which is seldom taken, costs less than two that cannot be predicted.
+            if has_changed & ships::is_narrow(tile)
+                && let Some((pattern, corner)) = ships::small_pattern(tile)
+            {
+                let soup = &self.soups[tiles::soup_of(tile)];
                 // Small patterns are legion, so only one that has come back is worth a closer look.
                 let now = (pattern, soup.index, soup.generation);
                 if replace(&mut self.patterns[id as usize], now) == (now.0, now.1, now.2 - ROUND) {
@@ -154,6 +160,8 @@ impl<'a> Pool<'a> {
         for place in 0..SOUPS {
             let Some(index) = self.soups[place].index else { continue };
             has_soups = true;
+            let soup = &mut self.soups[place];
+            soup.last_awake = soup.last_awake.max(soup.generation * i64::from(awake >> place & 1));
             if let Some(remains) = self.review(place).transpose() {
                 self.deliver(index, remains)?;
                 self.tiles.clear(place)?;
@@ -241,13 +249,34 @@ impl<'a> Pool<'a> {
         self.remains(&mut orbits, (soup.last_awake + REACH as i64) as u64)
     }
 
+    fn cells(&self, place: usize) -> Result<List<Point>, Error> {
+        let all =
+            self.tiles.cells(place).chain(self.soups[place].ships.iter().flat_map(Ship::cells));
+        // Nothing may depend on the soup's place in the pool.
+        self.observer.budget.collect(all.map(|cell| cell - tiles::centre(place)))
+    }
+
     #[cold]
     fn hand_over(&mut self, place: usize) -> Result<Remains, Error> {
-        let soup = &self.soups[place];
-        let all = self.tiles.cells(place).chain(soup.ships.iter().flat_map(Ship::cells));
-        // Nothing may depend on the soup's place in the pool.
-        let cells = self.observer.budget.collect(all.map(|cell| cell - tiles::centre(place)))?;
-        self.follow(&cells, soup.generation as u64)
+        self.follow(&self.cells(place)?, self.soups[place].generation as u64)
+    }
+
+    /// Runs a soup again that is ash by generation `latest`. The pool must have no other.
+    pub fn ending(&mut self, index: u64, latest: u64) -> Result<Option<Ending>, Error> {
+        let mut starts = vec![(self.source.cells(index, &self.observer.budget)?, 0)];
+        self.tiles.clear(0)?;
+        self.soups[0] = Soup::default();
+        let ages = USUAL_LEADS.map(|lead| latest.min(OLD_AGE).saturating_sub(lead) as i64);
+        if ages[1] > 0 {
+            self.begin(0, index)?;
+        }
+        for age in ages {
+            while self.soups[0].generation < age && self.round(&mut || None)? {}
+            if self.soups[0].index.is_some() {
+                starts.push((self.cells(0)?, self.soups[0].generation as u64));
+            }
+        }
+        ending(&mut self.observer, &starts, latest)
     }
 
     /// What the cells of a soup of this age will leave.
@@ -282,7 +311,7 @@ impl<'a> Pool<'a> {
             && most.lifespan > self.limit
         {
             let cells = self.source.cells(index, &self.observer.budget)?;
-            remains = ending(&mut self.observer, &cells, most.lifespan).map(|exact| {
+            remains = ending(&mut self.observer, &[(cells, 0)], most.lifespan).map(|exact| {
                 let exact = exact.filter(|exact| exact.lifespan <= self.limit);
                 (exact.and(objects.take()), exact.map(|exact| [exact; 2]))
             });

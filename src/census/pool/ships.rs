@@ -12,18 +12,20 @@ use crate::proof::points::{Bounds, INFLUENCE, Point, in_word};
 /// The generations in a round. Only ships whose period divides it are taken out.
 pub const ROUND: i64 = 2 * REACH as i64;
 
-/// All of a tile's cells as 8 rows of 8, with the place of their corner, if they fit.
+/// Whether a tile's cells lie within 8 columns.
+#[inline]
+pub fn is_narrow(tile: &Tile) -> bool {
+    tile.columns().wrapping_shr(tile.columns().trailing_zeros()).wrapping_sub(1) < 0xff
+}
+
+/// All of a narrow tile's cells as 8 rows of 8, with the place of their corner, if they fit.
 pub fn small_pattern(tile: &Tile) -> Option<(u64, Point)> {
-    let columns = tile.cells.iter().fold(0, |all, row| all | row);
-    let left = columns.trailing_zeros();
-    if columns.checked_shr(left)? > 0xff {
-        return None;
-    }
-    let top = tile.cells.iter().position(|&row| row != 0)?;
-    let (rows, below) = tile.cells[top..].split_at(8.min(tile.cells.len() - top));
-    let pattern = rows.iter().rev().fold(0, |pattern, row| pattern << 8 | row >> left);
-    let place = corner(tile) + Point { y: top as i64, x: left.into() };
-    below.iter().all(|&row| row == 0).then_some((pattern, place))
+    let used = tile.cells.iter().rev().fold(0, |used, &row| used << 1 | u32::from(row != 0));
+    let (left, top) = (tile.columns().trailing_zeros(), used.trailing_zeros() as usize);
+    (used >> top <= 0xff).then(|| {
+        let row = |y| tile.cells.get(top + y).map_or(0, |row| row >> left << (8 * y));
+        ((0..8).map(row).sum(), corner(tile) + Point { y: top as i64, x: left.into() })
+    })
 }
 
 pub fn cells_of_pattern(pattern: u64) -> Vec<Point> {

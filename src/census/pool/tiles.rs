@@ -8,15 +8,15 @@ use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::tile::{self, Directions, HEIGHT, REACH, WIDTH};
 use crate::kernel::vector::MAX_LANES;
-use crate::plane::tile::{DIRECTIONS, NO_TILE, Place, Tile, TileId, opposite};
+use crate::plane::tile::{NO_TILE, Place, Tile, TileId, opposite};
 use crate::plane::visit::{Notes, Visit, VisitKind};
 use crate::proof::budget::{Budget, List};
 use crate::proof::points::{Bounds, Point};
 use crate::rule::Rule;
-use crate::word::{low_bits, ones};
+use crate::word::{WORD, low_bits, ones};
 
 /// The soups that run at once.
-pub const SOUPS: usize = 24;
+pub const SOUPS: usize = 16;
 
 /// The size of a soup's grid. The grids lie one below the other, and so do the soups' coordinates.
 const COLUMNS: i64 = 128;
@@ -37,11 +37,10 @@ pub struct Tiles {
     /// The tiles of each soup, and the cells that they cover.
     owned: [List<TileId>; SOUPS],
     bounds: [Bounds; SOUPS],
-    /// The tiles for the next visit.
+    /// For each slot, 1 if the next visit needs it, and padded to whole words of 64.
+    is_awake: List<u8>,
+    /// The tiles of the present visit, or of the last.
     queue: List<TileId>,
-    /// For each slot. It is always true of [`NO_TILE`], which thus never joins the queue.
-    is_queued: List<bool>,
-    visited: List<TileId>,
     staged: List<tile::TileRows>,
     notes: List<Notes>,
 }
@@ -68,22 +67,13 @@ fn index(place: Place) -> usize {
     (place.y * COLUMNS + place.x) as usize
 }
 
-/// Marks a tile's neighbours in these directions as queued. Writes those that were not to `woken`,
-/// and counts them. Branches would be mispredicted half of the time, so it has none.
+/// Marks a tile's neighbours in these directions. Branches would be mispredicted half of the time, so
+/// the other directions mark [`NO_TILE`].
 #[inline]
-fn wake(
-    tile: &Tile,
-    directions: Directions,
-    is_queued: &mut [bool],
-    woken: &mut [TileId],
-) -> usize {
-    let mut count = 0;
+fn wake(tile: &Tile, directions: Directions, is_awake: &mut [u8]) {
     for (direction, neighbour) in tile.neighbours.into_iter().enumerate() {
-        let id = neighbour * TileId::from(directions >> direction & 1);
-        woken[count] = id;
-        count += usize::from(!core::mem::replace(&mut is_queued[id as usize], true));
+        is_awake[(neighbour * TileId::from(directions >> direction & 1)) as usize] = 1;
     }
-    count
 }
 
 impl Tiles {
@@ -92,14 +82,13 @@ impl Tiles {
             backend,
             circuit: AnyCircuit::new(rule),
             slots: budget.collect([Tile::default()])?,
-            is_queued: budget.collect([true])?,
+            is_awake: budget.collect([0; WORD])?,
             free: budget.list(),
             grid: budget
                 .collect(core::iter::repeat_n(NO_TILE, SOUPS * (ROWS * COLUMNS) as usize))?,
             owned: core::array::from_fn(|_| budget.list()),
             bounds: core::array::from_fn(|soup| Bounds::at(centre(soup))),
             queue: budget.list(),
-            visited: budget.list(),
             staged: budget.list(),
             notes: budget.list(),
         })
@@ -168,14 +157,7 @@ impl Tiles {
             if own != 0 {
                 let id = self.find_or_make(place)?;
                 self.slots[id as usize].cells[row] |= own << (REACH + column);
-                let mut woken = [NO_TILE; DIRECTIONS];
-                let count = wake(
-                    &self.slots[id as usize],
-                    Directions::MAX,
-                    &mut self.is_queued,
-                    &mut woken,
-                );
-                self.queue.extend(woken[..count].iter().copied())?;
+                wake(&self.slots[id as usize], Directions::MAX, &mut self.is_awake);
             }
             (x, bits) = (x + room as i64, bits >> room);
         }
@@ -184,20 +166,16 @@ impl Tiles {
 
     /// Frees a soup's tiles.
     pub fn clear(&mut self, soup: usize) -> Result<(), Error> {
-        let mut was_awake = false;
         while let Some(id) = self.owned[soup].pop() {
             self.grid[index(self.slots[id as usize].place)] = NO_TILE;
-            was_awake |= self.is_queued[id as usize];
+            self.is_awake[id as usize] = 0;
             self.free.push(id)?;
-        }
-        if was_awake {
-            self.queue.retain(|&id| soup_of(&self.slots[id as usize]) != soup);
         }
         self.bounds[soup] = Bounds::at(centre(soup));
         Ok(())
     }
 
-    /// A tile that is made here is queued.
+    /// A tile that is made here joins any visit that is under way.
     fn find_or_make(&mut self, place: Place) -> Result<TileId, Error> {
         if self.grid[index(place)] != NO_TILE {
             return Ok(self.grid[index(place)]);
@@ -205,7 +183,7 @@ impl Tiles {
         let id = self.free.pop().unwrap_or(self.slots.len() as TileId);
         if id as usize == self.slots.len() {
             self.slots.push(Tile::default())?;
-            self.is_queued.push(false)?;
+            self.is_awake.resize(self.slots.len().next_multiple_of(WORD), 0)?;
         }
         self.grid[index(place)] = id;
         let neighbours =
@@ -216,7 +194,6 @@ impl Tiles {
         }
         let tile = &mut self.slots[id as usize];
         *tile = Tile { place, neighbours, ..Tile::default() };
-        self.is_queued[id as usize] = true;
         let (soup, (x, y)) = (soup_of(tile), place.corner());
         let last = Point { y: y + TILE.y - 1, x: x + TILE.x - 1 };
         self.bounds[soup] = self.bounds[soup].union(Bounds { low: Point { y, x }, high: last });
@@ -242,6 +219,7 @@ impl Tiles {
 
     /// Advances every soup by [`REACH`] generations.
     pub fn advance(&mut self) -> Result<(), Error> {
+        self.fill_queue()?;
         let mut done = 0;
         while done < self.queue.len() {
             // A part of a batch costs as much as a whole one, so it waits for the tiles made here.
@@ -257,27 +235,35 @@ impl Tiles {
                 }
             }
         }
-        core::mem::swap(&mut self.queue, &mut self.visited);
-        for (&id, cells) in self.visited.iter().zip(&*self.staged) {
-            self.slots[id as usize].cells = *cells;
-            self.is_queued[id as usize] = false;
+        let (slots, is_awake) = (&mut self.slots[..], &mut self.is_awake[..]);
+        for ((&id, cells), notes) in self.queue.iter().zip(&*self.staged).zip(&*self.notes) {
+            slots[id as usize].cells = *cells;
+            wake(&slots[id as usize], notes.disturbs, is_awake);
         }
-        self.queue.resize(self.slots.len(), NO_TILE)?;
-        let (slots, is_queued, queue) =
-            (&self.slots[..], &mut self.is_queued[..], &mut self.queue[..]);
-        let mut count = 0;
-        for (&id, notes) in self.visited.iter().zip(&*self.notes) {
-            count += wake(&slots[id as usize], notes.disturbs, is_queued, &mut queue[count..]);
-        }
-        self.queue.truncate(count);
         Ok(())
     }
 
-    /// The tiles that the last call of [`advance`](Tiles::advance) has changed.
-    pub fn changed(&self) -> impl Iterator<Item = (TileId, &Tile)> {
-        let changed =
-            self.visited.iter().zip(&*self.notes).filter(|(_, notes)| notes.disturbs != 0);
-        changed.map(|(&id, _)| (id, &self.slots[id as usize]))
+    /// Moves the marks to the queue.
+    fn fill_queue(&mut self) -> Result<(), Error> {
+        self.queue.truncate(0);
+        self.is_awake[NO_TILE as usize] = 0;
+        for (first, marks) in (0..).step_by(WORD).zip(self.is_awake.as_chunks_mut::<WORD>().0) {
+            // The product gathers the low bits of eight bytes in its top byte.
+            let byte = |eight: &[u8; 8]| {
+                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            };
+            let bits =
+                marks.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | byte(eight));
+            self.queue.extend(ones(bits).map(|bit| first + bit as TileId))?;
+            *marks = [0; WORD];
+        }
+        Ok(())
+    }
+
+    /// The tiles that the last call of [`advance`](Tiles::advance) has visited, and whether they changed.
+    pub fn visited(&self) -> impl Iterator<Item = (TileId, &Tile, bool)> {
+        let all = self.queue.iter().zip(&*self.notes);
+        all.map(|(&id, notes)| (id, &self.slots[id as usize], notes.disturbs != 0))
     }
 
     /// Each tile of a sleeping soup with its next cells, if the soup's period is 1 or 2.
@@ -285,13 +271,12 @@ impl Tiles {
         &mut self,
         soup: usize,
     ) -> Result<Option<impl Iterator<Item = (&Tile, &tile::TileRows)>>, Error> {
-        let first = self.queue.len();
+        self.queue.truncate(0);
         self.queue.extend(self.owned[soup].iter().copied())?;
-        let tiles = first..self.queue.len();
-        self.visit(2, tiles.clone())?;
-        let repeats = self.notes[tiles.clone()].iter().all(|notes| notes.disturbs == 0);
-        self.visit(1, tiles.clone())?;
-        self.queue.truncate(first);
-        Ok(repeats.then(|| self.of(soup).zip(&self.staged[tiles])))
+        let count = self.queue.len();
+        self.visit(2, 0..count)?;
+        let repeats = self.notes[..count].iter().all(|notes| notes.disturbs == 0);
+        self.visit(1, 0..count)?;
+        Ok(repeats.then(|| self.of(soup).zip(&*self.staged)))
     }
 }
