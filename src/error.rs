@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -545,10 +545,14 @@ impl From<EdgesError> for Error {
 
 /// An amount of memory as a person would have typed it: `8 GiB`, `1.5 MiB` or `40000 bytes`.
 pub(crate) fn describe_bytes(bytes: usize) -> String {
-    match bytes < 1 << 20 && !bytes.is_multiple_of(1 << 10) {
-        true => format!("{bytes} bytes"),
-        false => bytesize::ByteSize(bytes as u64).to_string().replace(".0 ", " "),
+    if bytes == 0 || bytes < 1 << 20 && !bytes.is_multiple_of(1 << 10) {
+        return format!("{bytes} bytes");
     }
+    // Printing a float would add 8 KB to the npm package.
+    let power = bytes.ilog2() / 10;
+    let tenths = (((bytes as u128 * 20) >> (10 * power)) as u64).div_ceil(2);
+    let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power as usize - 1];
+    format!("{}.{} {unit}", tenths / 10, tenths % 10).replace(".0 ", " ")
 }
 
 /// The one of `values` that has this name, in any case. `available` names each, with spaces between.

@@ -1,11 +1,9 @@
 //! Reading a pattern that may be gzipped, and writing one that is.
 
 use std::cell::Cell;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
-use flate2::Compression;
 use flate2::read::MultiGzDecoder;
-use flate2::write::GzEncoder;
 
 use crate::format::common::memory::past_limit;
 use crate::format::common::{Error, Format};
@@ -18,11 +16,12 @@ const MAGIC: [u8; 2] = [0x1f, 0x8b];
 ///
 /// # Errors
 /// If `fill` or `output` fails.
+#[cfg(feature = "save")]
 pub fn gzipped<E: From<io::Error>>(
-    output: impl Write,
-    fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    output: impl io::Write,
+    fill: impl FnOnce(&mut dyn io::Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut encoder = GzEncoder::new(output, Compression::new(3));
+    let mut encoder = flate2::write::GzEncoder::new(output, flate2::Compression::new(3));
     fill(&mut encoder)?;
     Ok(encoder.finish()?.flush()?)
 }

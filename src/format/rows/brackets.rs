@@ -122,7 +122,8 @@ fn read_code(code: &str, input: &Input, metadata: &mut Metadata) {
             None => rest.split([',', ';', '}', ')', '\n']).next(),
         };
         let value = trim(value.unwrap_or_default()).replace("\\/", "/");
-        let is_unset = ["null", "none", "false", "0", "dead"].contains(&&*value.to_lowercase());
+        let is_unset =
+            ["null", "none", "false", "0", "dead"].contains(&&*value.to_ascii_lowercase());
         let doubt = || format!("{} is not read, and may change how the cells run", quote(key));
         match &*key.to_ascii_lowercase() {
             _ if is_unset => {}
