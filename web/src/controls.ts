@@ -49,9 +49,9 @@ function isEnabled(id: string): boolean {
 function update(player: Player): void {
   const { status, isPlaying, exponent, measuredSpeed, tool } = player;
   const { size, edges } = status;
-  const shape = edges === "dead" ? "board" : edges;
+  const shape = edges.replace("dead", "board").replace("unbounded", "plane");
   show("name", status.name);
-  show("world", `${status.rule} · ${size ? `${size.width}×${size.height} ${shape}` : "plane"}`);
+  show("world", `${status.rule} · ${size ? `${size.width}×${size.height} ` : ""}${shape}`);
   show("generation", whole(status.generation));
   show("population", whole(status.population));
   show("speed", measuredSpeed ? `${rounded(measuredSpeed)}/s` : isPlaying ? "…" : "paused");

@@ -3,6 +3,7 @@ import { linkTo } from "./address.ts";
 import { button, element, input, show } from "./dom.ts";
 import { attempt, notify } from "./notice.ts";
 import type { Player } from "./player.ts";
+import { sentence } from "./words.ts";
 
 /** A save shows its progress after this long, and again as often. */
 const PROGRESS_MS = 200;
@@ -53,6 +54,10 @@ export function connectSaving(player: Player): void {
   };
 
   for (const format of ["rle", "mc"] as const) {
+    onClick("show-save", async () => {
+      show(`${format}-losses`, "");
+      show(`${format}-losses`, (await player.session.losses(format)).map(sentence).join(" "));
+    });
     onClick(`save-${format}`, async () => {
       const file = await write(player, format);
       if (file) download(file, format);
@@ -69,6 +74,7 @@ export function connectSaving(player: Player): void {
   const field = input("link");
   button("show-save").addEventListener("click", () => {
     field.hidden = true;
+    button("save-mc").hidden = player.status.states > 2;
   });
   onClick("save-link", async () => {
     field.value = linkTo(await player.session.smallRle());

@@ -39,7 +39,7 @@ export class Screen {
   readonly #context: CanvasRenderingContext2D;
   readonly #dots = contextOf(document.createElement("canvas"), true);
   #picture: Picture | null = null;
-  #board: Rect | null = null;
+  #limits: Rect | null = null;
 
   /** `top` and `bottom` are the controls that cover the canvas's ends. */
   constructor(
@@ -73,7 +73,7 @@ export class Screen {
 
   take({ picture, status }: Pick<Frame, "picture" | "status">): void {
     this.#picture = picture;
-    this.#board = status.size && status.area;
+    this.#limits = status.limits;
     if (!picture) return;
     const { canvas } = this.#dots;
     const { width, height } = picture.image;
@@ -101,8 +101,8 @@ export class Screen {
 
   paint(): void {
     const { camera } = this;
-    const world = this.#onScreen(this.#board ?? camera.visible);
-    if (this.#board) this.#fill(theme().beyond, { x: 0, y: 0, ...this.#size });
+    const world = this.#onScreen(this.#limits ?? camera.visible);
+    if (this.#limits) this.#fill(theme().beyond, { x: 0, y: 0, ...this.#size });
     this.#fill(theme().dead, world);
     const [x, y] = camera.middleCell;
     const cursor = this.hasCursor && camera.boxOf({ x, y, width: 1n, height: 1n });
@@ -112,7 +112,7 @@ export class Screen {
       this.#fill(theme().cursor, camera.boxOf({ x, y, width: 1n, height: 1n }));
     }
     if (camera.scale >= LEAST_GRID_ZOOM * devicePixelRatio) this.#paintGrid(world);
-    if (this.#board && world.width > 0 && world.height > 0) this.#paintEdge(world);
+    if (this.#limits && world.width > 0 && world.height > 0) this.#paintEdge(world);
     if (cursor) this.#paintCursor(cursor);
   }
 

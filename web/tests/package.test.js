@@ -31,11 +31,11 @@ const examples = ["README.md", "docs/javascript.md", "bindings/js/README.md"].fl
 );
 const isForBrowsers = (code) => code.includes("document.");
 
-test("it has its licences, and a module under 300 KB gzipped", () => {
+test("it has its licences, and a module under 330 KB gzipped", () => {
   const read = (name) => readFileSync(`${project}/node_modules/lifebits/${name}`);
   for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) assert.ok(read(name).length > 0);
   const { length } = gzipSync(read("wasm/lifebits_bg.wasm"));
-  assert.ok(length < 300_000, `it has ${length} bytes`);
+  assert.ok(length < 330_000, `it has ${length} bytes`);
 });
 
 test("the examples print what their comments say in node, and fit the types", () => {

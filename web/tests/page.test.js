@@ -146,9 +146,9 @@ inBoth("bad input shows the engine's message, and comments stay text", async (vi
   await visit.give("x = 3, y = 3\n99999999999999999999999o!");
   await visit.until("notice", /Pasted pattern: .*line 2/);
   await visit.press("Rule");
-  await visit.fill("Any rule", "B0/S8");
+  await visit.fill("Any rule", "/0/3");
   await visit.press("Set the rule");
-  await visit.until("rule", "would fill");
+  await visit.until("rule", "needs a board");
   await visit.press("Close");
   assert.ok((await visit.recent())[0].startsWith(markup));
   await visit.press("Close", "About");

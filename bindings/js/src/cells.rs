@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use lifebits::Stepper;
+use lifebits::{StateRule, Stepper};
 use wasm_bindgen::prelude::*;
 
 use crate::bytes::Bytes;
@@ -10,10 +10,12 @@ use crate::bytes::Bytes;
 /// A stepper keeps a bit for each cell of its last board, so a larger call's is dropped.
 const MOST_CELLS: usize = 1 << 25;
 
+type Kept = Box<(String, String, Stepper, u16)>;
+
 thread_local! {
-    /// The last rule and edges as they were spelt, and their stepper. Making one takes longer than a
-    /// short call's work.
-    static LAST: Cell<Option<Box<(String, String, Stepper)>>> = const { Cell::new(None) };
+    /// The last rule and edges as they were spelt, their stepper, and the number of states. Making
+    /// one takes longer than a short call's work.
+    static LAST: Cell<Option<Kept>> = const { Cell::new(None) };
 }
 
 #[wasm_bindgen]
@@ -27,9 +29,13 @@ pub fn step_cells(
 ) -> Result<(), JsError> {
     let mut kept = match LAST.take() {
         Some(last) if last.0 == rule && last.1 == edges => last,
-        _ => Box::new((rule.into(), edges.into(), Stepper::new(rule.parse()?, edges.parse()?))),
+        _ => {
+            let parsed: StateRule = rule.parse()?;
+            let stepper = Stepper::new(parsed.rule(), edges.parse()?);
+            Box::new((rule.into(), edges.into(), stepper, parsed.states()))
+        }
     };
-    let result = kept.2.step_cells(&mut cells.0, width, height, generations);
+    let result = kept.2.step_state_cells(&mut cells.0, width, height, kept.3, generations);
     LAST.set((cells.0.len() <= MOST_CELLS).then_some(kept));
     Ok(result?)
 }

@@ -1,6 +1,6 @@
 //! The ways to make a world.
 
-use lifebits::Board;
+use lifebits::generations::StateBoard;
 use lifebits::world::Topology;
 use wasm_bindgen::prelude::*;
 
@@ -56,6 +56,7 @@ impl Options {
     }
 
     pub fn cells(&self, cells: &Bytes, width: usize, height: usize) -> Result<World, JsError> {
-        World::of(self.0.board(Board::from_cells(&cells.0, width, height)?)?)
+        let board = StateBoard::from_cells(&cells.0, width, height, self.0.states())?;
+        World::of(self.0.state_board(board)?)
     }
 }

@@ -56,11 +56,15 @@ impl World {
     }
 
     pub fn rule(&self) -> String {
-        self.0.rule().to_string()
+        self.0.state_rule().to_string()
+    }
+
+    pub fn states(&self) -> u16 {
+        self.0.state_rule().states()
     }
 
     pub fn set_rule(&mut self, rule: &str) -> Result<(), JsError> {
-        Ok(self.0.set_rule(rule.parse()?)?)
+        Ok(self.0.set_state_rule(rule.parse()?)?)
     }
 
     pub fn edges(&self) -> String {
@@ -113,12 +117,21 @@ impl World {
         Ok(self.0.losses(Format::for_writing(format)?).iter().map(ToString::to_string).collect())
     }
 
-    pub fn get(&self, x: i64, y: i64) -> bool {
-        self.0.get(x, y)
+    pub fn whole_format(&self) -> String {
+        let name = match self.0.whole_format() {
+            Format::Macrocell => "mc",
+            Format::Pbm => "pbm",
+            _ => "rle",
+        };
+        name.into()
     }
 
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), JsError> {
-        Ok(self.0.set(x, y, alive)?)
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.0.state(x, y)
+    }
+
+    pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<(), JsError> {
+        Ok(if state < 2 { self.0.set(x, y, state == 1) } else { self.0.set_state(x, y, state) }?)
     }
 
     pub fn paste(&mut self, source: &World, x: i64, y: i64) -> Result<(), JsError> {
@@ -131,7 +144,7 @@ impl World {
 
     /// A byte for each cell of the rectangle.
     pub fn window(&self, x: i64, y: i64, width: usize, height: usize) -> Result<Bytes, JsError> {
-        let board = self.0.window(x, y, width, height)?;
+        let board = self.0.state_window(x, y, width, height)?;
         let mut cells = Bytes::zeros(width.saturating_mul(height))?;
         board.copy_to_cells(&mut cells.0)?;
         Ok(cells)

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { step, World } from "lifebits";
 
 const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
@@ -44,7 +45,7 @@ test("other bad arguments get a message that names the cause", () => {
     [() => World.soup(8, 8, { edges: "moebius" }), /moebius/],
     [() => World.soup(8, 8, { engine: "steam" }), /steam/],
     [() => World.soup(2 ** 32 - 1, 2 ** 32 - 1), /too large|limit/],
-    [() => new World({ rule: "B0/S" }), /B0/],
+    [() => new World({ rule: "/0/3" }), /B0/],
     [() => Object.assign(world, { rule: "B9/S23" }), /9/],
     [() => Object.assign(world, { rule: 23 }), /rule must be a string/],
     [() => world.step(1, { timeLimit: -1 }), /timeLimit/],
@@ -68,6 +69,14 @@ test("other bad arguments get a message that names the cause", () => {
   world.free();
   world.free();
   assert.throws(() => world.step(), /has been freed/);
+});
+
+test("a gzipped file is refused if its checksum is wrong", () => {
+  const file = World.soup(200, 200).write("pbm");
+  const packed = gzipSync(file);
+  assert.deepEqual(World.parse(packed).write("pbm"), file);
+  packed[packed.length - 8] ^= 1;
+  assert.throws(() => World.parse(packed), /checksum/);
 });
 
 test("a world at its memory limit keeps a whole generation", () => {

@@ -11,8 +11,9 @@ export interface StepOptions {
 }
 
 /**
- * Advances your own cells in place. They are 0 or 1, in row order, and may be any number of boards
- * of this size, one after another. If it throws, no cell has changed.
+ * Advances your own cells in place. They are 0 or 1, or the states of a Generations rule, in row
+ * order. They may be any number of boards of this size, one after another. If it throws, no cell
+ * has changed.
  */
 export function step(
   cells: check.ByteArray,

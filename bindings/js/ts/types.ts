@@ -11,11 +11,14 @@ export type BoardEdges =
   | "sphere"
   | `${"torus" | "klein"}${"+" | "-"}${string}`;
 
-/** A board's edges, or the plane's lack of them. */
-export type Edges = BoardEdges | "unbounded";
+/** A band whose sides are joined or dead. Its endless length is 0, as in `tube-0x30`. */
+export type Tube = `${"tube" | "strip"}-${number}x${number}`;
+
+/** A board's edges, a tube's, or the plane's lack of them. */
+export type Edges = BoardEdges | Tube | "unbounded";
 
 /** How generations are computed. The cells never depend on it. */
-export type Engine = "auto" | "dense" | "tiles" | "hash";
+export type Engine = "auto" | "dense" | "tiles" | "hash" | "growing";
 
 /** The formats that are written as text. */
 export type TextFormat = "rle" | "mc" | "cells" | "life106" | "json" | "csv";
@@ -32,7 +35,7 @@ export interface Rect<T = bigint> extends Size<T> {
 
 /** How to make a world. Whatever is chosen here wins over what a file says. */
 export interface WorldOptions {
-  /** As in `B36/S23` or `HighLife`. A suffix such as `:T64,48` gives a size and edges too. */
+  /** As in `B36/S23`, `345/2/4` or `HighLife`. A suffix such as `:T64,48` gives a size and edges. */
   rule?: string | undefined;
   edges?: Edges | undefined;
   /** Makes a board of this size, with the cells in its middle. */

@@ -38,7 +38,8 @@ function make(options: WorldOptions, maker: (options: wasm.Options) => wasm.Worl
 
 /**
  * Cells on a board or on the unbounded plane, with their rule and their generation. A board's
- * top-left cell is (0, 0), and `y` grows downward.
+ * top-left cell is (0, 0), and `y` grows downward. Under a Generations rule, a dying cell counts as
+ * alive wherever a member does not speak of states.
  *
  * A bad argument or a lack of memory throws an `Error`, and the world stays usable.
  */
@@ -70,7 +71,7 @@ export class World {
     return new World(make(options, (chosen) => chosen.soup(...soup)));
   }
 
-  /** A copy of cells that are 0 or 1, in row order. It is placed as a soup is. */
+  /** A copy of these states, such as 0 and 1, in row order. It is placed as a soup is. */
   static fromCells(
     cells: ByteArray,
     width: Integer,
@@ -121,6 +122,11 @@ export class World {
     this.#world.set_rule(check.text("rule", rule));
   }
 
+  /** The number of states that a cell can have, which is 2 but under Generations. */
+  get states(): number {
+    return this.#world.states();
+  }
+
   get edges(): Edges {
     return this.#world.edges() as Edges;
   }
@@ -135,7 +141,7 @@ export class World {
     return this.#world.memory_used();
   }
 
-  /** A board's size, or `null` on the plane. */
+  /** A board's size, or `null` on the plane and in a tube. */
   get size(): Size | null {
     const [width, height] = this.#world.size() ?? [];
     return width === undefined || height === undefined ? null : { width, height };
@@ -168,13 +174,20 @@ export class World {
 
   /** Whether a cell is alive. No cell outside a board is. */
   get(x: Integer, y: Integer): boolean {
-    return this.#world.get(...coordinates(x, y));
+    return this.state(x, y) > 0;
   }
 
-  /** Makes a cell alive or dead. */
-  set(x: Integer, y: Integer, alive: boolean | 0 | 1 = true): void {
-    if (![true, false, 0, 1].includes(alive)) throw check.wrongType("alive", "a boolean", alive);
-    this.#world.set(...coordinates(x, y), Boolean(alive));
+  /** 0 for a dead cell, 1 for a live one, and more for one that is dying under Generations. */
+  state(x: Integer, y: Integer): number {
+    return this.#world.state(...coordinates(x, y));
+  }
+
+  /** Makes a cell alive or dead, or gives it a state. */
+  set(x: Integer, y: Integer, alive: boolean | number = true): void {
+    if (typeof alive !== "boolean" && typeof alive !== "number") {
+      throw check.wrongType("alive", "a boolean or a state", alive);
+    }
+    this.#world.set(...coordinates(x, y), Number(check.byte("a state", Number(alive))));
   }
 
   /**
@@ -194,7 +207,7 @@ export class World {
     this.#world.clear();
   }
 
-  /** A copy of a rectangle's cells, as 0 and 1 in row order. Outside a board, they are 0. */
+  /** A copy of a rectangle's states, in row order. Outside a board, they are 0. */
   window(x: Integer, y: Integer, width: Integer, height: Integer): Uint8Array<ArrayBuffer> {
     const cells = this.#world.window(...coordinates(x, y), ...sizes(width, height));
     return consume(cells, (bytes) => view(bytes).slice());
@@ -226,9 +239,15 @@ export class World {
     return this.#world.losses(check.text("format", format));
   }
 
+  /** The format that holds all of it, and is the quickest to write and to read. */
+  get wholeFormat(): "rle" | "mc" | "pbm" {
+    return this.#world.whole_format() as "rle" | "mc" | "pbm";
+  }
+
   /** The world as a file, with its rule, edges, generation and comments, but for its `losses`. */
   write(format?: TextFormat): string;
   write(format: "pbm"): Uint8Array<ArrayBuffer>;
+  write(format: TextFormat | "pbm"): string | Uint8Array<ArrayBuffer>;
   write(format: TextFormat | "pbm" = "rle"): string | Uint8Array<ArrayBuffer> {
     const pieces: Uint8Array[] = [];
     this.writeTo((piece) => pieces.push(piece), format);

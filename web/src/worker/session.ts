@@ -4,6 +4,7 @@ import { messageOf } from "../words.ts";
 import { benchmark } from "./benchmark.ts";
 import { History } from "./history.ts";
 import { Keeper } from "./keeper.ts";
+import { isWithin, limitsOf } from "./limits.ts";
 import { migrate } from "./migration.ts";
 import { checkGenerations, Pace } from "./pace.ts";
 import { drawPicture, type Picture, type View } from "./picture.ts";
@@ -30,8 +31,11 @@ export interface Status {
   generation: bigint;
   population: bigint;
   rule: string;
+  states: number;
   edges: Edges;
   size: Size | null;
+  /** The cells that a board or a tube has. */
+  limits: Rect | null;
   /** The whole of a board, or the plane's live cells. */
   area: Rect;
   isEdited: boolean;
@@ -121,12 +125,12 @@ export class Session {
 
   status(): Status {
     const { name, world, isEdited } = this.#run;
-    const { generation, population, rule, edges, size } = world;
-    const area = size
-      ? { x: 0n, y: 0n, width: BigInt(size.width), height: BigInt(size.height) }
-      : (world.bounds ?? { x: 0n, y: 0n, width: 1n, height: 1n });
+    const { generation, population, rule, states, edges, size } = world;
+    const limits = limitsOf(world);
+    const area = (size ? limits : world.bounds) ?? { x: 0n, y: 0n, width: 1n, height: 1n };
+    const shape = { edges, size, limits, area };
     const [canUndo, canRedo] = [!!this.#history?.canUndo, !!this.#history?.canRedo];
-    return { name, generation, population, rule, edges, size, area, isEdited, canUndo, canRedo };
+    return { name, generation, population, rule, states, ...shape, isEdited, canUndo, canRedo };
   }
 
   core(): Rect {
@@ -170,10 +174,8 @@ export class Session {
   /** Sets those of `cells` that lie in the world. Calls for one `stroke` are undone together. */
   paint(stroke: number, cells: Cell[], alive: boolean): void {
     const { world, hasMoved } = this.#run;
-    const { size } = world;
-    const isInside = ([x, y]: Cell): boolean =>
-      !size || (x >= 0 && x < size.width && y >= 0 && y < size.height);
-    const changed = cells.filter((cell) => isInside(cell) && world.get(...cell) !== alive);
+    const [limits, state] = [limitsOf(world), Number(alive)];
+    const changed = cells.filter((it) => isWithin(limits, it) && world.state(...it) !== state);
     if (changed.length === 0) return;
     if (stroke === this.#stroke && !hasMoved) {
       this.#run.amend({ cells: changed, alive });
@@ -186,7 +188,7 @@ export class Session {
 
   /** Ends a stroke that stayed on one cell. Unless it has drawn that already, the cell flips. */
   tap(stroke: number, cell: Cell): void {
-    if (stroke !== this.#stroke) this.paint(stroke, [cell], !this.#run.world.get(...cell));
+    if (stroke !== this.#stroke) this.paint(stroke, [cell], this.#run.world.state(...cell) !== 1);
   }
 
   /** Setting the rule that it already has is no edit. */
@@ -206,6 +208,10 @@ export class Session {
 
   comments(): Comment[] {
     return this.#run.world.comments;
+  }
+
+  losses(format: "rle" | "mc"): string[] {
+    return this.#run.world.losses(format);
   }
 
   /** It reports the bytes that it has written. */

@@ -56,6 +56,6 @@ export function worldFrom(source: Source, progress?: Progress): World {
 
 /** A source that gives this world again, in whichever format is compact for it. */
 export function sourceOf(name: string, world: World): Source {
-  if (world.population <= SMALL_POPULATION) return { name, file: world.write("rle") };
-  return { name, file: world.size ? world.write("pbm") : world.write("mc") };
+  const format = world.population <= SMALL_POPULATION ? "rle" : world.wholeFormat;
+  return { name, file: world.write(format) };
 }
