@@ -26,7 +26,7 @@
 //! | [`cellwise`] | counts, compares and blends, in one pass over the same words of several boards |
 //! | [`chance`] | draws random cells |
 //! | [`bits`], [`bytes`], [`integers`] | pack and unpack a caller's bit, byte or `i32` for each cell |
-//! | [`gates`], [`pass`] | run a circuit alone, and pass over memory alone, as yardsticks |
+//! | [`yardsticks`] | run a circuit alone, and pass over memory alone |
 //! | [`slab`] | the names for sets of rows |
 //!
 //! All generic code here is `#[inline(always)]`, so that it is compiled into each instruction set's
@@ -51,15 +51,14 @@ pub mod chance;
 pub mod circuit;
 #[allow(unsafe_code)]
 pub mod flat;
-pub mod gates;
 pub mod integers;
 #[allow(unsafe_code)]
 pub mod isa;
 pub mod lanes;
-pub mod pass;
 #[allow(unsafe_code)]
 pub mod rows;
 pub mod slab;
 #[allow(unsafe_code)]
 pub mod vector;
 pub mod walk;
+pub mod yardsticks;

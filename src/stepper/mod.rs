@@ -22,9 +22,8 @@ use crate::board::owned::Owned;
 use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::circuit::any::AnyCircuit;
-use crate::kernel::gates::{self, GatesAlone};
 use crate::kernel::isa::Backend;
-use crate::kernel::pass::PassAlone;
+use crate::kernel::yardsticks::{self, GatesAlone, PassAlone};
 use crate::rule::Rule;
 use crate::word::WORD;
 use plan::{FlatPlan, Plans, Settings, Tuning};
@@ -276,7 +275,7 @@ impl Stepper {
     #[inline] // so that only a crate that calls it compiles it
     pub fn run_gates(&self, rounds: usize) -> usize {
         self.backend.run(&self.circuit, GatesAlone { rounds });
-        rounds.saturating_mul(gates::VECTORS * self.backend.lanes() * WORD)
+        rounds.saturating_mul(yardsticks::VECTORS * self.backend.lanes() * WORD)
     }
 
     /// Reads and rewrites `words` with the back end's vectors. It is that command's other yardstick.

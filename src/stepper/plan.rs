@@ -192,8 +192,7 @@ impl Plans {
         (below != 0).then_some(FlatPlan { chunks, below })
     }
 
-    /// The start of the scratch, which passes leave alone: a flat board's masks and planes. Whole
-    /// cache lines.
+    /// A flat board's masks and planes, which start the scratch. Whole cache lines.
     pub fn flat_scratch_words(&self) -> usize {
         let Plan { width, lanes, .. } = self.wavefront;
         match chunks::most_stride_for(width, lanes) {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use lifebits::Stepper;
 
 /// The rounds of gates that count as one repetition, so that a call's own cost does not show.
-const ROUNDS: usize = 256;
+const ROUNDS: usize = 2048;
 
 /// Runs the circuit on each of `threads`, and returns the cell updates that this stands for.
 pub fn run_gates(stepper: &Stepper, threads: usize, times: u64) -> Result<f64> {

@@ -20,7 +20,7 @@ const CENTRE: u16 = 1 << 4;
 pub struct Hexagonal {
     /// All ones if the corners count.
     corners: u64,
-    next: Polynomial,
+    next: Polynomial<true>,
 }
 
 impl Hexagonal {

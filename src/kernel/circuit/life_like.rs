@@ -11,7 +11,7 @@ use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
 pub struct LifeLike {
-    below_eight: Polynomial,
+    below_eight: Polynomial<true>,
     /// The coefficient of the total's highest bit. Without it, 8 neighbours would look like none.
     eight: u8,
 }

@@ -18,6 +18,8 @@ use super::{Circuit, Length, Neighbours, Window};
 use crate::kernel::vector::Vector;
 use crate::rule::Rule;
 
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
 /// It runs only on vectors that [look up](Vector::LOOKS_UP).
 #[derive(Clone, Debug)]
 pub struct Lookup {
@@ -49,7 +51,7 @@ unsafe impl Circuit for Lookup {
 
     #[inline(always)]
     fn row<V: Vector>(Neighbours { left, centre, right }: Neighbours<V>) -> [V; 4] {
-        let (pairs, halves) = (in_each_byte::<V>(0x33), in_each_byte::<V>(0x0f));
+        let (pairs, halves) = (V::splat(0x33 * EACH_BYTE), V::splat(0x0f * EACH_BYTE));
         let (even, odd) = (pairs.select(left, centre.shl(2)), pairs.select(left.shr(2), centre));
         [
             halves.select(even, right.shl(4)),
@@ -61,22 +63,17 @@ unsafe impl Circuit for Lookup {
 
     #[inline(always)]
     fn next_of<V: Vector>(&self, windows: [Window<V, [V; 4]>; 2]) -> [V; 2] {
-        let (mut next, even) = ([V::splat(0); 2], in_each_byte::<V>(0x55));
+        let (mut next, even) = ([V::splat(0); 2], V::splat(0x55 * EACH_BYTE));
         unroll!(code in [0, 1, 2, 3] { unroll!(y in [0, 1] {
             let rows = &windows[y].rows;
             let (upper, lower, outer) = (rows[1 - y][code], rows[2 - y][code], rows[2 * y][code]);
             let indices = [even.select(upper, lower.shl(1)), even.select(upper.shr(1), lower)];
             unroll!(cell in [0, 1] {
-                let bit = in_each_byte(1 << (2 * code + cell));
+                let bit = V::splat(EACH_BYTE << (2 * code + cell));
                 let tables = [&self.results[y], &self.pickers[cell]];
                 next[y] = next[y].add_looked_up(bit, [indices[cell], outer], tables);
             });
         }); });
         next
     }
-}
-
-#[inline(always)]
-fn in_each_byte<V: Vector>(byte: u8) -> V {
-    V::splat(u64::from_ne_bytes([byte; 8]))
 }

@@ -9,11 +9,11 @@ use crate::kernel::vector::{Gates, Vector};
 const BOTH_XOR_C: i32 = 0x6a;
 
 /// Term `t` multiplies the bits that are set in `t`. The truth table of its coefficient lies in the
-/// term's own four bits.
+/// term's own four bits. `SKIPS` leaves out the first two terms if they are 0, as for most counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Polynomial(u32);
+pub struct Polynomial<const SKIPS: bool>(u32);
 
-impl Polynomial {
+impl<const SKIPS: bool> Polynomial<SKIPS> {
     /// From the coefficient that it must equal at each value of the bits (the Möbius transform).
     pub fn new(mut terms: [u8; 8]) -> Self {
         for bit in [1, 2, 4] {
@@ -27,10 +27,9 @@ impl Polynomial {
     /// The bits are lowest first. `function` gives the one that has a truth table.
     #[inline(always)]
     pub fn evaluate<V: Vector>(&self, function: &impl Fn(usize) -> V, [a, b, c]: [V; 3]) -> V {
-        let with_c = linear(self.pair(2, function, a), self.pair(3, function, a), b);
-        let higher = linear(self.pair(1, function, a).and(b), with_c, c);
-        // Most rules give nothing for the two lowest counts.
-        if self.0 & 0xff == 0 { higher } else { higher.xor(self.pair(0, function, a)) }
+        let (with_b, skips) = (self.pair(1, function, a), SKIPS && self.0 & 0xff == 0);
+        let low = if skips { with_b.and(b) } else { linear(self.pair(0, function, a), with_b, b) };
+        linear(low, linear(self.pair(2, function, a), self.pair(3, function, a), b), c)
     }
 
     /// Term `2 * pair` and the next, but for their higher bits.

@@ -9,8 +9,10 @@
 //! An isotropic rule gives the same result for every reflection of a neighbourhood. So each
 //! neighbourhood is first reflected until its sides are in a standard order, which leaves 6 cases.
 
-use super::Neighbours;
+use super::conway::Conway;
 use super::polynomial::{Polynomial, functions_of_two, not};
+use super::sum::Sum;
+use super::{Circuit, Neighbours, Window};
 use crate::kernel::vector::Vector;
 use crate::rule::Rule;
 
@@ -26,6 +28,8 @@ const SOUTH: usize = 7;
 #[derive(Clone, Debug)]
 pub struct TruthTable {
     is_isotropic: bool,
+    /// Whether the cases are only the rule's exceptions to Conway's, whose gates take as long as two.
+    is_near_life: bool,
     /// The first `len` are the cases that can arise, and in which a cell can live.
     cases: [Case; 16],
     len: usize,
@@ -35,11 +39,17 @@ pub struct TruthTable {
 struct Case {
     /// As two numbers of two bits: north and south, and west and east.
     sides: [u8; 2],
-    next: Polynomial,
+    next: Polynomial<false>,
 }
 
 impl TruthTable {
     pub fn new(rule: Rule) -> TruthTable {
+        let differs = Rule::from_fn(|cells| rule.next_cell(cells) != Rule::CONWAY.next_cell(cells));
+        let (whole, rest) = (TruthTable::of(rule, false), TruthTable::of(differs, true));
+        if rest.len + 2 < whole.len { rest } else { whole }
+    }
+
+    fn of(rule: Rule, is_near_life: bool) -> TruthTable {
         let reflected = |cells: u16, pairs: &[(usize, usize); 3]| {
             let differing = pairs.iter().filter(|&(a, b)| (cells >> a ^ cells >> b) & 1 == 1);
             differing.fold(cells, |cells, (a, b)| cells ^ (1 << a | 1 << b))
@@ -51,7 +61,7 @@ impl TruthTable {
         let spread = |number: usize, places: &[usize]| -> u16 {
             places.iter().enumerate().map(|(bit, at)| (number as u16 >> bit & 1) << at).sum()
         };
-        let mut table = TruthTable { is_isotropic, cases: [Case::default(); 16], len: 0 };
+        let mut table = TruthTable { is_isotropic, is_near_life, cases: <_>::default(), len: 0 };
         for sides in 0..16 {
             let (vertical, horizontal) = (sides as u8 % 4, sides as u8 / 4);
             let is_standard = vertical != 2 && horizontal != 2 && horizontal <= vertical;
@@ -74,16 +84,19 @@ impl TruthTable {
         V::in_own_function(
             #[inline(always)]
             || {
+                let mut live = [V::splat(0); 2];
+                if self.is_near_life {
+                    live = Conway.next_of([summed(&rows[0]), summed(&rows[1])]);
+                }
                 let upper = neighbourhood(&rows[0], self.is_isotropic);
                 let upper_functions = functions_of_two(upper[0], upper[4]);
                 let upper_sides = values_of_sides(&upper);
                 let lower = neighbourhood(&rows[1], self.is_isotropic);
                 let lower_functions = functions_of_two(lower[0], lower[4]);
                 let lower_sides = values_of_sides(&lower);
-                let mut live = [V::splat(0); 2];
                 for case in &self.cases[..self.len] {
-                    live[0] = live[0].or(case.live(&upper, &upper_functions, &upper_sides));
-                    live[1] = live[1].or(case.live(&lower, &lower_functions, &lower_sides));
+                    live[0] = live[0].xor(case.live(&upper, &upper_functions, &upper_sides));
+                    live[1] = live[1].xor(case.live(&lower, &lower_functions, &lower_sides));
                 }
                 live
             },
@@ -99,6 +112,11 @@ impl Case {
         let is_case = sides[vertical].and(sides[4 + horizontal]);
         is_case.and(self.next.evaluate(&|table| functions[table], [cells[2], cells[6], cells[8]]))
     }
+}
+
+#[inline(always)]
+fn summed<V: Vector>(&[a, b, c]: &[Neighbours<V>; 3]) -> Window<V, Sum<V>> {
+    Window { rows: [Conway::row(a), Conway::row(b), Conway::row(c)], cells: b.centre }
 }
 
 /// The nine cells of three rows, reflected into the standard order if the rule allows.

@@ -71,7 +71,7 @@ fn rules_that_are_not_life_like_are_right_on_all_inputs() {
     let scrambled = (1..=16u32).map(|seed| {
         Rule::from_fn(|cells| (u32::from(cells) + seed).pow(3).wrapping_mul(0x9e37_79b9) >> 31 == 1)
     });
-    let others = ["W30", "W110"].map(|text| text.parse().unwrap());
+    let others = ["W30", "W110", "B3/S2-i34q", "B2n3/S23-q"].map(|text| text.parse().unwrap());
     for rule in isotropic.into_iter().chain(scrambled).chain(others) {
         assert_eq!(rule.masks(), None);
         prove(&AnyCircuit::new(rule), rule);

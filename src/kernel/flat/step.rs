@@ -21,33 +21,28 @@ impl Job for Flat<'_> {
 
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let Flat { words, chunks: &chunks, scratch } = self;
+        let chunks = *self.chunks;
         assert!(chunks.lanes == V::LANES);
-        let words = &mut words[..chunks.words];
         // Beside a few gates, a test in a loop would show.
         if const { !matches!(C::LENGTH, Length::Short) } {
-            advance::<V, C>(circuit, words, chunks, scratch);
+            advance::<V, C>(circuit, self);
         } else if chunks.wraps {
-            advance::<V, C>(circuit, words, Chunks { wraps: true, ..chunks }, scratch);
+            advance::<V, C>(circuit, Flat { chunks: &Chunks { wraps: true, ..chunks }, ..self });
         } else {
-            advance::<V, C>(circuit, words, Chunks { wraps: false, ..chunks }, scratch);
+            advance::<V, C>(circuit, Flat { chunks: &Chunks { wraps: false, ..chunks }, ..self });
         }
     }
 }
 
 #[inline(always)]
-fn advance<V: Vector, C: Circuit>(
-    circuit: &C,
-    words: &mut [u64],
-    chunks: Chunks,
-    scratch: &mut [u64],
-) {
+fn advance<V: Vector, C: Circuit>(circuit: &C, flat: Flat<'_>) {
+    let (chunks, words) = (*flat.chunks, &mut flat.words[..flat.chunks.words]);
     if chunks.stride == 1 {
         return advance_short::<V, C, 1>(circuit, words, chunks);
     } else if const { V::MOVES_LANES && matches!(C::LENGTH, Length::Short) } && chunks.stride == 2 {
         return advance_short::<V, C, 2>(circuit, words, chunks);
     }
-    let board = Words { words, chunks, scratch: Cursor::<V, C>::new(scratch), below: V::splat(0) };
+    let board = Words { words, chunks, scratch: Cursor::new(flat.scratch), below: V::splat(0) };
     // A long circuit's rows would not fit the registers, and its gates hide the planes' loads.
     if const { !V::MOVES_LANES || matches!(C::LENGTH, Length::Long) } {
         return advance_in_chunks(circuit, board);
