@@ -102,7 +102,7 @@ pub enum Error {
         /// How many states the rule has.
         states: u16,
     },
-    /// What was asked does not go with the rule or the edges, for this reason.
+    /// What was asked does not go with the rule, the edges or the search, for this reason.
     Unsupported(String),
     /// A batch's size in bytes overflows.
     #[non_exhaustive]
@@ -304,8 +304,6 @@ pub enum Error {
     BoardWithoutSize,
     /// A world with the edges of this name cannot be divided into strips.
     NoStrips(String),
-    /// These soups or patterns cannot be searched, for this reason.
-    NoSearch(String),
     /// Some of a board's strips would have no rows.
     #[non_exhaustive]
     TooManyStrips {
@@ -514,7 +512,6 @@ impl fmt::Display for Error {
                 write!(f, "a size makes a board, so it cannot go with the unbounded plane")
             }
             Self::BoardWithoutSize => write!(f, "an empty board needs a size"),
-            Self::NoSearch(reason) => f.write_str(reason),
             Self::NoStrips(edges) => write!(
                 f,
                 "only a board with dead edges or a torus can be divided into strips, but this is {edges}"

@@ -52,7 +52,7 @@ impl Report {
     /// Takes the place of this report, if it is of the same search.
     ///
     /// # Errors
-    /// [`Error::NoSearch`], which names the difference.
+    /// [`Error::Unsupported`], which names the difference.
     pub fn resume(&mut self, stored: Report) -> Result<(), Error> {
         let facts = |it: &Report| {
             let shown =
@@ -68,14 +68,14 @@ impl Report {
         };
         let difference = facts(&stored).into_iter().zip(facts(self)).find(|(a, b)| a != b);
         if let Some(((name, theirs), (_, ours))) = difference {
-            return Err(Error::NoSearch(format!(
+            return Err(Error::Unsupported(format!(
                 "it is of another search, whose {name} is {theirs} and not {ours}"
             )));
         }
         let sum =
             stored.census.objects.values().try_fold(0_u64, |sum, &count| sum.checked_add(count));
         if sum.is_none_or(|sum| sum >= 1 << 62) || !(0.0..1e12).contains(&stored.seconds) {
-            return Err(Error::NoSearch("its numbers are damaged".into()));
+            return Err(Error::Unsupported("its numbers are damaged".into()));
         }
         *self = stored;
         Ok(())

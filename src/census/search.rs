@@ -151,7 +151,7 @@ impl Search {
     /// The census of the soups with these indices, or of as many of the patterns as there are.
     ///
     /// # Errors
-    /// [`Error::RuleFillsPlane`] for a `B0` rule, [`Error::NoSearch`] for a symmetry that the rule
+    /// [`Error::RuleFillsPlane`] for a `B0` rule, [`Error::Unsupported`] for a symmetry that the rule
     /// lacks, or a lack of memory or threads.
     pub fn run(&self, indices: Range<u64>) -> Result<Census, Error> {
         let mut census = Census::default();

@@ -27,15 +27,17 @@ impl Patterns {
     /// Adds the cells of a world.
     ///
     /// # Errors
-    /// [`Error::NoSearch`] for a board, or for another rule than the first pattern's, or a lack of memory.
+    /// [`Error::Unsupported`] for a board, or for another rule than the first pattern's, or a lack of memory.
     pub fn push(&mut self, world: &World) -> Result<(), Error> {
         let (rule, first) = (world.rule(), self.rule.unwrap_or(world.rule()));
         if world.size().is_some() {
-            return Err(Error::NoSearch("it is a board, but a census runs on the plane".into()));
+            return Err(Error::Unsupported("it is a board, but a census runs on the plane".into()));
         } else if world.cells.needs_growing_board() {
-            return Err(Error::NoSearch("a census cannot run Generations, B0 or tubes".into()));
+            return Err(Error::Unsupported("a census cannot run Generations, B0 or tubes".into()));
         } else if rule != first {
-            return Err(Error::NoSearch(format!("its rule is {rule}, but the first has {first}")));
+            return Err(Error::Unsupported(format!(
+                "its rule is {rule}, but the first has {first}"
+            )));
         }
         // A pattern that is past a limit stays so when it is cut.
         let (count, mut cells) = (world.population().min(MOST_CELLS as u128 + 1), Vec::new());

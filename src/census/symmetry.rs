@@ -57,7 +57,7 @@ impl Symmetry {
     /// The soup of a seed under any rule. Under a hexagonal one, for example, it is mirrored.
     ///
     /// # Errors
-    /// [`Error::NoSearch`] if the rule lacks the symmetry, or [`Error::OutOfMemory`].
+    /// [`Error::Unsupported`] if the rule lacks the symmetry, or [`Error::OutOfMemory`].
     pub fn soup_under(self, seed: &str, rule: Rule) -> Result<Board, Error> {
         let rows = self.rows(seed, self.is_mirrored_under(rule, seed)?);
         let board = Board::from_words(rows.map(u64::from), 2 * SIDE, 2 * SIDE, 1)?;
@@ -76,7 +76,7 @@ impl Symmetry {
         let soup: Vec<Point> = words.flat_map(in_word).collect();
         let is_lacked = |way: Orientation| way.maps(&mut soup.clone(), &soup) && !way.keeps(rule);
         match Orientation::square().any(is_lacked) {
-            true => Err(Error::NoSearch(format!(
+            true => Err(Error::Unsupported(format!(
                 "{rule} lacks the symmetry {self}, so its soups would lose it"
             ))),
             false => Ok(is_mirrored),

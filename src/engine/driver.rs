@@ -200,7 +200,7 @@ impl Driver {
     #[inline]
     pub fn advance(&mut self, generations: u64, populations: &mut [u64], polls: bool) -> Outcome {
         let work = match polls || self.auto.is_some() {
-            true => (PIECE >> self.resources.work_factor.ilog2()).max(1),
+            true => (PIECE >> self.resources.work_factor().ilog2()).max(1),
             false => u64::MAX,
         };
         let request = Request { generations, populations, work };
@@ -217,7 +217,7 @@ impl Driver {
         let (left, counts) = (request.generations, !request.populations.is_empty());
         let generations = left.min(auto.most_generations(self.engine()));
         let (done, result) = self.cells.advance(Request { generations, ..request });
-        let counted = Progress { work: done.work * self.resources.work_factor, ..done };
+        let counted = Progress { work: done.work * self.resources.work_factor(), ..done };
         let is_due = auto.review(&*self.cells, counted, left - done.generations, counts);
         self.auto = Some(auto);
         let is_large = |idle: &dyn Cells| idle.memory_used() > MOST_IDLE_BYTES;

@@ -16,8 +16,7 @@ use crate::stepper::settled::thresholds::EAGER;
 #[derive(Clone, Copy, Debug)]
 pub struct Resources {
     pub engine: Engine,
-    /// What all work is multiplied by. Only tests raise it, so that small patterns pause, skip and
-    /// change engine as large ones do.
+    #[cfg(feature = "_testing")]
     pub work_factor: u64,
     pub backend: Backend,
     /// The most threads; 0 is one per core.
@@ -27,6 +26,16 @@ pub struct Resources {
 }
 
 impl Resources {
+    /// What all work is multiplied by. Only tests raise it, so that small patterns pause, skip and
+    /// change engine as large ones do.
+    #[inline]
+    pub fn work_factor(self) -> u64 {
+        #[cfg(feature = "_testing")]
+        return self.work_factor;
+        #[cfg(not(feature = "_testing"))]
+        1
+    }
+
     pub fn dense(self) -> Resources {
         Resources { engine: Engine::Dense, ..self }
     }
@@ -48,7 +57,7 @@ impl Resources {
     ) -> Result<Box<Stepper>, Error> {
         let reserve = |skips| {
             let mut stepper = self.stepper(rule, edges).with_skipping(skips);
-            if cfg!(feature = "_testing") && skips && self.work_factor > 1 {
+            if skips && self.work_factor() > 1 {
                 stepper = stepper.skipping_by(EAGER);
             }
             let working_bytes = stepper.scratch_bytes(width, height);

@@ -68,6 +68,7 @@ impl Options {
     pub fn new() -> Options {
         let resources = Resources {
             engine: Engine::Auto,
+            #[cfg(feature = "_testing")]
             work_factor: 1,
             backend: Backend::best(),
             #[cfg(feature = "threads")]

@@ -63,7 +63,7 @@ impl World {
                 .stamp_layers(Layers { corner: last.shifted(shift).corner(), boards }, blend);
         }
         let is_small =
-            bounds.area() <= SMALL_AREA / u128::from(self.resources().work_factor).pow(2);
+            bounds.area() <= SMALL_AREA / u128::from(self.resources().work_factor()).pow(2);
         if is_small || self.cells.layers().is_some() {
             return self.stamp_part(source, &bounds, shift, blend);
         }
