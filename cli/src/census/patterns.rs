@@ -32,12 +32,21 @@ pub fn read(path: &Path, options: Options) -> Result<Patterns> {
             ensure!(patterns.count() > 0, "{name} holds no pattern");
             return Ok(patterns);
         }
+        ensure!(!text.starts_with(&[0x1f, 0x8b]), "{name} is gzipped; pipe it in from `gunzip -c`");
         let world = options.read(&text[..]).context(place.clone())?;
         ensure!(world.source_format() == Some(Format::Rle), "{place}: it is not RLE");
-        world.warnings().iter().for_each(|warning| warn(format_args!("{place}: {warning}")));
+        for warning in world.warnings() {
+            // A second pattern on the same line would be left out.
+            ensure!(count(&text, b'!') < 2, "{place}: {warning}; end each pattern with its line");
+            warn(format_args!("{place}: {warning}"));
+        }
         patterns.push(&world).context(place)?;
-        first_line += text.iter().filter(|&&byte| byte == b'\n').count();
+        first_line += count(&text, b'\n');
     }
+}
+
+fn count(text: &[u8], wanted: u8) -> usize {
+    text.iter().filter(|&&byte| byte == wanted).count()
 }
 
 /// Reads up to the end of a line with a `!`, and returns whether there was more than comments.
@@ -56,6 +65,9 @@ fn next_text(input: &mut impl BufRead, text: &mut Vec<u8>) -> Result<bool> {
             _ if is_comment || byte.is_ascii_whitespace() => {}
             _ => (has_cells, is_closed) = (true, is_closed || byte == b'!'),
         }
+    }
+    if text.ends_with(b"\r") && input.fill_buf()?.starts_with(b"\n") {
+        input.read_until(b'\n', text)?;
     }
     ensure!(input.limit() > 0, "it is longer than {} MiB", MOST_BYTES >> 20);
     Ok(has_cells)

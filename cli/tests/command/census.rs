@@ -166,6 +166,8 @@ fn patterns_are_numbered_and_a_bad_one_is_named() {
     folder.write("mixed.rle", "3o!\nx = 3, y = 1, rule = B36/S23\n3o!\n");
     folder.fail("census --patterns mixed.rle", 1, "pattern 1, from line 2 on: its rule is B36/S23");
     assert_eq!(folder.report("census --patterns mixed.rle --rule B36/S23")["objects"]["xp2_7"], 2);
+    folder.write("two.rle", "3o!\r\nx = 3, y = 1\r\n3o! 2o$2o!\r\n");
+    folder.fail("census --patterns two.rle", 1, "pattern 1, from line 2 on");
     folder.write("none.rle", "#C Nothing.\n");
     folder.fail("census --patterns none.rle", 1, "no pattern");
 }
