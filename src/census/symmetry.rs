@@ -19,7 +19,7 @@ use crate::rule::Rule;
 pub const SIDE: usize = 16;
 
 /// A soup's cells, with the leftmost in bit 0.
-pub type SoupRows = [u32; 2 * SIDE];
+pub type SeedRows = [u32; 2 * SIDE];
 
 /// A cell's column and row, counted from the square's top-left cell.
 type Offset = (i32, i32);
@@ -88,9 +88,9 @@ impl Symmetry {
         self.0 == "C2_2" && !seed.starts_with("l_")
     }
 
-    pub(super) fn rows(self, seed: &str, is_mirrored: bool) -> SoupRows {
+    pub(super) fn rows(self, seed: &str, is_mirrored: bool) -> SeedRows {
         let is_transposed = is_mirrored && self.is_transposed(seed);
-        let (digest, mut rows): ([u8; 32], SoupRows) = (Sha256::digest(seed).into(), [0; _]);
+        let (digest, mut rows): ([u8; 32], SeedRows) = (Sha256::digest(seed).into(), [0; _]);
         let square = digest.as_chunks().0.iter().map(|&row| u16::from_be_bytes(row).reverse_bits());
         for (y, row) in square.enumerate() {
             if self == Symmetry::default() {
