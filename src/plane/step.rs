@@ -73,15 +73,9 @@ impl Plane {
             let (threads, mut result) = (self.useful_threads(), Ok(()));
             self.pool.clone().install(threads, || {
                 while goes_on(self, done) && result.is_ok() && self.useful_threads() == threads {
+                    let rest = populations.get_mut(done as usize..).unwrap_or_default();
                     result =
-                        (self.advance_once(generations - done, !populations.is_empty(), threads))
-                            .map(|advanced| {
-                                let counted = populations.iter_mut().skip(done as usize);
-                                counted
-                                    .zip(self.store.populations)
-                                    .for_each(|(to, from)| *to = from);
-                                done += advanced;
-                            });
+                        self.advance_once(generations - done, rest, threads).map(|n| done += n);
                 }
             });
             result.map_err(|cause| StepError { generations_done: done, cause })?;
@@ -97,7 +91,13 @@ impl Plane {
 
     /// Does at most one visit, and returns how many of the generations `left` that took care of.
     /// A failure changes no cell.
-    fn advance_once(&mut self, left: u64, counts: bool, threads: usize) -> Result<u64, Error> {
+    fn advance_once(
+        &mut self,
+        left: u64,
+        populations: &mut [u64],
+        threads: usize,
+    ) -> Result<u64, Error> {
+        let counts = !populations.is_empty();
         if self.is_settled && !counts && left >= REACH as u64 {
             return Ok(left - left % REACH as u64);
         }
@@ -109,6 +109,8 @@ impl Plane {
             && kind.generations < REACH
             && self.recurrence.advance(kind.generations, &self.store);
         self.commit(kind, threads);
+        // At once, since a tile that is freed takes its counts with it.
+        populations.iter_mut().zip(self.store.populations).for_each(|(to, from)| *to = from);
         if is_unchanged {
             self.store.prune_queue(|_| false);
         }

@@ -1,7 +1,11 @@
 //! Cropping, shifting, turning and combining, where the check of a world does not reach.
 
+use std::collections::BTreeSet;
+
 use lifebits::world::{Options, Transform};
-use lifebits::{Blend, Edges, Engine, Error, ErrorKind, Orientation, Rect, World};
+use lifebits::{
+    Blend, Board, Edges, Engine, Error, ErrorKind, Orientation, Rect, Rule, World, reference,
+};
 
 /// Under this rule a cell spreads to 8^k others in 2^k - 1 generations.
 fn vast() -> World {
@@ -104,6 +108,32 @@ fn unlike_worlds_are_not_combined() {
     assert!(matches!(other_rule, Err(Error::UnlikeWorlds { .. })));
     let error = "rotate45".parse::<Orientation>().unwrap_err().to_string();
     assert!(error.contains("rotate45") && error.contains("anti-transpose"), "{error}");
+}
+
+/// Ships look settled now and then, and the trial of that frees the tiles that they have just left.
+#[test]
+fn populations_count_the_tiles_that_ships_leave_in_calls_of_any_length() {
+    let ships =
+        Board::from_rle("bo2bo$o$o3bo$4o9b2o$6b3o5b2o$6b2ob2o6b3o$6b3o5b2o$4o9b2o$o3bo$o$bo2bo!");
+    for (orientation, call) in
+        Orientation::ALL.into_iter().flat_map(|way| (1..=13).map(move |call| (way, call)))
+    {
+        let board = ships.as_ref().unwrap().oriented(orientation).unwrap();
+        let mut cells = BTreeSet::from_iter(board.live_cells().map(|(x, y)| (x as i64, y as i64)));
+        let period: [u128; 12] = std::array::from_fn(|_| {
+            let next = reference::unbounded(&cells, Rule::CONWAY);
+            std::mem::replace(&mut cells, next).len() as u128
+        });
+        for place in 0..24 {
+            let mut world = World::new();
+            world.paste(&board, place, place).unwrap();
+            for first in (0..300).step_by(call) {
+                let expected = period.into_iter().cycle().skip(first).take(call + 1);
+                let counted = world.populations(call as u64).unwrap();
+                assert!(expected.eq(counted), "{orientation:?} at {place}, {call} from {first}");
+            }
+        }
+    }
 }
 
 #[test]
