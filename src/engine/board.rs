@@ -157,11 +157,7 @@ impl Cells for SteppedBoard {
     }
 
     #[cfg(feature = "std")]
-    fn write(
-        &self,
-        writer: &crate::format::Writer,
-        output: &mut dyn std::io::Write,
-    ) -> Result<(), crate::format::Error> {
-        writer.write_board(&self.board, self.rule(), self.stepper.edges(), output)
+    fn content(&self) -> crate::format::Content<'_> {
+        crate::format::Content::Block(Block { corner: (0, 0), cells: self.board.view() })
     }
 }

@@ -172,12 +172,9 @@ pub trait Cells: Send + Sync + UnwindSafe + RefUnwindSafe {
         None
     }
 
+    /// The cells for a file.
     #[cfg(feature = "std")]
-    fn write(
-        &self,
-        writer: &crate::format::Writer,
-        output: &mut dyn std::io::Write,
-    ) -> Result<(), crate::format::Error>;
+    fn content(&self) -> crate::format::Content<'_>;
 }
 
 impl dyn Cells {

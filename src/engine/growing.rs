@@ -313,11 +313,12 @@ impl Cells for GrowingBoard {
     }
 
     #[cfg(feature = "std")]
-    fn write(
-        &self,
-        writer: &crate::format::Writer,
-        output: &mut dyn std::io::Write,
-    ) -> Result<(), crate::format::Error> {
-        writer.write_layers(self.states(), self.rule, self.topology, output)
+    fn content(&self) -> crate::format::Content<'_> {
+        match &self.cells.boards[..] {
+            [board] => {
+                crate::format::Content::Block(Block { corner: self.corner, cells: board.view() })
+            }
+            _ => crate::format::Content::States(self.states()),
+        }
     }
 }

@@ -128,11 +128,7 @@ impl Cells for HashLife {
     }
 
     #[cfg(feature = "std")]
-    fn write(
-        &self,
-        writer: &crate::format::Writer,
-        output: &mut dyn std::io::Write,
-    ) -> Result<(), crate::format::Error> {
-        writer.write_tree(self.tree(), self.rule(), output)
+    fn content(&self) -> crate::format::Content<'_> {
+        crate::format::Content::Tree(self.tree())
     }
 }

@@ -81,11 +81,7 @@ impl Cells for Plane {
     }
 
     #[cfg(feature = "std")]
-    fn write(
-        &self,
-        writer: &crate::format::Writer,
-        output: &mut dyn std::io::Write,
-    ) -> Result<(), crate::format::Error> {
-        writer.write_plane(self, output)
+    fn content(&self) -> crate::format::Content<'_> {
+        crate::format::Content::Plane(self)
     }
 }

@@ -5,7 +5,8 @@ use std::io::Write;
 use super::common::error::Error;
 use super::reader::Reader;
 use super::runs::rle;
-use super::write::Output;
+use super::write::{Content, Output};
+use crate::block::Block;
 use crate::board::Board;
 
 impl Board {
@@ -38,7 +39,9 @@ impl<S: AsRef<[u64]>> Board<S> {
     pub fn to_rle(&self) -> String {
         let mut text = format!("x = {}, y = {}\n", self.width(), self.height()).into_bytes();
         let mut output = Output::new(&mut text);
-        rle::write_runs(&self.view(), (0, 0), &mut output).and_then(|()| output.flush()).unwrap();
+        let content = Content::Block(Block { corner: (0, 0), cells: self.view() });
+        rle::write_runs(&content, (0, 0), &mut output).unwrap();
+        output.flush().unwrap();
         drop(output);
         String::from_utf8(text).unwrap()
     }

@@ -27,6 +27,7 @@ use crate::rule::states::StateRule;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Header {
+    pub(crate) format: Format,
     pub(crate) rule: StateRule,
     pub(super) edges: Edges,
     pub(super) generation: u64,

@@ -36,9 +36,10 @@ mod write;
 
 mod common;
 
+pub(crate) use common::rule::RuleParts;
 pub use common::rule::parse_rule;
 pub use common::{Comment, Error, ErrorKind, Format, Grid, Warning};
-pub(crate) use common::{grid::parse_tube, rule::RuleParts};
 pub use header::Header;
 pub use reader::Reader;
+pub(crate) use write::Content;
 pub use writer::Writer;

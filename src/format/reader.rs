@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 
-use super::common::grid::{Grid, centre, parse_tube};
+use super::common::grid::{Grid, centre};
 use super::common::memory::past_limit;
 use super::common::rule::golly_inverts;
 use super::common::{Error, Format, Location, Result};
@@ -50,7 +50,6 @@ pub struct Reader<'a> {
     metadata: Metadata,
     /// What the caller has chosen in place of the file's.
     edges: Option<Edges>,
-    memory_limit: usize,
     /// What else counts toward the limit for a board of some rule, edges, width and height.
     pub(crate) working_bytes: Box<dyn Fn(Rule, Edges, usize, usize) -> usize + 'a>,
     /// Which rows to keep of a board with some edges and height.
@@ -79,10 +78,10 @@ impl<'a> Reader<'a> {
         if let Some((word, at)) = metadata.script_word.take_if(|_| is_saved || metadata.is_saved) {
             metadata.warn(at, format!("the script's {word} is kept as a comment, and is not run"));
         }
-        let memory_limit = usize::try_from(8_u64 << 30).unwrap_or(usize::MAX);
+        metadata.memory_limit = usize::try_from(8_u64 << 30).unwrap_or(usize::MAX);
         let (edges, working_bytes) = (None, Box::new(|_, _, _, _| 0));
         let held_rows = Box::new(|_, height| Ok(HeldRows { own: 0..height, halos: [0, 0] }));
-        Ok(Self { input, format, metadata, edges, memory_limit, working_bytes, held_rows })
+        Ok(Self { input, format, metadata, edges, working_bytes, held_rows })
     }
 
     /// A reader that seeks past the rows that it does not keep. `file` is at its start, `P4`.
@@ -141,7 +140,7 @@ impl<'a> Reader<'a> {
     /// default is 8 GiB. A plane keeps the limit.
     #[must_use]
     pub fn with_memory_limit(mut self, bytes: usize) -> Self {
-        self.memory_limit = bytes;
+        self.metadata.memory_limit = bytes;
         self
     }
 
@@ -153,7 +152,7 @@ impl<'a> Reader<'a> {
     /// If the input fails or is malformed, the rule is not supported or has B0, or the pattern is
     /// past the memory limit or the plane's coordinates.
     pub fn read_plane(mut self) -> Result<(Plane, Header)> {
-        let (rule, limit) = (self.two_state_rule()?, self.memory_limit);
+        let (rule, limit) = (self.two_state_rule()?, self.metadata.memory_limit);
         let plane = Plane::new(rule)?.with_memory_limit(limit);
         let mut sink = PlaneSink { plane, limit };
         self.read_cells(&mut sink, self.metadata.position.unwrap_or((0, 0)))?;
@@ -167,12 +166,8 @@ impl<'a> Reader<'a> {
     /// Like [`read_plane`](Self::read_plane), for a macrocell file, which is not expanded.
     pub(crate) fn read_tree(mut self) -> Result<(Tree, Header)> {
         // A rule that is refused says more than the first node that it would explain.
-        let (_, grid) = (self.two_state_rule()?, self.metadata.grid().ok());
-        let tree =
-            macrocell::read::read_tree(&mut self.input, &mut self.metadata, self.memory_limit);
-        let tree = tree.and_then(|tree| self.metadata.check_end(&mut self.input).map(|()| tree));
-        let tree = tree.map_err(|error| error.at(self.input.location()))?;
-        self.check_grid_is(grid)?;
+        self.two_state_rule()?;
+        let tree = self.read_body(macrocell::read::read_tree)?;
         Ok((tree, self.into_header_of_plane()?))
     }
 
@@ -227,8 +222,8 @@ impl<'a> Reader<'a> {
             None => self.read_rows(size)?,
         };
         let corner = if endless.is_some() { sink.top_left } else { (0, 0) };
-        let boards =
-            std::mem::take(&mut self.metadata.dying).into_layers(sink, self.rule()?.states())?;
+        let (states, limit) = (self.rule()?.states(), self.metadata.memory_limit);
+        let boards = std::mem::take(&mut self.metadata.dying).into_layers(sink, states, limit)?;
         let header =
             if endless.is_some() { self.into_header_of_plane() } else { self.into_header() };
         Ok(((boards, corner), header?))
@@ -242,35 +237,34 @@ impl<'a> Reader<'a> {
                 (centre(self.header_size(), tube.size()), tube.size());
             origin = (column - width as i128 / 2, row - height as i128 / 2);
         }
-        let (mut list, own_tube) = (ListSink::new(None, self.memory_limit), self.tube());
-        self.read_cells(&mut list, self.metadata.position.unwrap_or(origin))?;
-        if own_tube != self.tube() {
-            return Err(Error::malformed(LATE_GRID));
-        }
-        let spans = list.corners.map(|(first, last)| [first.0..last.0 + 1, first.1..last.1 + 1]);
-        let frame = Region::of_spans(match topology {
-            Topology::Tube(tube) => tube.across(spans.unwrap_or_default()),
-            _ => spans.unwrap_or_default(),
-        });
+        let list = self.list_cells(self.metadata.position.unwrap_or(origin), None)?;
+        let frame = match topology {
+            Topology::Tube(tube) => Region::of_spans(tube.across(list.bounds().spans())),
+            _ => list.bounds(),
+        };
         self.edges = Some(Edges::Dead);
-        let mut sink = self.board_around(frame.corner(), frame.size().into(), None)?;
-        list.copy_to(&mut sink).map(|()| sink)
+        list.copy_to(self.board_around(frame.corner(), frame.size().into(), None)?)
     }
 
     fn read_rows(&mut self, size: Option<(usize, usize)>) -> Result<BoardSink> {
         let (grid, _) = (self.grid()?, self.rule()?);
-        let own_grid = grid.filter(|grid| size.is_none_or(|s| s == (grid.width, grid.height)));
+        let own_grid = grid.filter(|grid| size.is_none_or(|size| size == grid.size()));
         let mut sink = match own_grid {
             _ if self.format == Format::Pbm => {
                 let mut sink = self.board_around((0, 0), self.header_size(), size)?;
                 self.read_cells(&mut sink, (0, 0))?;
                 sink
             }
-            Some(grid) if self.format == Format::Mcell => self.read_mcell_on(grid)?,
+            // An MCell file is centred by its live cells.
+            Some(grid) if self.format == Format::Mcell => {
+                let list = self.list_cells((0, 0), Some(grid.size()))?;
+                let top_left = mcell::top_left(list.bounds().size(), grid);
+                list.copy_to(self.board_around(top_left, (0, 0), Some(grid.size()))?)?
+            }
             Some(grid) if !self.has_own_size() => {
-                let ((left, top), size) = (grid.top_left(), (grid.width, grid.height));
-                let mut sink = self.board_around((left, top), (0, 0), Some(size))?;
-                let (column, row) = centre(self.header_size(), size);
+                let (left, top) = grid.top_left();
+                let mut sink = self.board_around((left, top), (0, 0), Some(grid.size()))?;
+                let (column, row) = centre(self.header_size(), grid.size());
                 let origin = self.metadata.position.unwrap_or((left + column, top + row));
                 self.read_cells(&mut sink, origin)?;
                 sink
@@ -278,8 +272,7 @@ impl<'a> Reader<'a> {
             _ => self.read_centred(size)?,
         };
         let (width, height) = (sink.board.width(), sink.height);
-        if let Some(grid) = self.grid()?.filter(|grid| (grid.width, grid.height) != (width, height))
-            && size.is_none()
+        if let Some(grid) = self.grid()?.filter(|it| size.is_none() && it.size() != (width, height))
         {
             let cause =
                 format!("the rule names the grid {grid}, but the rows are {width}x{height}");
@@ -323,30 +316,27 @@ impl<'a> Reader<'a> {
 
     /// Reads every cell before making the board, since only the cells tell the true extent.
     fn read_centred(&mut self, size: Option<(usize, usize)>) -> Result<BoardSink> {
-        let mut list = ListSink::new(size, self.memory_limit);
-        self.read_cells(&mut list, (0, 0))?;
-        let (mut top_left, mut extent) = ((0, 0), self.header_size());
-        if let Some((first, (right, bottom))) = list.corners {
-            if matches!(self.format, Format::Life105 | Format::Life106 | Format::Macrocell) {
-                top_left = first;
-            }
-            extent.0 = extent.0.max(right.abs_diff(top_left.0) + 1);
-            extent.1 = extent.1.max(bottom.abs_diff(top_left.1) + 1);
-        }
-        let mut sink = self.board_around(top_left, extent, size)?;
-        list.copy_to(&mut sink)?;
-        Ok(sink)
+        let list = self.list_cells((0, 0), size)?;
+        let (bounds, (width, height)) = (list.bounds(), self.header_size());
+        let (left, top) = match self.format {
+            Format::Life105 | Format::Life106 | Format::Macrocell => bounds.corner(),
+            _ => (0, 0),
+        };
+        let reach = (bounds.columns.end.abs_diff(left), bounds.rows.end.abs_diff(top));
+        list.copy_to(self.board_around(
+            (left, top),
+            (width.max(reach.0), height.max(reach.1)),
+            size,
+        )?)
     }
 
-    /// Reads every cell first, since an MCell file is centred by its live cells.
-    fn read_mcell_on(&mut self, Grid { width, height, .. }: Grid) -> Result<BoardSink> {
-        let mut list = ListSink::new(Some((width, height)), self.memory_limit);
-        self.read_cells(&mut list, (0, 0))?;
-        let ((left, top), (right, bottom)) = list.corners.unwrap_or_default();
-        let column = mcell::offset(right.abs_diff(left) + 1, width);
-        let row = mcell::offset(bottom.abs_diff(top) + 1, height);
-        let mut sink = self.board_around((-column, -row), (0, 0), Some((width, height)))?;
-        list.copy_to(&mut sink).map(|()| sink)
+    fn list_cells(
+        &mut self,
+        origin: Point,
+        board_size: Option<(usize, usize)>,
+    ) -> Result<ListSink> {
+        let mut list = ListSink::new(board_size, self.metadata.memory_limit);
+        self.read_cells(&mut list, origin).map(|()| list)
     }
 
     /// A board of `size` with the given rectangle in its middle, or else that very rectangle.
@@ -358,13 +348,13 @@ impl<'a> Reader<'a> {
     ) -> Result<BoardSink> {
         let (column, row) = size.map_or((0, 0), |size| centre(extent, size));
         let size = size.map_or(extent, |(width, height)| (width as u128, height as u128));
-        let (rule, edges) = (self.rule()?.rule(), self.edges());
-        let too_large = || past_limit(&format!("a {}x{} board", size.0, size.1), self.memory_limit);
+        let (rule, edges, limit) = (self.rule()?.rule(), self.edges(), self.metadata.memory_limit);
+        let too_large = || past_limit(&format!("a {}x{} board", size.0, size.1), limit);
         let size = usize::try_from(size.0).ok().zip(usize::try_from(size.1).ok());
         let (width, height) = size.ok_or_else(too_large)?;
         let held = (self.held_rows)(edges, height)?;
         let working_bytes = (self.working_bytes)(rule, edges, width, held.height());
-        Board::check_fits(width, held.height(), working_bytes, self.memory_limit)?;
+        Board::check_fits(width, held.height(), working_bytes, limit)?;
         edges.check(width, height).map_err(Error::unsupported)?;
         let board = Board::new(width, held.height())?;
         Ok(BoardSink { board, held, height, top_left: (left - column, top - row) })
@@ -372,10 +362,8 @@ impl<'a> Reader<'a> {
 
     /// Streams the cells to `sink`. Rows of text start at `origin`.
     fn read_cells(&mut self, sink: &mut dyn Sink, origin: Point) -> Result<()> {
-        let (input, metadata) = (&mut self.input, &mut self.metadata);
-        let grid = metadata.grid().ok();
-        metadata.dying.memory_limit = self.memory_limit;
-        let read = match self.format {
+        let format = self.format;
+        self.read_body(|input, metadata| match format {
             Format::Rle => rle::read(input, metadata, Packer::new(sink, origin)),
             Format::Mcell => mcell::read(input, metadata, Packer::new(sink, origin)),
             Format::Life105 => table::read(input, metadata, Packer::new(sink, (0, 0))),
@@ -386,25 +374,29 @@ impl<'a> Reader<'a> {
             Format::Life106 => life106::read(input, metadata, sink),
             Format::Dblife => dblife::read(input, metadata, Packer::new(sink, origin)),
             Format::Apgcode => apgcode::read(input, metadata, sink),
-            Format::Macrocell => macrocell::read::read(input, metadata, sink, self.memory_limit),
-        };
-        read.and_then(|()| metadata.check_end(input))
-            .map_err(|error| error.at(input.location()))?;
-        self.metadata.dying.check(self.rule()?.states())?;
-        self.check_grid_is(grid)
+            Format::Macrocell => macrocell::read::read(input, metadata, sink),
+        })
     }
 
-    /// Fails if a line among the cells has changed the grid for which they were read.
-    fn check_grid_is(&self, before: Option<Option<Grid>>) -> Result<()> {
-        let size = |grid: Option<Option<Grid>>| grid.map(|it| it.map(|it| (it.width, it.height)));
-        let after = self.metadata.grid().ok();
-        // These boards are made last, so their edges may come late.
-        let is_in_time = self.has_own_size() && self.format != Format::Pbm
-            || self.format == Format::Mcell && size(before) == size(after);
-        if before == after || is_in_time {
-            return Ok(());
-        }
-        Err(Error::malformed(LATE_GRID))
+    /// Has `read` take all that follows the header, and then checks what only the whole file shows.
+    fn read_body<T>(
+        &mut self,
+        read: impl FnOnce(&mut Input, &mut Metadata) -> Result<T>,
+    ) -> Result<T> {
+        let (input, metadata) = (&mut self.input, &mut self.metadata);
+        let before = metadata.grid().ok();
+        let body = read(input, metadata).and_then(|body| metadata.check_end(input).map(|()| body));
+        let body = body.map_err(|error| error.at(input.location()))?;
+        metadata.dying.check(metadata.rule()?.states())?;
+
+        let after = metadata.grid().ok();
+        // Some boards are made last, so their edges may come late.
+        let is_in_time = match self.format {
+            Format::Json | Format::Csv => true,
+            Format::Mcell => before.flatten().map(Grid::size) == after.flatten().map(Grid::size),
+            _ => before == after,
+        };
+        if is_in_time { Ok(body) } else { Err(Error::malformed(LATE_GRID)) }
     }
 
     fn has_own_size(&self) -> bool {
@@ -422,17 +414,19 @@ impl<'a> Reader<'a> {
 
     /// The tube or the strip that the file names.
     pub(crate) fn tube(&self) -> Option<Tube> {
-        self.metadata
-            .suffix()
-            .filter(|_| self.metadata.stated.grid_doubt.is_none())
-            .and_then(parse_tube)
+        self.metadata.grid().ok()??.tube()
     }
 
+    /// The board that the file names. With chosen edges, one that is refused still gives its size.
     fn grid(&self) -> Result<Option<Grid>> {
-        self.metadata.grid().or_else(|error| {
-            let edges = self.edges.ok_or(error)?;
-            Ok(self.metadata.suffix().and_then(|suffix| Grid::with_size_of(suffix, edges)))
-        })
+        let own = self.metadata.grid().and_then(|grid| grid.map(Grid::as_board).transpose());
+        match (own, self.metadata.suffix(), self.edges) {
+            (Err(_), suffix, Some(edges)) => {
+                Ok(suffix.and_then(|(suffix, _)| Grid::with_size_of(suffix, edges)))
+            }
+            (Err(error), Some(&(_, at)), None) => Err(error.at(at)),
+            (own, ..) => own,
+        }
     }
 
     fn edges(&self) -> Edges {
@@ -451,9 +445,9 @@ impl<'a> Reader<'a> {
     }
 
     fn into_header(self) -> Result<Header> {
-        let (rule, edges) = (self.rule()?, self.edges());
+        let (format, rule, edges) = (self.format, self.rule()?, self.edges());
         let Metadata { generation, comments, warnings, skipped, .. } = self.metadata;
-        Ok(Header { rule, edges, generation, comments, warnings, skipped, path: None })
+        Ok(Header { format, rule, edges, generation, comments, warnings, skipped, path: None })
     }
 }
 

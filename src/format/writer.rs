@@ -9,17 +9,14 @@ use super::lists::life106;
 use super::macrocell;
 use super::rows::{self, pbm};
 use super::runs::rle;
-use super::write::{Content, Output, Pattern, TreeContent};
+use super::write::{Content, Output, Pattern};
+use crate::block::{Block, Region};
 use crate::board::Board;
 use crate::geometry::Edges;
-use crate::hashlife::tree::Tree;
 use crate::plane::Plane;
 use crate::rule::Rule;
-#[cfg(feature = "generations")]
-use crate::{
-    format::write::pattern::LayersContent, layers::Layers, rule::states::StateRule,
-    topology::Topology,
-};
+use crate::rule::states::StateRule;
+use crate::topology::Topology;
 
 /// The most that is written in a format that spells out every dead cell, in GiB.
 const DENSE_LIMIT: u128 = 1;
@@ -101,21 +98,7 @@ impl Writer {
     /// If the output fails; or, before anything is written, if the format is read only or the file
     /// would be past the size limit.
     pub fn write_plane(&self, plane: &Plane, mut output: impl Write) -> Result<()> {
-        self.write_unbounded(plane, plane.rule(), &mut output)
-    }
-
-    fn write_unbounded(
-        &self,
-        content: &dyn Content,
-        rule: Rule,
-        output: &mut dyn Write,
-    ) -> Result<()> {
-        self.check_size(content)?;
-        if self.format == Format::Pbm && content.bounds().width == 0 {
-            // Other programs refuse an image without pixels.
-            return self.write(&Board::from_words([0], 1, 1, 1)?, rule, None, output);
-        }
-        self.write(content, rule, None, output)
+        self.write(Content::Plane(plane), plane.rule().into(), Topology::Unbounded, &mut output)
     }
 
     /// Writes `board` with the rule and the edges that it runs under, and flushes `output`.
@@ -130,98 +113,62 @@ impl Writer {
         edges: Edges,
         mut output: impl Write,
     ) -> Result<()> {
-        if self.format != Format::Pbm {
-            self.check_size(board)?;
-        }
-        let (width, height) = (board.width(), board.height());
-        edges.check(width, height).map_err(Error::unsupported)?;
-        // In a suffix, a size of 0 would mean an infinite one.
-        let grid = (width > 0 && height > 0).then_some(Grid { width, height, edges });
-        if !self.inverts(rule, grid) {
-            return self.write(board, rule, grid, &mut output);
-        }
-        let mut inverted = Board::new(width, height)?;
-        inverted.paste(board, 0, 0);
-        inverted.invert();
-        self.write(&inverted, rule, grid, &mut output)
+        edges.check(board.width(), board.height()).map_err(Error::unsupported)?;
+        let block = Block { corner: (0, 0), cells: board.view() };
+        self.write(Content::Block(block), rule.into(), edges.into(), &mut output)
     }
 
-    /// Writes the cells of the growing board.
-    #[cfg(feature = "generations")]
-    pub(crate) fn write_layers(
+    /// Writes any cells. Those of a board come whole, with their corner at (0, 0).
+    pub(crate) fn write(
         &self,
-        layers: Layers<'_>,
+        content: Content<'_>,
         rule: StateRule,
         topology: Topology,
         output: &mut dyn Write,
     ) -> Result<()> {
-        let (format, (width, height)) = (self.format, layers.boards[0].size());
-        let (grid, tube) = match topology {
-            Topology::Bounded(edges) => {
-                ((width > 0 && height > 0).then_some(Grid { width, height, edges }), None)
-            }
-            Topology::Tube(tube) => (None, Some(tube)),
-            Topology::Unbounded => (None, None),
-        };
-        let content = LayersContent(layers, matches!(topology, Topology::Bounded(_)));
-        if rule.states() > 2 && !format.holds_states() {
-            let cause = format!(
-                "{format} holds only two states, but {rule} has more; use RLE, JSON or CSV"
-            );
-            return Err(Error::unsupported(cause));
-        } else if format == Format::Pbm {
-            return self.write_unbounded(&content, rule.rule(), output);
-        }
-        self.check_size(&content)?;
+        let mut inverted;
+        let mut pattern = self.pattern(content, rule, topology);
+        self.check(&pattern, topology)?;
         // Without a board, the cells of a `B0` rule are as Golly has them already.
-        let is_inverted = rule.states() == 2 && golly_inverts(rule.rule(), self.generation);
-        let (states, plain) =
-            (Some(layers).filter(|_| rule.states() > 2), self.pattern(&content, rule.rule(), grid));
-        self.write_pattern(&Pattern { states, rule, tube, is_inverted, ..plain }, output)
-    }
-
-    /// Whether the cells are stored inverted, for Golly. With dead edges it would go wrong anyway.
-    fn inverts(&self, rule: Rule, grid: Option<Grid>) -> bool {
-        matches!(self.format, Format::Rle | Format::Macrocell)
-            && grid.is_some_and(|grid| grid.edges != Edges::Dead)
-            && golly_inverts(rule, self.generation)
-    }
-
-    /// Like [`write_plane`](Self::write_plane), for a tree. That can hold far more cells than any
-    /// format but macrocell, so the others are refused if the file could not be read back.
-    pub(crate) fn write_tree(&self, tree: &Tree, rule: Rule, output: &mut dyn Write) -> Result<()> {
-        let format = self.format;
-        if format == Format::Macrocell {
-            return self.write(&TreeContent { tree, words: None }, rule, None, output);
+        if let (Topology::Bounded(_), Content::Block(block)) = (topology, &mut pattern.content)
+            && pattern.is_inverted
+        {
+            inverted = Board::new(block.cells.width(), block.cells.height())?;
+            inverted.paste(&block.cells, 0, 0);
+            inverted.invert();
+            block.cells = inverted.view();
         }
-        let population = tree.summary().population;
-        if population > LISTED_CELLS && tree.bytes_as_tiles() > self.memory_limit {
-            return Err(Error::too_large(format_args!(
-                "{population} live cells are too many for {format}, which could not be read back \
-                 within the memory limit; macrocell (.mc) holds any number"
-            )));
+        let mut output = Output::new(output);
+        match self.format {
+            Format::Rle => rle::write(&pattern, &mut output)?,
+            Format::Plaintext => rows::write::plaintext(&pattern, &mut output)?,
+            Format::Life106 => life106::write(&pattern, &mut output)?,
+            Format::Macrocell => macrocell::write::write(&pattern, self.room, &mut output)?,
+            Format::Json => rows::write::json(&pattern, &mut output)?,
+            Format::Csv => rows::write::csv(&pattern, &mut output)?,
+            Format::Pbm => pbm::write(&pattern, &mut output)?,
+            other => {
+                return Err(Error::unsupported(format!("{other} can be read, but not written")));
+            }
         }
-        if tree.bytes_to_list() > self.room {
-            return Err(past_limit("the widest row of the pattern", self.memory_limit));
-        }
-        let content = TreeContent { tree, words: Some(tree.live_words()?.into()) };
-        self.write_unbounded(&content, rule, output)
+        Ok(output.flush()?)
     }
 
     /// Writes `rows` to their place in a PBM of a board of this height, in which they start at row
     /// `first`. The top rows come with the header.
     pub(crate) fn write_pbm_rows(
         &self,
-        rows: &Board<&[u64]>,
+        rows: Board<&[u64]>,
         (first, height): (usize, usize),
         (rule, edges): (Rule, Edges),
         output: &mut (impl Write + Seek),
     ) -> Result<()> {
         let width = rows.width();
-        let grid = (width > 0).then_some(Grid { width, height, edges });
-        let pattern = Pattern { is_inverted: false, ..self.pattern(rows, rule, grid) };
+        let content = Content::Block(Block { corner: (0, 0), cells: rows });
+        let mut pattern = self.pattern(content, rule.into(), edges.into());
+        pattern.grid = Grid::of(edges.into(), (width, height));
         let mut header = Vec::new();
-        pbm::write_header(&pattern, height as u64, &mut header)?;
+        pbm::write_header(&pattern, height as u128, &mut header)?;
         if first == 0 {
             output.rewind()?;
             output.write_all(&header)?;
@@ -229,65 +176,70 @@ impl Writer {
         let above = (first as u64).saturating_mul(width.div_ceil(8) as u64);
         output.seek(SeekFrom::Start(above.saturating_add(header.len() as u64)))?;
         let mut output = Output::new(output);
-        pbm::write_rows(rows, &mut output)?;
+        pbm::write_rows(&pattern, &mut output)?;
         Ok(output.flush()?)
-    }
-
-    fn check_size(&self, content: &dyn Content) -> Result<()> {
-        let bytes_per_row: fn(u128) -> u128 = match self.format {
-            Format::Plaintext => |width| width + width.min(1),
-            Format::Json => |width| 2 * width + 2,
-            Format::Csv => |width| 2 * width,
-            Format::Pbm => |width| width.div_ceil(8),
-            _ => return Ok(()),
-        };
-        let frame = content.frame();
-        let (width, height, format) = (frame.width, frame.height, self.format);
-        if bytes_per_row(width.into()).saturating_mul(height.into()) <= DENSE_LIMIT << 30 {
-            return Ok(());
-        }
-        let cause = format!(
-            "{width}x{height} cells as {format} are past the limit of {DENSE_LIMIT} GiB \
-             for a format that spells out every dead cell; RLE and macrocell (.mc) leave those out"
-        );
-        Err(Error::too_large(cause))
     }
 
     fn pattern<'a>(
         &'a self,
-        content: &'a dyn Content,
-        rule: Rule,
-        grid: Option<Grid>,
+        content: Content<'a>,
+        rule: StateRule,
+        topology: Topology,
     ) -> Pattern<'a> {
-        let (generation, comments) = (self.generation, &self.comments);
-        let (is_inverted, rule) = (self.inverts(rule, grid), rule.into());
-        Pattern { content, states: None, rule, grid, tube: None, generation, comments, is_inverted }
+        let Writer { format, generation, ref comments, .. } = *self;
+        let is_board = matches!(topology, Topology::Bounded(_));
+        let mut frame = match &content {
+            Content::Block(block) if is_board => block.region(),
+            Content::States(layers) if is_board => layers.region(),
+            _ => content.bounds(),
+        };
+        let mut grid = Grid::of(topology, frame.size().map(|side| side as usize).into());
+        if format == Format::Pbm && !is_board {
+            // An image is read back as a board, and other programs refuse one without pixels.
+            grid = None;
+            frame = frame.around(&Region::new(frame.corner(), 1, 1));
+        }
+        // With dead edges Golly would go wrong anyway.
+        let is_inverted = matches!(format, Format::Rle | Format::Macrocell)
+            && topology != Edges::Dead.into()
+            && Rule::try_from(rule).is_ok_and(|rule| golly_inverts(rule, generation));
+        Pattern { content, frame, rule, grid, generation, comments, is_inverted }
     }
 
-    fn write(
-        &self,
-        content: &dyn Content,
-        rule: Rule,
-        grid: Option<Grid>,
-        output: &mut dyn Write,
-    ) -> Result<()> {
-        self.write_pattern(&self.pattern(content, rule, grid), output)
-    }
-
-    fn write_pattern(&self, pattern: &Pattern, output: &mut dyn Write) -> Result<()> {
-        let mut output = Output::new(output);
-        match self.format {
-            Format::Rle => rle::write(pattern, &mut output)?,
-            Format::Plaintext => rows::write::plaintext(pattern, &mut output)?,
-            Format::Life106 => life106::write(pattern, &mut output)?,
-            Format::Macrocell => macrocell::write::write(pattern, self.room, &mut output)?,
-            Format::Json => rows::write::json(pattern, &mut output)?,
-            Format::Csv => rows::write::csv(pattern, &mut output)?,
-            Format::Pbm => pbm::write(pattern, &mut output)?,
-            other => {
-                return Err(Error::unsupported(format!("{other} can be read, but not written")));
+    /// Refuses what the format cannot hold, or what could not be read back from it.
+    fn check(&self, pattern: &Pattern, topology: Topology) -> Result<()> {
+        let (format, rule, [width, height]) = (self.format, pattern.rule, pattern.frame.size());
+        if rule.states() > 2 && !format.holds_states() {
+            let cause = format!("{format} holds only two states, but {rule} has more");
+            return Err(Error::unsupported(cause + "; use RLE, JSON or CSV"));
+        }
+        // A tree can hold far more cells than any other format.
+        if let Content::Tree(tree) = pattern.content
+            && format != Format::Macrocell
+        {
+            let population = tree.summary().population;
+            if population > LISTED_CELLS && tree.bytes_as_tiles() > self.memory_limit {
+                return Err(Error::too_large(format_args!(
+                    "{population} live cells are too many for {format}, which could not be read back \
+                     within the memory limit; macrocell (.mc) holds any number"
+                )));
+            } else if tree.bytes_to_list() > self.room {
+                return Err(past_limit("the widest row of the pattern", self.memory_limit));
             }
         }
-        Ok(output.flush()?)
+        let bytes_per_row = match format {
+            Format::Plaintext => width + width.min(1),
+            Format::Json => 2 * width + 2,
+            Format::Csv => 2 * width,
+            Format::Pbm if !matches!(topology, Topology::Bounded(_)) => width.div_ceil(8),
+            _ => 0,
+        };
+        if bytes_per_row.saturating_mul(height) > DENSE_LIMIT << 30 {
+            return Err(Error::too_large(format_args!(
+                "{width}x{height} cells as {format} are past the limit of {DENSE_LIMIT} GiB \
+                 for a format that spells out every dead cell; RLE and macrocell (.mc) leave those out"
+            )));
+        }
+        Ok(())
     }
 }

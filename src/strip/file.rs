@@ -55,7 +55,7 @@ impl Strip {
     pub fn write_pbm(&self, mut output: impl Write + Seek) -> Result<(), Error> {
         let writer = Writer::new(Format::Pbm).with_generation(self.generation);
         writer.with_comments(self.comments()).write_pbm_rows(
-            &self.cells(),
+            self.cells(),
             (self.held.own.start, self.height),
             (self.stepper.rule(), self.stepper.edges()),
             &mut output,

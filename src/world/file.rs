@@ -8,7 +8,7 @@ use super::options::{Options, Shape};
 use super::state::World;
 use crate::engine::driver::{Driver, grows};
 use crate::engine::name::Engine;
-use crate::format::{Comment, Error, Format, Grid, Reader, RuleParts, Warning, Writer, parse_tube};
+use crate::format::{Comment, Error, Format, Grid, Header, Reader, RuleParts, Warning, Writer};
 use crate::hashlife::life::HashLife;
 use crate::memory::reserve;
 use crate::topology::Topology;
@@ -27,20 +27,17 @@ impl Options {
     /// ```
     pub fn with_rule_text(mut self, text: &str) -> Result<Options, Error> {
         let parts = RuleParts::split(text);
-        let shape = match parts.suffix.map(|suffix| (suffix, parse_tube(suffix))) {
-            Some((_, Some(tube))) => {
-                Some(Shape { size: None, topology: Some(Topology::Tube(tube)) })
+        self.suffix = match parts.suffix.map(Grid::parse).transpose()? {
+            None => Shape::default(),
+            Some(None) => Shape { size: None, topology: Some(Topology::Unbounded) },
+            Some(Some(grid)) => {
+                let topology = grid.tube().map_or(grid.edges.into(), Topology::Tube);
+                Shape {
+                    size: Some(grid.size()).filter(|_| grid.tube().is_none()),
+                    topology: Some(topology),
+                }
             }
-            Some((suffix, None)) => Some(match Grid::parse(suffix)? {
-                Some(grid) => Shape {
-                    size: Some((grid.width, grid.height)),
-                    topology: Some(grid.edges.into()),
-                },
-                None => Shape { size: None, topology: Some(Topology::Unbounded) },
-            }),
-            None => None,
         };
-        self.suffix = shape;
         Ok(self.with_state_rule(parts.rule()?))
     }
 
@@ -128,11 +125,7 @@ impl Options {
             cells.set_engine(resources.engine)?;
         }
         cells.set_generation(header.generation());
-        Ok(World {
-            generation: header.generation(),
-            file: Some((format, header)),
-            ..World::of(cells)
-        })
+        Ok(World { generation: header.generation(), header: Some(header), ..World::of(cells) })
     }
 }
 
@@ -173,7 +166,7 @@ impl World {
     pub fn write(&self, format: Format, mut output: impl Write) -> Result<(), Error> {
         let writer = Writer::new(format).within(self.memory_limit(), self.memory_used());
         let writer = writer.with_generation(self.generation).with_comments(self.comments());
-        self.cells.write(&writer, &mut output)
+        writer.write(self.cells.content(), self.state_rule(), self.topology(), &mut output)
     }
 
     /// [`write`](World::write) into memory, where a lack of that is an error.
@@ -203,17 +196,17 @@ impl World {
 
     /// The format of the file that it was read from, if it was.
     pub fn source_format(&self) -> Option<Format> {
-        self.file.as_ref().map(|(format, _)| *format)
+        self.header.as_ref().map(|header| header.format)
     }
 
     /// The name, author and comment lines of the file that it was read from.
     pub fn comments(&self) -> &[Comment] {
-        self.file.as_ref().map_or(&[], |(_, header)| header.comments())
+        self.header.as_ref().map_or(&[], Header::comments)
     }
 
     /// What was odd about the file that it was read from.
     pub fn warnings(&self) -> &[Warning] {
-        self.file.as_ref().map_or(&[], |(_, header)| header.warnings())
+        self.header.as_ref().map_or(&[], Header::warnings)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::state::World;
-use crate::format::Format;
+use crate::format::{Format, Header};
 use crate::geometry::Edges;
 use crate::rule::Rule;
 use crate::rule::states::StateRule;
@@ -65,7 +65,7 @@ impl World {
             counts.then_some(Loss::Generation(self.generation)),
             (!self.comments().is_empty() && !holds_comments).then_some(Loss::Comments),
         ];
-        let skipped = self.file.iter().flat_map(|(_, header)| header.skipped());
+        let skipped = self.header.iter().flat_map(Header::skipped);
         (without_header.into_iter().flatten().filter(|_| !format.has_header()))
             .chain((read_back_as != topology).then_some(Loss::Edges(topology, size)))
             .chain(skipped.map(|what| Loss::Skipped(what)))
@@ -96,7 +96,7 @@ impl World {
     /// Says which file it was [`read`](World::read) from, so that no lossy save replaces that.
     /// [`Options::load`](super::Options::load) does so by itself.
     pub fn set_source(&mut self, path: impl AsRef<Path>) {
-        if let Some((_, header)) = &mut self.file {
+        if let Some(header) = &mut self.header {
             header.path = path.as_ref().canonicalize().ok();
         }
     }

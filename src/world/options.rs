@@ -38,7 +38,7 @@ pub struct Options {
     size: Option<(usize, usize)>,
     topology: Option<Topology>,
     /// What a rule's suffix names, which gives way to the two above.
-    pub(crate) suffix: Option<Shape>,
+    pub(crate) suffix: Shape,
     pub(crate) resources: Resources,
 }
 
@@ -75,7 +75,7 @@ impl Options {
             threads: 1,
             memory_limit: usize::try_from(8_u64 << 30).unwrap_or(usize::MAX),
         };
-        Options { rule: None, size: None, topology: None, suffix: None, resources }
+        Options { rule: None, size: None, topology: None, suffix: Shape::default(), resources }
     }
 
     /// Runs this rule, in place of the file's or Conway's.
@@ -205,7 +205,7 @@ impl Options {
 
     /// What the options say of the shape. Only a board comes with a size.
     pub(crate) fn shape(&self) -> Result<Shape, Error> {
-        let suffix = self.suffix.unwrap_or_default();
+        let suffix = self.suffix;
         let is_endless =
             |it: Option<Topology>| matches!(it, Some(Topology::Unbounded | Topology::Tube(_)));
         let topology = match self.size {

@@ -56,7 +56,7 @@ pub(crate) fn save(
 
 /// Whether `path` leads to the file that `world` was read from.
 pub fn is_source(world: &World, path: &Path) -> bool {
-    let source = world.file.as_ref().and_then(|(_, header)| header.path.as_ref());
+    let source = world.header.as_ref().and_then(|header| header.path.as_ref());
     source.is_some_and(|source| path.canonicalize().is_ok_and(|path| path == *source))
 }
 

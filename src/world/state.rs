@@ -46,9 +46,9 @@ pub struct World {
     pub(super) memory_limit: usize,
     /// What [`World::step_until_stable`] has seen, if nothing else has changed the world since.
     pub(super) watch: Option<Watch>,
-    /// The format and the header of the file that it was read from.
+    /// The header of the file that it was read from.
     #[cfg(feature = "std")]
-    pub(crate) file: Option<(crate::format::Format, crate::format::Header)>,
+    pub(crate) header: Option<crate::format::Header>,
 }
 
 impl World {
@@ -59,7 +59,7 @@ impl World {
             generation: 0,
             watch: None,
             #[cfg(feature = "std")]
-            file: None,
+            header: None,
         }
     }
 
@@ -70,7 +70,7 @@ impl World {
             cells,
             watch: None,
             #[cfg(feature = "std")]
-            file: self.file.clone(),
+            header: self.header.clone(),
             ..*self
         }
     }

@@ -39,6 +39,7 @@ fn a_suffix_that_names_no_finite_grid_is_refused_with_the_cause() {
     for (suffix, kind, cause) in [
         (":P0,6", Unsupported, "strip or tube"),
         (":T8+1,0", Unsupported, "strip or tube"),
+        (":T0+1,8", Unsupported, "strip or tube"),
         (":S0", Unsupported, "dimension of 0"),
         (":Q8", Malformed, "names no grid"),
         (":é", Malformed, "names no grid"),

@@ -6,7 +6,7 @@ use super::error::{Error, Result};
 use super::fields::number;
 use super::text::{quote, trim};
 use crate::geometry::{Edges, Sides};
-use crate::topology::Tube;
+use crate::topology::{Topology, Tube};
 
 /// The board that a rule's suffix names: `:P8,6` has dead edges, `:T8,6` is a torus, `:T8+2,6` a
 /// shifted one, `:K8*,6` a Klein bottle, `:C8,6` a cross-surface and `:S8` a sphere.
@@ -14,6 +14,7 @@ use crate::topology::Tube;
 /// It comes from [`parse_rule`](crate::format::parse_rule), which has an example, and prints as that suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
+    // Within the crate one side may be 0, as in Golly, which makes it a tube or a strip.
     pub(crate) width: usize,
     pub(crate) height: usize,
     pub(crate) edges: Edges,
@@ -35,6 +36,37 @@ impl Grid {
         self.edges
     }
 
+    /// The grid of a tube, or of a board of this size. The plane has none, and nor has a board without
+    /// cells, since a side of 0 would mean an endless one.
+    pub(crate) fn of(topology: Topology, (width, height): (usize, usize)) -> Option<Self> {
+        match topology {
+            Topology::Bounded(edges) if width > 0 && height > 0 => {
+                Some(Grid { width, height, edges })
+            }
+            Topology::Tube(tube) => {
+                let (width, height) = tube.size();
+                let edges = if tube.is_joined { Edges::Torus } else { Edges::Dead };
+                Some(Grid { width, height, edges })
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn size(self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
+    pub(crate) fn tube(self) -> Option<Tube> {
+        let (width, height) = (self.width.try_into().ok()?, self.height.try_into().ok()?);
+        let has_plain_edges = matches!(self.edges, Edges::Dead | Edges::Torus);
+        Tube::of_size(width, height, self.edges == Edges::Torus).filter(|_| has_plain_edges)
+    }
+
+    /// Refuses a tube.
+    pub(crate) fn as_board(self) -> Result<Self> {
+        if self.tube().is_some() { Err(no_board(&self.to_string())) } else { Ok(self) }
+    }
+
     /// The coordinates that Golly gives the top-left cell.
     pub(crate) fn top_left(self) -> (i128, i128) {
         (-(self.width as i128 / 2), -(self.height as i128 / 2))
@@ -42,7 +74,8 @@ impl Grid {
 
     /// Parses what follows a rule's `:`. `None` is the unbounded plane.
     pub(crate) fn parse(suffix: &str) -> Result<Option<Self>> {
-        let quoted = quote(&format!(":{suffix}"));
+        let spelling = format!(":{suffix}");
+        let quoted = quote(&spelling);
         let mut characters = suffix.chars();
         let letter = characters.next().map_or('T', |letter| letter.to_ascii_uppercase());
         if !"PTKCS".contains(letter) {
@@ -63,13 +96,11 @@ impl Grid {
             |cause: &dyn fmt::Display| Error::malformed(format_args!("{quoted}: {cause}"));
         let edges = edges_of(letter, across, down).map_err(|cause| malformed(&cause))?;
         edges.check(width, height).map_err(|cause| malformed(&cause))?;
+        let grid = Grid { width, height, edges };
         match (width, height) {
             (0, 0) if matches!(edges, Edges::Dead | Edges::Torus) => Ok(None),
-            (0, _) | (_, 0) => Err(Error::unsupported(format_args!(
-                "the grid {quoted} is an infinite strip or tube, with a dimension of 0, \
-                 and so no board"
-            ))),
-            _ => Ok(Some(Grid { width, height, edges })),
+            (0, _) | (_, 0) if grid.tube().is_none() => Err(no_board(&spelling)),
+            _ => Ok(Some(grid)),
         }
     }
 
@@ -78,8 +109,7 @@ impl Grid {
         let side = |text: &str| text.split(['*', '+', '-']).next()?.trim().parse().ok();
         let sizes = suffix.get(1..)?;
         let (width, height) = sizes.split_once(',').unwrap_or((sizes, sizes));
-        let (width, height) = (side(width)?, side(height)?);
-        (width > 0 && height > 0).then_some(Grid { width, height, edges })
+        Grid::of(edges.into(), (side(width)?, side(height)?))
     }
 }
 
@@ -107,11 +137,9 @@ impl fmt::Display for Grid {
     }
 }
 
-/// The tube or the strip that a suffix such as `T0,30` names, if it names one.
-pub(crate) fn parse_tube(suffix: &str) -> Option<Tube> {
-    let is_joined = suffix.starts_with(['T', 't']);
-    let (width, height) = suffix.strip_prefix(['T', 't', 'P', 'p'])?.split_once(',')?;
-    Tube::of_size(trim(width).parse().ok()?, trim(height).parse().ok()?, is_joined)
+fn no_board(suffix: &str) -> Error {
+    let cause = "is an infinite strip or tube, with a dimension of 0, and so no board";
+    Error::unsupported(format_args!("the grid {} {cause}", quote(suffix)))
 }
 
 /// What a suffix says of a pair of opposite sides, as in `30*+1`.
@@ -131,7 +159,7 @@ impl Side {
         let untwisted = trim(length).strip_suffix('*');
         let length: usize = number(untwisted.unwrap_or(length), name)?;
         let shift = i128::from(number::<i64>(shift, "the grid's shift")?);
-        let shift = i32::try_from(shift.checked_rem(length as i128).unwrap_or(0))
+        let shift = i32::try_from(shift.checked_rem(length as i128).unwrap_or(shift))
             .map_err(|_| Error::too_large("the grid's shift is too large: the limit is 32 bits"))?;
         Ok(Side { length, twisted: untwisted.is_some(), shift })
     }
@@ -167,7 +195,6 @@ fn edges_of(letter: char, across: Side, down: Side) -> std::result::Result<Edges
 /// it, or in the corner if the extent is empty or the larger.
 pub(crate) fn centre(extent: (u128, u128), board: (usize, usize)) -> (i128, i128) {
     let start = |extent: u128, side: usize| {
-        // A side of 0 is a tube's endless one.
         (extent > 0 && (extent <= side as u128 || side == 0))
             .then(|| side as i128 / 2 - extent as i128 / 2)
     };

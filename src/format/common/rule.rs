@@ -27,10 +27,9 @@ use crate::rule::states::StateRule;
 /// ```
 pub fn parse_rule(text: &str) -> Result<(Rule, Option<Grid>)> {
     let parts = RuleParts::split(text);
-    Ok((
-        parts.rule()?.try_into().map_err(Error::unsupported)?,
-        parts.suffix.map_or(Ok(None), Grid::parse)?,
-    ))
+    let rule = parts.rule()?.try_into().map_err(Error::unsupported)?;
+    let grid = parts.suffix.map_or(Ok(None), Grid::parse)?;
+    Ok((rule, grid.map(Grid::as_board).transpose()?))
 }
 
 /// Whether text that could be anything is meant as a rule, be it one that lifebits runs or not.

@@ -6,7 +6,7 @@
 //! 1 0
 //! ```
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use crate::format::common::Result;
 use crate::format::common::fields::point;
@@ -22,9 +22,9 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> 
     Ok(())
 }
 
-pub fn write(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
+pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    for (x, y, bits) in pattern.content.live_words() {
+    for (x, y, bits) in pattern.content.live_words()? {
         ones(bits).try_for_each(|bit| writeln!(out, "{} {y}", x + bit as i64))?;
     }
     Ok(())

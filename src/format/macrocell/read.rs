@@ -39,17 +39,12 @@ struct Parser {
     nodes: Vec<Node>,
 }
 
-pub fn read_tree(input: &mut Input, metadata: &mut Metadata, memory_limit: usize) -> Result<Tree> {
-    Parser::read(input, metadata, memory_limit)?.into_tree()
+pub fn read_tree(input: &mut Input, metadata: &mut Metadata) -> Result<Tree> {
+    Parser::read(input, metadata)?.into_tree()
 }
 
-pub fn read(
-    input: &mut Input,
-    metadata: &mut Metadata,
-    sink: &mut dyn Sink,
-    memory_limit: usize,
-) -> Result<()> {
-    let parser = Parser::read(input, metadata, memory_limit)?;
+pub fn read(input: &mut Input, metadata: &mut Metadata, sink: &mut dyn Sink) -> Result<()> {
+    let parser = Parser::read(input, metadata)?;
     sink.expect_squares(parser.root().squares)?;
     parser.into_tree()?.for_each_block(&Region::EVERYWHERE, |Block { corner, cells }| {
         let mut rows = cells.occupied_rows();
@@ -62,7 +57,8 @@ fn explain(error: crate::error::Error) -> Error {
 }
 
 impl Parser {
-    fn read(input: &mut Input, metadata: &mut Metadata, memory_limit: usize) -> Result<Parser> {
+    fn read(input: &mut Input, metadata: &mut Metadata) -> Result<Parser> {
+        let memory_limit = metadata.memory_limit;
         let nodes = vec![Node { level: QUARTER_LEVEL, squares: 0, content: 0, is_used: true }];
         let tree = Tree::new(memory_limit).map_err(explain)?;
         let mut parser = Parser { tree, nodes };

@@ -10,9 +10,9 @@ use std::io::Write;
 use hashbrown::HashMap;
 
 use super::{PROGRAM, QUARTER_LEVEL};
-use crate::block::{Block, Point, Region};
+use crate::block::Block;
 use crate::board::Board;
-use crate::format::common::{Error, Grid, Result};
+use crate::format::common::{Error, Result};
 use crate::format::write::{Content, Output, Pattern};
 use crate::hashlife::node::{EMPTY, LEAF_LEVEL, Square};
 use crate::hashlife::tree::{LOWEST_ROOT, Part, centred};
@@ -21,6 +21,9 @@ use crate::word::WORD;
 
 /// A node's line among the nodes of the file, from 1. An empty one is 0.
 type Number = u32;
+
+/// Gives the pattern's block of an index.
+type BlockAt<'a, 'b> = &'a dyn Fn(u32) -> Block<'b>;
 
 /// Takes at most `room` bytes, besides four for each of the pattern's nodes or blocks.
 pub fn write(pattern: &Pattern, room: usize, out: &mut Output) -> Result<()> {
@@ -33,26 +36,31 @@ pub fn write(pattern: &Pattern, room: usize, out: &mut Output) -> Result<()> {
 }
 
 fn write_nodes(pattern: &Pattern, lines: &mut Lines) -> Result<()> {
-    let content = pattern.content;
-    if let Some(tree) = content.tree() {
-        lines.room = lines.room.saturating_sub(tree.bytes_to_fold());
-        return tree.fold(&mut |part| lines.part(part)).map(drop);
-    }
-    let mut blocks = Vec::new();
-    reserve_exact(&mut blocks, content.block_count())?;
-    blocks.extend((0..content.block_count()).map(|index| index as u32));
+    let (count, block): (usize, BlockAt) = match pattern.content {
+        Content::Tree(tree) => {
+            lines.room = lines.room.saturating_sub(tree.bytes_to_fold());
+            return tree.fold(&mut |part| lines.part(part)).map(drop);
+        }
+        // A free slot still has the place of its last tile, but no live cells.
+        Content::Plane(plane) => (plane.slots().len(), &|at| plane.slots()[at as usize].block()),
+        Content::Block(Block { corner, ref cells }) => {
+            (1, &move |_| Block { corner, cells: cells.view() })
+        }
+        Content::States(_) => unreachable!("only the formats that hold states are given them"),
+    };
+    let mut indices = Vec::new();
+    reserve_exact(&mut indices, count)?;
+    indices.extend((0..count).map(|index| index as u32));
 
-    let (left, top) = pattern.grid.map_or((0, 0), Grid::top_left);
+    let (left, top) = pattern.origin();
     let in_content = |level| {
         let Square { id, corner: (x, y), .. } = centred(EMPTY, level);
         Square { id, level, corner: (x - left, y - top) }
     };
-    let bounds = content.bounds();
-    let first: Point = (bounds.x.into(), bounds.y.into());
-    let last = (first.0 + i128::from(bounds.width) - 1, first.1 + i128::from(bounds.height) - 1);
-    let holds = |square: Square, cell| Region::new(cell, 1, 1).overlaps(&square.region());
-    let root = (LOWEST_ROOT..).map(in_content).find(|&it| holds(it, first) && holds(it, last));
-    root.map_or(Ok(0), |root| lines.square(content, root, &mut blocks)).map(drop)
+    let bounds = pattern.content.bounds();
+    let holds_all = |square: &Square| square.region().around(&bounds) == square.region();
+    let root = (LOWEST_ROOT..).map(in_content).find(holds_all);
+    root.map_or(Ok(0), |root| lines.square(block, root, &mut indices)).map(drop)
 }
 
 /// Writes nodes, and gives them their numbers.
@@ -77,31 +85,26 @@ impl Lines<'_, '_> {
         }
     }
 
-    /// `blocks` has the index of each block that may reach into the square. It only reorders them.
-    fn square(
-        &mut self,
-        content: &dyn Content,
-        square: Square,
-        blocks: &mut [u32],
-    ) -> Result<Number> {
+    /// `indices` has that of each block that may reach into the square. It only reorders them.
+    fn square(&mut self, block: BlockAt, square: Square, indices: &mut [u32]) -> Result<Number> {
         let (region, mut count) = (square.region(), 0);
-        let block = |index: u32| content.block(index as usize);
-        for at in 0..blocks.len() {
-            if block(blocks[at]).is_some_and(|it: Block| it.region().overlaps(&region)) {
-                blocks.swap(count, at);
+        for at in 0..indices.len() {
+            if block(indices[at]).region().overlaps(&region) {
+                indices.swap(count, at);
                 count += 1;
             }
         }
-        let (blocks, mut numbers) = (&mut blocks[..count], [0; 4]);
+        let (indices, mut numbers) = (&mut indices[..count], [0; 4]);
         if count != 0 && square.side() == WORD as i128 {
             let mut rows = [0; WORD];
-            for block in blocks.iter().filter_map(|&index| block(index)) {
-                block.add_to(Board::from_words(&mut rows[..], WORD, WORD, 1)?, square.corner);
+            for &index in indices.iter() {
+                block(index)
+                    .add_to(Board::from_words(&mut rows[..], WORD, WORD, 1)?, square.corner);
             }
             numbers = self.quadrants(&rows, 0)?;
         } else if count != 0 {
             for (number, quadrant) in numbers.iter_mut().zip(square.split([EMPTY; 4])) {
-                *number = self.square(content, quadrant, blocks)?;
+                *number = self.square(block, quadrant, indices)?;
             }
         }
         self.shared_node(square.level, numbers)

@@ -4,9 +4,8 @@
 //! notes their states here.
 
 use super::sink::{BoardSink, ListSink, Sink};
-use crate::block::Point;
+use crate::block::{Point, Region};
 use crate::board::Board;
-use crate::board::held::HeldRows;
 use crate::format::common::{Error, Location, Result};
 use crate::layers::{blank_layers, layers_for};
 use crate::word::{WORD, low_bits, ones};
@@ -18,15 +17,21 @@ pub struct Dying {
     /// The start of a word that the lists have not seen yet, and its cells for each of them.
     pending: (Point, [u64; 8]),
     /// The highest state so far, and where it first stands.
-    pub highest: Option<(u8, Location)>,
-    pub memory_limit: usize,
+    highest: Option<(u8, Location)>,
 }
 
 impl Dying {
     /// Notes `count` cells of one state, from `(x, y)` rightward.
-    pub fn add(&mut self, (x, y): Point, count: u64, state: u8, at: Location) -> Result<()> {
+    pub fn add(
+        &mut self,
+        (x, y): Point,
+        count: u64,
+        state: u8,
+        at: Location,
+        limit: usize,
+    ) -> Result<()> {
         self.highest = self.highest.filter(|&(highest, _)| highest >= state).or(Some((state, at)));
-        self.lists.resize_with(8, || ListSink::new(None, self.memory_limit));
+        self.lists.resize_with(8, || ListSink::new(None, limit));
         let offset = x.rem_euclid(WORD as i128);
         if self.pending.0 != (x - offset, y) {
             self.flush()?;
@@ -61,25 +66,26 @@ impl Dying {
     }
 
     /// The layers of the states, given the board of all the cells that are not dead.
-    pub fn into_layers(mut self, occupied: BoardSink, states: u16) -> Result<Vec<Board>> {
-        let BoardSink { board, height, top_left, .. } = occupied;
+    pub fn into_layers(
+        mut self,
+        occupied: BoardSink,
+        states: u16,
+        limit: usize,
+    ) -> Result<Vec<Board>> {
         if self.highest.is_none() {
-            return Ok(vec![board]);
+            return Ok(vec![occupied.board]);
         }
         self.flush()?;
-        let region = crate::block::Region::new(top_left, board.width(), height);
-        let blank = blank_layers(layers_for(states), &region, self.memory_limit)?;
-        let fill = |(board, list): (Board, ListSink)| {
-            let mut sink = BoardSink {
-                board,
-                held: HeldRows { own: 0..height, halos: [0, 0] },
-                height,
-                top_left,
-            };
-            list.copy_to(&mut sink).map(|()| sink.board)
-        };
-        let mut layers = blank.into_iter().zip(self.lists).map(fill).collect::<Result<Vec<_>>>()?;
-        layers[0] ^= &board;
+        let region = Region::new((0, 0), occupied.board.width(), occupied.height);
+        let mut layers = Vec::new();
+        for (board, list) in
+            blank_layers(layers_for(states), &region, limit)?.into_iter().zip(self.lists)
+        {
+            layers.push(
+                list.copy_to(BoardSink { board, held: occupied.held.clone(), ..occupied })?.board,
+            );
+        }
+        layers[0] ^= &occupied.board;
         Ok(layers)
     }
 }

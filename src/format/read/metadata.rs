@@ -31,6 +31,7 @@ pub struct Metadata {
     commented: Claim,
     /// What the caller has chosen in place of the file's.
     chosen_rule: Option<StateRule>,
+    pub memory_limit: usize,
     /// The states of the rule so far, or 0 before it has one.
     pub states: u16,
     pub dying: Dying,
@@ -136,8 +137,8 @@ impl Metadata {
         self.stated.grid()?.map_or_else(|| self.claim().grid(), |grid| Ok(Some(grid)))
     }
 
-    pub fn suffix(&self) -> Option<&str> {
-        Some(&self.stated.suffix.as_ref().or(self.claim().suffix.as_ref())?.0)
+    pub fn suffix(&self) -> Option<&(String, Location)> {
+        self.stated.suffix.as_ref().or(self.claim().suffix.as_ref())
     }
 
     pub fn state_rule(&mut self, spelling: &str, at: Location) {
@@ -165,7 +166,7 @@ impl Metadata {
         at: Location,
     ) -> Result<()> {
         if (2..self.states.into()).contains(&state) && self.extra_states == 0 {
-            self.dying.add(packer.place(), count, state as u8, at)?;
+            self.dying.add(packer.place(), count, state as u8, at, self.memory_limit)?;
             return packer.run(count, true);
         }
         packer.run(count, self.is_alive(state)?)

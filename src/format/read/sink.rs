@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::block::Point;
+use crate::block::{Point, Region};
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::format::common::memory::{about, past_limit, push};
@@ -176,7 +176,7 @@ pub struct ListSink {
     /// Each run's start and length.
     runs: Vec<((i64, i64), u64)>,
     /// The top-left and bottom-right corners of the live cells.
-    pub corners: Option<(Point, Point)>,
+    corners: Option<(Point, Point)>,
     /// The size of the board that they are for, if it is chosen already.
     board_size: Option<(usize, usize)>,
     limit: usize,
@@ -189,7 +189,13 @@ impl ListSink {
         Self { board_size, limit, ..Self::default() }
     }
 
-    pub fn copy_to(&self, sink: &mut impl Sink) -> Result<()> {
+    /// The smallest region around the cells.
+    pub fn bounds(&self) -> Region {
+        let Some(((left, top), (right, bottom))) = self.corners else { return Region::default() };
+        Region { columns: left..right + 1, rows: top..bottom + 1 }
+    }
+
+    pub fn copy_to(&self, mut sink: BoardSink) -> Result<BoardSink> {
         let (mut jumps, mut at) = (self.jumps.iter().copied(), (0, 0));
         for &(step, bits) in &self.words {
             let jump = if step == JUMP { jumps.next() } else { None };
@@ -197,7 +203,10 @@ impl ListSink {
                 jump.unwrap_or_else(|| (at.0 + 64 * i64::from(step[0]), at.1 + i64::from(step[1])));
             sink.word((at.0.into(), at.1.into()), u64::from_ne_bytes(bits))?;
         }
-        self.runs.iter().try_for_each(|&((x, y), length)| sink.run((x.into(), y.into()), length))
+        for &((x, y), length) in &self.runs {
+            sink.run((x.into(), y.into()), length)?;
+        }
+        Ok(sink)
     }
 
     /// Accounts for `length` more cells, of which the first and the last are alive.

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use crate::format::common::fields::{fields, number};
 use crate::format::common::{Error, Result};
 use crate::format::read::{Input, Metadata, Packer, Sink};
-use crate::format::write::{Content, Output, Pattern, SEGMENT_WORDS, Segment};
+use crate::format::write::{Output, Pattern, SEGMENT_WORDS, Segment};
 use crate::word::cell_mask;
 
 /// How many words are read at once.
@@ -130,24 +130,24 @@ fn read_digit_row(input: &mut Input, metadata: &mut Metadata, mut packer: Packer
     packer.flush().map(|()| true)
 }
 
-pub fn write(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
-    write_header(pattern, pattern.content.frame().height, out)?;
-    write_rows(pattern.content, out)
+pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
+    write_header(pattern, pattern.frame.size()[1], out)?;
+    write_rows(pattern, out)
 }
 
-pub fn write_header(pattern: &Pattern, height: u64, out: &mut impl Write) -> io::Result<()> {
+pub fn write_header(pattern: &Pattern, height: u128, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "P4\n# rule={} gen={}", pattern.full_rule(), pattern.generation)?;
     pattern.comments.iter().try_for_each(|comment| comment.write_hash_line(out))?;
-    writeln!(out, "{} {height}", pattern.content.frame().width)
+    writeln!(out, "{} {height}", pattern.frame.size()[0])
 }
 
-pub fn write_rows(content: &dyn Content, out: &mut impl Write) -> io::Result<()> {
+pub fn write_rows(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let pack = |word: u64| word.reverse_bits().to_be_bytes();
     let mut bytes = [[0; 8]; SEGMENT_WORDS];
-    content.for_each_segment(&mut |Segment { words, length, .. }| {
+    pattern.for_each_segment(&mut |Segment { words, length, .. }| {
         bytes.iter_mut().zip(words).for_each(|(bytes, &word)| *bytes = pack(word));
         let last = words.len() - 1;
         bytes[last] = pack(words[last] & cell_mask(length, last));
-        out.write_all(&bytes.as_flattened()[..length.div_ceil(8)])
+        Ok(out.write_all(&bytes.as_flattened()[..length.div_ceil(8)])?)
     })
 }

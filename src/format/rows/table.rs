@@ -146,7 +146,13 @@ impl RowReader<'_> {
                 Token::Dying(state) => {
                     self.add_cell(input, true, None, (blanks, at))?;
                     let (x, y) = self.packer.place();
-                    metadata.dying.add((x - 1, y), 1, state, input.location())?;
+                    metadata.dying.add(
+                        (x - 1, y),
+                        1,
+                        state,
+                        input.location(),
+                        metadata.memory_limit,
+                    )?;
                 }
                 _ => return Err(token::not_a_cell(input, &layout)),
             }

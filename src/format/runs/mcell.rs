@@ -9,10 +9,11 @@
 //! #L .A$2.A$3A      runs as in RLE, over any number of lines
 //! ```
 
+use crate::block::Point;
 use crate::format::common::comment::split_tag;
 use crate::format::common::fields::{append_digit, number};
 use crate::format::common::text::{quote, trim};
-use crate::format::common::{Error, Result};
+use crate::format::common::{Error, Grid, Result};
 use crate::format::read::tags::SECOND_PATTERN;
 use crate::format::read::{Input, Metadata, Packer};
 
@@ -121,7 +122,8 @@ fn read_runs(input: &mut Input, metadata: &mut Metadata, packer: &mut Packer) ->
     }
 }
 
-/// Where Golly puts a pattern's first column or row on a board, given the extent of its live cells.
-pub fn offset(extent: u128, side: usize) -> i128 {
-    (side as i128 + 1 - extent as i128).max(0) / 2
+/// Where Golly has the board's top-left cell, given the extent of the pattern's live cells.
+pub fn top_left([width, height]: [u128; 2], grid: Grid) -> Point {
+    let margin = |extent: u128, side: usize| (side as i128 + 1 - extent as i128).max(0) / 2;
+    (-margin(width, grid.width), -margin(height, grid.height))
 }

@@ -8,11 +8,11 @@
 
 use std::io::{self, Write};
 
+use crate::block::Region;
 use crate::format::common::fields::{append_digit, fields};
-use crate::format::common::{Comment, Error, Format, Grid, Location, Result, signature, text};
+use crate::format::common::{Comment, Error, Format, Location, Result, signature, text};
 use crate::format::read::{Input, Metadata, Packer};
-use crate::format::write::pattern::for_each_state;
-use crate::format::write::{Content, Output, Pattern};
+use crate::format::write::{Content, Output, Pattern, states_of_row};
 use crate::layers::Layers;
 use crate::word::ones;
 
@@ -240,48 +240,42 @@ fn state(input: &mut Input) -> Result<(u64, usize)> {
 
 const LINE_LENGTH: usize = 70;
 
-pub fn write(pattern: &Pattern, out: &mut Output) -> io::Result<()> {
+pub fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let bounds = pattern.content.bounds();
-    let (left, top) = pattern.grid.filter(|_| bounds.width > 0).map_or((0, 0), Grid::top_left);
-    let (x, y) = (left + i128::from(bounds.x), top + i128::from(bounds.y));
+    let ((left, top), [width, height]) = (bounds.corner(), bounds.size());
+    let (x, y) = if width == 0 { (0, 0) } else { bounds.shifted(pattern.origin()).corner() };
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     pattern.write_hash_lines(out)?;
-    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.full_rule())?;
-    match pattern.states {
-        Some(layers) => write_states(layers, out),
-        None => write_runs(pattern.content, (bounds.x, bounds.y), out),
+    writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.full_rule())?;
+    match &pattern.content {
+        Content::States(layers) => Ok(write_states(*layers, bounds, out)?),
+        content => write_runs(content, (left as i64, top as i64), out),
     }
 }
 
-fn write_states(layers: Layers<'_>, out: &mut Output) -> io::Result<()> {
-    let mut lines = Lines::new(out);
-    let (bounds, mut rows_down) = (layers.occupied_region(), 0);
+fn write_states(layers: Layers<'_>, bounds: Region, out: &mut Output) -> io::Result<()> {
+    let (mut lines, mut rows_down) = (Lines::new(out), 0);
     for y in bounds.rows {
         let (mut state, mut count) = (0, 0);
         // The dead cell past the end brings out the last run, and those before it are left out.
-        for_each_state(layers, bounds.columns.start..bounds.columns.end + 1, y, |next| {
+        for next in states_of_row(layers, bounds.columns.start..bounds.columns.end + 1, y) {
             if next != state {
                 lines.run_if_any(std::mem::take(&mut rows_down), b'$')?;
                 lines.state_run(std::mem::take(&mut count), state)?;
             }
             (state, count) = (next, count + 1);
-            Ok(())
-        })?;
+        }
         rows_down += 1;
     }
     lines.finish()
 }
 
 /// Writes what follows a header. No live cell lies left of `left`, or above `top`.
-pub fn write_runs(
-    content: &dyn Content,
-    (left, top): (i64, i64),
-    out: &mut Output,
-) -> io::Result<()> {
+pub fn write_runs(content: &Content, (left, top): (i64, i64), out: &mut Output) -> Result<()> {
     let mut lines = Lines::new(out);
     // The latest live run is held back, since the next word may continue it.
     let (mut row, mut start, mut end) = (top, left, left);
-    for (x, y, bits) in content.live_words() {
+    for (x, y, bits) in content.live_words()? {
         let first = x + i64::from(bits.trailing_zeros());
         if (first, y) != (end, row) {
             lines.run_if_any(end.abs_diff(start), b'o')?;
@@ -302,7 +296,7 @@ pub fn write_runs(
         end = first + i64::from(bits.ilog2()) + 1;
     }
     lines.run_if_any(end.abs_diff(start), b'o')?;
-    lines.finish()
+    Ok(lines.finish()?)
 }
 
 /// Sets runs in lines, without splitting any.

@@ -1,7 +1,7 @@
 //! What the formats share when writing.
 
 mod output;
-pub mod pattern;
+mod pattern;
 
 pub use output::Output;
-pub use pattern::{Content, Pattern, SEGMENT_WORDS, Segment, TreeContent};
+pub use pattern::{Content, Pattern, SEGMENT_WORDS, Segment, states_of_row};
