@@ -121,6 +121,14 @@ fn what_does_not_fit_is_refused_by_name() {
             World::parse("x = 1, y = 1, rule = /2/3\nC!").unwrap_err().to_string(),
             "no cell state `C`",
         ),
+        (World::parse("[M2]\n#R /2/3\n1 1 2 0 0").unwrap_err().to_string(), "dying cells"),
+        (
+            World::parse("#INVERTED yes\nx = 2, y = 1, rule = /2/4:T4,2\nAB!")
+                .unwrap_err()
+                .to_string(),
+            "inverted",
+        ),
+        (World::parse("x = 1, y = 1, rule = Life:T0+1,4\no!").unwrap_err().to_string(), "tube"),
         (brain.parse("[[0,3]]").unwrap_err().to_string(), "no cell state `3`"),
         (World::parse("x = 1, y = 1, rule = /02/3\nA!").unwrap_err().to_string(), "needs a board"),
         (World::parse("x = 1, y = 9, rule = Life:T0,4\no8$o!").unwrap_err().to_string(), "outside"),

@@ -34,11 +34,19 @@ impl Claim {
                 at,
             );
         }
-        let (old_grid, suffix) = (self.grid().ok().flatten(), suffix.map(trim));
-        (self.name, self.suffix) = (Some((name.into(), at)), suffix.map(|it| (it.into(), at)));
-        if old_grid.is_some() && old_grid != self.grid().ok().flatten() {
+        self.name = Some((name.into(), at));
+        self.add_suffix(suffix.map(trim), at);
+    }
+
+    /// Takes in what names the grid, or its absence. One that undoes an earlier grid is a doubt.
+    pub fn add_suffix(&mut self, suffix: Option<&str>, at: Location) {
+        let parse =
+            |text: Option<&str>| text.map_or(Ok(None), Grid::parse).map_err(|it| it.to_string());
+        let old = parse(self.suffix.as_ref().map(|(old, _)| old.as_str()));
+        if old != Ok(None) && old != parse(suffix) {
             self.grid_doubt = Some(("the file names two grids".into(), at));
         }
+        self.suffix = suffix.map(|suffix| (suffix.into(), at));
     }
 
     /// Notes something that may stand for another rule.

@@ -176,6 +176,8 @@ impl Metadata {
     pub fn is_alive(&self, state: u64) -> Result<bool> {
         if self.has_layers {
             Ok(state % 2 == 1)
+        } else if (2 + self.extra_states..self.states.into()).contains(&state) {
+            Err(Error::unsupported("dying cells are not supported in this format; use RLE"))
         } else if state >= 2 + self.extra_states {
             let name = state_name(state);
             Err(Error::malformed(format_args!("the rule has no cell state `{name}`")))

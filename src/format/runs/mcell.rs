@@ -50,15 +50,17 @@ fn read_tag(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
         }
         ("RULE" | "GOLLY", rule) => {
             // `#BOARD` has named the grid, if it came first.
-            let suffix = metadata.stated.suffix.take();
+            let board = metadata.stated.suffix.take();
             metadata.state_rule(rule, at);
-            metadata.stated.suffix = suffix.or(metadata.stated.suffix.take());
+            if let Some((suffix, at)) = board {
+                metadata.stated.add_suffix(Some(&suffix), at);
+            }
         }
         ("BOARD", size) => {
             let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, ""));
             let width: u64 = number(width, "the board's width")?;
             let height: u64 = number(height, "the board's height")?;
-            metadata.stated.suffix = Some((format!("P{width},{height}"), at));
+            metadata.stated.add_suffix(Some(&format!("P{width},{height}")), at);
         }
         ("WRAP", flag) => metadata.wraps = (number::<u64>(flag, "`#WRAP`")? != 0).then_some(at),
         ("DIV", setting) if setting.contains("act=1") && !setting.starts_with("#SYSTEM") => {
