@@ -5,6 +5,7 @@ use core::ops::Range;
 use crate::board::Board;
 use crate::board::stamp::{Blend, Overlap};
 use crate::geometry::Rect;
+use crate::topology::Topology;
 use crate::word::{WORD, cell_mask, read_at};
 
 /// A cell, as `(x, y)`. Squares and margins reach past the plane, so this is wider than `i64`.
@@ -56,6 +57,14 @@ impl Region {
                 columns: both(&self.columns, &other.columns),
                 rows: both(&self.rows, &other.rows),
             },
+        }
+    }
+
+    /// In a tube, the region of its length that reaches from side to side. Elsewhere it is as it was.
+    pub fn across(&self, topology: Topology) -> Region {
+        match topology {
+            Topology::Tube(tube) => Region::of_spans(tube.across(self.spans())),
+            _ => self.clone(),
         }
     }
 

@@ -10,6 +10,7 @@
 use core::ops::AddAssign;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -25,7 +26,7 @@ use crate::hashlife::algebra::Algebra;
 use crate::hashlife::node::Square;
 use crate::hashlife::store::Halt;
 use crate::hashlife::tree::Tree;
-use crate::layers::{Layers, blank_layers};
+use crate::layers::{Layers, blank_layers, layers_for};
 use crate::rule::Rule;
 use crate::rule::states::StateRule;
 use crate::topology::Topology;
@@ -124,6 +125,11 @@ pub trait Cells: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     fn get(&self, x: i64, y: i64) -> bool;
 
+    #[cfg(feature = "generations")]
+    fn state(&self, x: i64, y: i64) -> u8 {
+        self.get(x, y).into()
+    }
+
     fn population(&self) -> u128;
 
     fn bounds(&self) -> Option<Rect<i64, u64>>;
@@ -194,8 +200,21 @@ impl dyn Cells {
 
     /// A copy of the states in `region`, within a memory limit.
     pub fn copy_layers(&self, region: &Region, limit: usize) -> Result<Vec<Board>, Error> {
-        let mut boards =
-            blank_layers(self.layers().map_or(1, |it| it.boards.len()), region, limit)?;
+        let mut boards = blank_layers(layers_for(self.state_rule().states()), region, limit)?;
+        self.add_layers_to(&mut boards, region);
+        Ok(boards)
+    }
+
+    /// The same, but lent in place of a copy if they lie in just that rectangle, as a board's do.
+    pub fn layers_in(&self, region: &Region, limit: usize) -> Result<Cow<'_, [Board]>, Error> {
+        match self.layers().filter(|layers| layers.region() == *region) {
+            Some(layers) => Ok(Cow::Borrowed(layers.boards)),
+            None => self.copy_layers(region, limit).map(Cow::Owned),
+        }
+    }
+
+    /// Gives the states in `region` to dead boards of its size, one for each of their bits.
+    pub fn add_layers_to(&self, boards: &mut [Board], region: &Region) {
         let add =
             |board: &mut Board, block: Block<'_>| block.add_to(board.view_mut(), region.corner());
         match self.layers() {
@@ -204,7 +223,6 @@ impl dyn Cells {
             }
             None => self.for_each_block(region, |block| add(&mut boards[0], block)),
         }
-        Ok(boards)
     }
 
     pub fn for_each_block(&self, region: &Region, mut visit: impl FnMut(Block<'_>)) {

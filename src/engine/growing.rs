@@ -99,8 +99,7 @@ impl GrowingBoard {
         spans[0] = spans[0].start - spare / 2..spans[0].end + spare - spare / 2;
         match self.topology {
             Topology::Bounded(_) => self.states().region(),
-            Topology::Tube(tube) => Region::of_spans(tube.across(spans)),
-            Topology::Unbounded => Region::of_spans(spans),
+            endless => Region::of_spans(spans).across(endless),
         }
     }
 
@@ -279,7 +278,11 @@ impl Cells for GrowingBoard {
     }
 
     fn get(&self, x: i64, y: i64) -> bool {
-        self.states().state((x.into(), y.into())) != 0
+        self.state(x, y) != 0
+    }
+
+    fn state(&self, x: i64, y: i64) -> u8 {
+        self.states().state((x.into(), y.into()))
     }
 
     fn population(&self) -> u128 {

@@ -15,7 +15,7 @@ use super::read::sink::{BoardSink, ListSink, PlaneSink, Sink};
 use super::read::{Input, Metadata, Packer};
 use super::rows::{pbm, table};
 use super::runs::{dblife, mcell, rle};
-use crate::block::{Point, Region};
+use crate::block::Point;
 use crate::board::Board;
 use crate::board::held::HeldRows;
 use crate::geometry::Edges;
@@ -238,10 +238,7 @@ impl<'a> Reader<'a> {
             origin = (column - width as i128 / 2, row - height as i128 / 2);
         }
         let list = self.list_cells(self.metadata.position.unwrap_or(origin), None)?;
-        let frame = match topology {
-            Topology::Tube(tube) => Region::of_spans(tube.across(list.bounds().spans())),
-            _ => list.bounds(),
-        };
+        let frame = list.bounds().across(topology);
         self.edges = Some(Edges::Dead);
         list.copy_to(self.board_around(frame.corner(), frame.size().into(), None)?)
     }
@@ -294,6 +291,9 @@ impl<'a> Reader<'a> {
         let is_gollys = matches!(self.format, Format::Rle | Format::Macrocell)
             && is_inverted.is_none()
             && with_b0(self.rule()).is_some();
+        if is_inverted == Some(true) && self.rule()?.states() > 2 {
+            return Err(Error::unsupported("only cells of two states can be stored inverted"));
+        }
         let Some(rule) = own_rule.filter(|_| is_gollys) else {
             return Ok(is_inverted == Some(true));
         };

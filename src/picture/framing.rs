@@ -76,8 +76,8 @@ impl Survey {
         let scale =
             Scale { pixels: 1, ..area.scale_to_fit(SURVEY_SIDE as u32, SURVEY_SIDE as u32) };
         let (columns, rows) = area.size_at(scale);
-        let mut tally = Tally::new(columns as usize, rows as usize, scale.shift)?;
-        tally.reset(scale.dot_start(area.left), scale.dot_start(area.top));
+        let mut tally = Tally::new(columns as usize, rows as usize, scale.shift, 2)?;
+        tally.reset((scale.dot_start(area.left), scale.dot_start(area.top)));
         tally.add_cells(&world.cells);
         Ok(Survey { tally, scale })
     }
@@ -89,14 +89,12 @@ impl Survey {
     }
 
     fn cells_under(&self, columns: Range<usize>, rows: Range<usize>) -> Area {
-        let x = |dot| self.tally.cell_columns().start + ((dot as i128) << self.scale.shift);
-        let y = |dot| self.tally.cell_rows().start + ((dot as i128) << self.scale.shift);
-        Area {
-            left: x(columns.start),
-            top: y(rows.start),
-            right: x(columns.end),
-            bottom: y(rows.end),
-        }
+        let (left, top) = self.tally.region().corner();
+        let [left, right] =
+            [columns.start, columns.end].map(|dot| left + ((dot as i128) << self.scale.shift));
+        let [top, bottom] =
+            [rows.start, rows.end].map(|dot| top + ((dot as i128) << self.scale.shift));
+        Area { left, top, right, bottom }
     }
 
     /// The rectangle beyond each of whose sides lie at most a quarter of the cells.

@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 
 use super::colours::{Colours, Pixel};
 use super::pixels::{Dots, Paint, Stages};
-use super::rows::{Source, tally_for};
+use super::tally::Tally;
 use super::viewport::Viewport;
 use crate::block::Block;
 use crate::board::Board;
+use crate::engine::driver::Driver;
 use crate::error::Error;
 use crate::kernel::isa::Backend;
 use crate::memory::zeros;
@@ -43,6 +44,12 @@ pub struct Painter {
     /// The viewport that the trail belongs to.
     viewport: Option<Viewport>,
     backend: Backend,
+}
+
+/// What a picture shows.
+enum Source<'a> {
+    Cells(&'a Driver),
+    Board(Board<&'a [u64]>),
 }
 
 impl Painter {
@@ -100,6 +107,12 @@ impl Painter {
         pixels: &mut [u8],
         stride: usize,
     ) -> Result<(), Error> {
+        // A board lends its cells, which may then be painted where they lie.
+        if world.size().is_some()
+            && let [board] = &*world.cells.layers_in(&world.cells.extent(), world.memory_limit())?
+        {
+            return self.draw_board(board, viewport, pixels, stride);
+        }
         self.draw(Source::Cells(&world.cells), viewport, pixels, stride)
     }
 
@@ -129,7 +142,7 @@ impl Painter {
             return Ok(());
         }
         let length = check_buffer(pixels.len(), stride, width, height)?;
-        let (shift, side) = (viewport.scale().shift, viewport.scale().pixels as usize);
+        let side = viewport.scale().pixels as usize;
         let mut stages = Stages::new(width, side)?;
         if self.trail_frames != 0 && self.viewport != Some(*viewport) {
             self.trail = zeros(stages.dots().saturating_mul(height.div_ceil(side)))?;
@@ -148,21 +161,25 @@ impl Painter {
                 stride,
             });
         };
-        if let Some((layers, states)) = source.states(viewport) {
-            paint_from(
-                0,
-                Dots::States(layers, states, viewport.cell_at(0, 0), height.div_ceil(side)),
-            );
-            return Ok(());
-        } else if let Some(dots) = source.block().and_then(|it| cells_in_place(it, viewport)) {
+        if let Source::Board(board) = &source
+            && let Some(dots) = cells_in_place(board.view(), viewport)
+        {
             paint_from(0, dots);
             return Ok(());
         }
-        let mut tally = tally_for(viewport)?;
+        let states =
+            if let Source::Cells(cells) = source { cells.state_rule().states() } else { 2 };
+        let mut tally = Tally::for_viewport(viewport, states)?;
         for y in (0..height).step_by(tally.rows().saturating_mul(side)) {
-            source.count_from(viewport, y as u32, &mut tally);
+            tally.reset(viewport.cell_at(0, y as u32));
+            match &source {
+                Source::Cells(cells) => tally.add_cells(cells),
+                Source::Board(board) => {
+                    tally.add_block(&Block { corner: (0, 0), cells: board.view() })
+                }
+            }
             let cells = tally.cells().map(|cells| Dots::Cells(cells.view(), 0, 0..tally.rows()));
-            paint_from(y, cells.unwrap_or(Dots::Counts(&tally, shift)));
+            paint_from(y, cells.unwrap_or(Dots::Tally(&tally)));
         }
         Ok(())
     }
@@ -170,10 +187,9 @@ impl Painter {
 
 /// The board's own cells, if they are all of the viewport's dots. A copy of short rows would take
 /// as long as painting them.
-fn cells_in_place<'a>(block: Block<'a>, viewport: &Viewport) -> Option<Dots<'a>> {
-    let Block { corner, cells: board } = block;
+fn cells_in_place<'a>(board: Board<&'a [u64]>, viewport: &Viewport) -> Option<Dots<'a>> {
     let on_board = |(x, y): (i128, i128)| {
-        let (x, y) = (usize::try_from(x - corner.0).ok()?, usize::try_from(y - corner.1).ok()?);
+        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
         (x < board.width() && y < board.height()).then_some((x, y))
     };
     let (left, top) = on_board(viewport.cell_at(0, 0))?;

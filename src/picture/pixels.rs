@@ -15,13 +15,10 @@ use core::ops::Range;
 use alloc::vec::Vec;
 
 use super::colours::{Colours, Pixel};
-use super::shade::{shade, shade_states};
 use super::tally::Tally;
-use crate::block::Point;
 use crate::board::Board;
 use crate::error::Error;
 use crate::kernel::vector::{Vector, VectorJob};
-use crate::layers::Layers;
 use crate::memory::zeros;
 use crate::word::{WORD, read_at};
 
@@ -56,10 +53,8 @@ impl Stages {
 pub enum Dots<'a> {
     /// The cells of a board from a column on, in some of its rows.
     Cells(Board<&'a [u64]>, usize, Range<usize>),
-    /// Counts, and the base-2 logarithm of the cells along a dot's side.
-    Counts(&'a Tally, u32),
-    /// Cells and their number of states, from a corner on, in so many rows.
-    States(Layers<'a>, u16, Point, usize),
+    /// Counts, or cells of more than two states.
+    Tally(&'a Tally),
 }
 
 /// Paints dots as far as the pixels go, and ages their trail by a frame.
@@ -123,19 +118,15 @@ impl Dots<'_> {
     fn rows(&self) -> usize {
         match self {
             Dots::Cells(_, _, rows) => rows.len(),
-            Dots::Counts(tally, _) => tally.rows(),
-            Dots::States(.., rows) => *rows,
+            Dots::Tally(tally) => tally.rows(),
         }
     }
 
     /// Shades a row, over its trail.
     #[inline(always)]
     fn shade<V: Vector>(&self, index: usize, fading: Fading, trail: &mut [u8], shades: &mut [u8]) {
-        if let Dots::Counts(tally, shift) = self {
-            shade_counts(tally, index, *shift, shades);
-        } else if let &Dots::States(layers, states, (x, y), _) = self {
-            layers.read_row((x, y + index as i128), shades);
-            shade_states(shades, states);
+        if let Dots::Tally(tally) = self {
+            tally.shade_row(index, shades);
         }
         let blocks = shades.as_chunks_mut().0.iter_mut().zip(trail.as_chunks_mut().0);
         match self {
@@ -147,17 +138,10 @@ impl Dots<'_> {
                     (*shades, *trail) = fading.apply(cells, *trail);
                 }
             }
-            Dots::Counts(..) | Dots::States(..) => blocks.for_each(|(shades, trail)| {
+            Dots::Tally(_) => blocks.for_each(|(shades, trail)| {
                 (*shades, *trail) = fading.apply(*shades, *trail);
             }),
         }
-    }
-}
-
-#[inline(never)]
-fn shade_counts(tally: &Tally, row: usize, shift: u32, shades: &mut [u8]) {
-    for (column, dot) in shades[..tally.columns()].iter_mut().enumerate() {
-        *dot = shade(tally.count(column, row), shift);
     }
 }
 

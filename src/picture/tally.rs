@@ -1,16 +1,23 @@
 //! Counting the live cells under each dot of a picture.
 
-use core::ops::Range;
-
 use alloc::vec::Vec;
 
-use crate::block::{Block, Region};
+use super::shade::{shade, shade_states};
+use super::viewport::Viewport;
+use crate::block::{Block, Point, Region};
 use crate::board::Board;
 use crate::engine::cells::Count;
 use crate::engine::driver::Driver;
 use crate::error::Error;
+use crate::layers::{Layers, blank_layers, layers_for};
 use crate::memory::zeros;
 use crate::word::{WORD, or_at};
+
+/// How many dots of a viewport are counted at a time. Each count looks through all of the plane's tiles.
+const DOTS_AT_A_TIME: usize = 1 << 18;
+
+/// The same for dots of one cell, which take a bit in each layer.
+const CELLS_AT_A_TIME: usize = 1 << 21;
 
 /// A count of live cells for each of `columns` x `rows` dots. A dot is a square of `1 << shift`
 /// cells a side, and starts at a multiple of that.
@@ -23,24 +30,38 @@ pub struct Tally {
     rows: usize,
     /// In row order, if dots have several cells.
     counts: Vec<u128>,
-    /// The dots, if they are single cells. Those are copied a word at a time instead of counted.
-    cells: Option<Board>,
+    /// The layers of the dots' states, if they are single cells. Those are copied a word at a time
+    /// instead of counted.
+    layers: Vec<Board>,
+    states: u16,
 }
 
 impl Tally {
-    pub fn new(columns: usize, rows: usize, shift: u32) -> Result<Tally, Error> {
-        let (counts, cells) = match shift {
-            0 => (Vec::new(), Some(Board::new(columns, rows)?)),
-            _ => (zeros(columns.saturating_mul(rows))?, None),
+    /// Single cells are told apart by so many `states`. With two, a dying cell counts as alive.
+    pub fn new(columns: usize, rows: usize, shift: u32, states: u16) -> Result<Tally, Error> {
+        let dots = Region::new((0, 0), columns, rows);
+        let (counts, layers) = match shift {
+            0 => (Vec::new(), blank_layers(layers_for(states), &dots, usize::MAX)?),
+            _ => (zeros(columns.saturating_mul(rows))?, Vec::new()),
         };
-        Ok(Tally { left: 0, top: 0, shift, columns, rows, counts, cells })
+        Ok(Tally { left: 0, top: 0, shift, columns, rows, counts, layers, states })
     }
 
-    /// Forgets the counts, and moves the top-left dot to the cell `(left, top)`.
-    pub fn reset(&mut self, left: i128, top: i128) {
-        (self.left, self.top) = (left, top);
+    /// A tally for as many of a viewport's rows of dots as are counted at a time.
+    pub fn for_viewport(viewport: &Viewport, states: u16) -> Result<Tally, Error> {
+        let scale = viewport.scale();
+        let dots_in = |pixels: u32| pixels.div_ceil(scale.pixels) as usize;
+        let columns = dots_in(viewport.width());
+        let at_a_time = if scale.shift == 0 { CELLS_AT_A_TIME } else { DOTS_AT_A_TIME };
+        let rows = (at_a_time / columns.max(16)).min(dots_in(viewport.height())).max(1);
+        Tally::new(columns, rows, scale.shift, states)
+    }
+
+    /// Forgets the counts, and moves the top-left dot to this cell.
+    pub fn reset(&mut self, corner: Point) {
+        (self.left, self.top) = corner;
         self.counts.fill(0);
-        self.cells.iter_mut().for_each(Board::clear);
+        self.layers.iter_mut().for_each(Board::clear);
     }
 
     pub fn rows(&self) -> usize {
@@ -52,40 +73,59 @@ impl Tally {
     }
 
     pub fn count(&self, column: usize, row: usize) -> u128 {
-        match &self.cells {
+        match self.cells() {
             Some(cells) => cells.get(column, row).into(),
             None => self.counts[row * self.columns + column],
         }
     }
 
-    /// The dots as a board, if each is one cell.
+    /// The dots as a board, if each is one cell of two states.
     pub fn cells(&self) -> Option<&Board> {
-        self.cells.as_ref()
+        self.layers.first().filter(|_| self.states == 2)
     }
 
-    /// The columns of cells under the dots.
-    pub fn cell_columns(&self) -> Range<i128> {
-        self.left..self.left + ((self.columns as i128) << self.shift)
+    /// Gives each dot of a row its shade.
+    #[inline(never)]
+    pub fn shade_row(&self, row: usize, shades: &mut [u8]) {
+        let shades = &mut shades[..self.columns];
+        match &self.layers[..] {
+            [] => {
+                let counts = &self.counts[row * self.columns..];
+                shades
+                    .iter_mut()
+                    .zip(counts)
+                    .for_each(|(dot, &count)| *dot = shade(count, self.shift));
+            }
+            [cells] => {
+                cells.unpack_rows(row, shades);
+                shades.iter_mut().for_each(|dot| *dot = dot.wrapping_mul(u8::MAX));
+            }
+            boards => {
+                Layers { corner: (0, 0), boards }.read_row((0, row as i128), shades);
+                shade_states(shades, self.states);
+            }
+        }
     }
 
-    /// The rows of cells under the dots.
-    pub fn cell_rows(&self) -> Range<i128> {
-        self.top..self.top + ((self.rows as i128) << self.shift)
-    }
-
-    fn region(&self) -> Region {
-        Region { columns: self.cell_columns(), rows: self.cell_rows() }
+    /// The cells under the dots.
+    pub fn region(&self) -> Region {
+        let span = |start: i128, dots: usize| start..start + ((dots as i128) << self.shift);
+        Region { columns: span(self.left, self.columns), rows: span(self.top, self.rows) }
     }
 
     pub fn add_cells(&mut self, cells: &Driver) {
-        cells.visit_counts(&self.region(), self.shift, &mut |count| match count {
+        let region = self.region();
+        if self.layers.len() > 1 {
+            return cells.add_layers_to(&mut self.layers, &region);
+        }
+        cells.visit_counts(&region, self.shift, &mut |count| match count {
             Count::Block(block) => self.add_block(&block),
             Count::Around((x, y), count) => self.add_count(x, y, count),
         });
     }
 
     pub fn add_block(&mut self, block: &Block<'_>) {
-        match &mut self.cells {
+        match self.layers.first_mut() {
             Some(cells) if block.cells.width() > WORD => {
                 block.add_to(cells.view_mut(), (self.left, self.top));
             }
@@ -111,7 +151,7 @@ impl Tally {
         if x < 0 {
             (x, bits) = (0, bits >> -x);
         }
-        if let Some(cells) = &mut self.cells {
+        if let Some(cells) = self.layers.first_mut() {
             if x < self.columns as i128 {
                 or_at(cells.row_words_mut(row as usize), x as usize, bits);
             }

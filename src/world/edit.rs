@@ -29,7 +29,7 @@ impl World {
         let cell = Region::new((x.into(), y.into()), 1, 1);
         let ((width, height), whole) = match self.topology() {
             Topology::Unbounded => return Ok(()),
-            Topology::Tube(tube) => (tube.size(), Region::of_spans(tube.across(cell.spans()))),
+            Topology::Tube(tube) => (tube.size(), cell.across(self.topology())),
             Topology::Bounded(_) => (self.size().unwrap_or_default(), self.cells.extent()),
         };
         whole.overlaps(&cell).then_some(()).ok_or(Error::OutsideBoard { x, y, width, height })

@@ -182,10 +182,7 @@ impl Options {
         let (shape, resources) = (self.shape()?, self.resources);
         let rule = self.rule.unwrap_or_default();
         let topology = shape.topology.unwrap_or(Edges::Dead.into());
-        let (mut frame, mut scratch) = (Region::new((0, 0), size.0, size.1), 0);
-        if let Topology::Tube(tube) = topology {
-            frame = Region::of_spans(tube.across(frame.spans()));
-        }
+        let (frame, mut scratch) = (Region::new((0, 0), size.0, size.1).across(topology), 0);
         let whole = shape.size.unwrap_or(frame.size().map(|side| side as usize).into());
         let ((width, height), (x, y)) = Shape { size: Some(whole), ..shape }.around(size)?;
         if let Topology::Bounded(edges) = topology {

@@ -42,29 +42,22 @@ impl World {
         blend: Blend,
         mut go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        let (bounds, shift) = (source.cells.extent(), (x.into(), y.into()));
-        if let Some(layers) = source.cells.layers() {
-            return match layers.region() == bounds {
-                true => self.stamp_layers(
-                    Layers { corner: bounds.shifted(shift).corner(), ..layers },
-                    blend,
-                ),
-                false => self.stamp_part(source, &bounds, shift, blend),
-            };
-        } else if let Some(size) = self.size() {
+        let (bounds, shift) = (source.cells.extent(), (i128::from(x), i128::from(y)));
+        if !source.is_sparse() {
+            return self.stamp_part(source, &bounds, shift, blend);
+        } else if let Some((width, height)) = self.size() {
             if self.topology() != Edges::Torus.into() {
-                let board = Region::new((-i128::from(x), -i128::from(y)), size.0, size.1);
+                let board = Region::new((-shift.0, -shift.1), width, height);
                 return self.stamp_part(source, &bounds.within(&board), shift, blend);
             }
-            let corner = (bounds.columns.end - size.0 as i128, bounds.rows.end - size.1 as i128);
-            let last = Region::new(corner, size.0, size.1).within(&bounds);
+            let corner = (bounds.columns.end - width as i128, bounds.rows.end - height as i128);
+            let last = Region::new(corner, width, height).within(&bounds);
             let boards = &[source.folded(&bounds, &last, blend, &mut go_on)?];
-            return self
-                .stamp_layers(Layers { corner: last.shifted(shift).corner(), boards }, blend);
+            let corner = last.shifted(shift).corner();
+            return self.stamp_layers(Layers { corner, boards }, blend);
         }
-        let is_small =
-            bounds.area() <= SMALL_AREA / u128::from(self.resources().work_factor()).pow(2);
-        if is_small || self.cells.layers().is_some() {
+        let small_area = SMALL_AREA / u128::from(self.resources().work_factor()).pow(2);
+        if bounds.area() <= small_area || !self.is_sparse() {
             return self.stamp_part(source, &bounds, shift, blend);
         }
         *self = self.make_plane(&mut go_on, |algebra| {
@@ -89,7 +82,7 @@ impl World {
         if part.area() == 0 {
             return Ok(());
         }
-        let boards = &source.cells.copy_layers(part, source.memory_limit)?;
+        let boards = &source.cells.layers_in(part, source.memory_limit)?;
         self.stamp_layers(Layers { corner: part.shifted(shift).corner(), boards }, blend)
     }
 
@@ -103,8 +96,7 @@ impl World {
         go_on: &mut dyn FnMut() -> bool,
     ) -> Result<Board, Error> {
         let mut fold = self.copy_of(last)?;
-        let (size, left, top) =
-            ((fold.width(), fold.height()), last.columns.start, last.rows.start);
+        let (size, (left, top)) = (fold.size(), last.corner());
         if blend == Blend::Copy || last.area() == bounds.area() || last.area() == 0 {
             return Ok(fold);
         }

@@ -12,6 +12,7 @@ use crate::engine::resources::Resources;
 use crate::error::Error;
 use crate::geometry::{Edges, Rect};
 use crate::kernel::isa::Backend;
+use crate::layers::blank_layers;
 use crate::memory::reserve_exact;
 use crate::rule::Rule;
 use crate::rule::states::StateRule;
@@ -84,6 +85,12 @@ impl World {
     pub(super) fn frame(&self) -> impl PartialEq + use<> {
         let size = self.size();
         (self.state_rule(), size, reduced(self.topology(), size), self.cells.is_between_flashes())
+    }
+
+    /// Whether it is the plane, under a rule of two states that leaves empty space empty. Only such a
+    /// world can be a tree, or spread too far for a board.
+    pub(super) fn is_sparse(&self) -> bool {
+        self.size().is_none() && !self.cells.needs_growing_board()
     }
 
     /// Whatever changes the cells, their rule or their generation goes through this.
@@ -237,11 +244,8 @@ impl World {
     }
 
     pub(super) fn copy_of(&self, region: &Region) -> Result<Board, Error> {
-        let [width, height] = region.size().map(|side| side.try_into().unwrap_or(usize::MAX));
-        Board::check_fits(width, height, 0, self.memory_limit())?;
-        let (mut board, corner) =
-            (Board::new(width, height)?, (region.columns.start, region.rows.start));
-        self.cells.for_each_block(region, |block| block.add_to(board.view_mut(), corner));
+        let mut board = blank_layers(1, region, self.memory_limit)?.remove(0);
+        self.cells.for_each_block(region, |block| block.add_to(board.view_mut(), region.corner()));
         Ok(board)
     }
 

@@ -20,9 +20,7 @@ impl World {
     /// # Ok::<(), lifebits::Error>(())
     /// ```
     pub fn state(&self, x: i64, y: i64) -> u8 {
-        self.cells
-            .layers()
-            .map_or_else(|| self.get(x, y).into(), |it| it.state((x.into(), y.into())))
+        self.cells.state(x, y)
     }
 
     /// Gives a cell a state.
@@ -46,10 +44,8 @@ impl World {
         height: usize,
     ) -> Result<StateBoard, Error> {
         let region = Region::new((x.into(), y.into()), width, height);
-        StateBoard::from_layers(
-            self.cells.copy_layers(&region, self.memory_limit)?,
-            self.state_rule().states(),
-        )
+        let layers = self.cells.copy_layers(&region, self.memory_limit)?;
+        StateBoard::from_layers(layers, self.state_rule().states())
     }
 
     /// [`stamp`](World::stamp) with the states. [`Blend::Or`] copies the cells that are not dead.

@@ -1,7 +1,7 @@
 //! Cropping, shifting, turning and combining worlds.
 //!
-//! Cells that lie in one rectangle are copied by words. The others go through HashLife's [`Algebra`] whatever their
-//! engine, since only a tree can hold every pattern.
+//! A [sparse](World::is_sparse) world goes through HashLife's [`Algebra`] whatever its engine, since
+//! only a tree can hold every pattern. Any other is copied by words.
 
 use alloc::format;
 use alloc::string::String;
@@ -11,13 +11,15 @@ use crate::block::{Point, Region};
 use crate::board::orientation::Orientation;
 use crate::board::stamp::Blend;
 use crate::engine::driver::Driver;
+use crate::engine::name::Engine;
+use crate::engine::resources::Resources;
 use crate::error::Error;
 use crate::geometry::{Rect, Sides};
 use crate::hashlife::algebra::Algebra;
 use crate::hashlife::life::HashLife;
 use crate::hashlife::node::Square;
 use crate::hashlife::store::Halt;
-use crate::layers::{Layers, blank_layers};
+use crate::layers::blank_layers;
 use crate::memory::boxed;
 use crate::topology::{Topology, Tube};
 
@@ -102,8 +104,8 @@ impl World {
         {
             return Err(Error::UnlikeWorlds { descriptions: [self, other].map(World::describe) });
         }
-        if let Some(layers) = self.cells.layers() {
-            return self.transformed_layers(layers, transform);
+        if !self.is_sparse() {
+            return self.transformed_by_words(transform);
         }
         self.make_plane(&mut go_on, |algebra| {
             let turn =
@@ -125,44 +127,42 @@ impl World {
         self.transformed_while(transform, || true)
     }
 
-    fn transformed_layers(
-        &self,
-        layers: Layers<'_>,
-        transform: Transform<'_>,
-    ) -> Result<World, Error> {
-        let (extent, resources) = (self.cells.extent(), self.resources());
+    fn transformed_by_words(&self, transform: Transform<'_>) -> Result<World, Error> {
+        let (extent, topology, limit) = (self.cells.extent(), self.topology(), self.memory_limit);
         let of_layers = |layers, topology| {
-            Driver::of_layers(layers, self.state_rule(), topology, resources)
-                .map(|it| self.with_cells(it))
+            let cells = Driver::of_layers(layers, self.state_rule(), topology, self.resources());
+            cells.map(|cells| self.with_cells(cells))
         };
         let blank = || {
             let (width, height) = self.size().unwrap_or_default();
-            let boards =
-                blank_layers(1, &Region::new((0, 0), width, height), resources.memory_limit)?;
-            of_layers((boards, (0, 0)), self.topology())
+            let boards = blank_layers(1, &Region::new((0, 0), width, height), limit)?;
+            of_layers((boards, (0, 0)), topology)
         };
-        let (mut result, source, part, blend) = match transform {
-            Transform::Orient(turn) => {
-                let boards = layers
-                    .boards
-                    .iter()
-                    .map(|board| board.oriented(turn))
-                    .collect::<Result<_, _>>()?;
-                let (corner, topology) = turned(layers.region(), self.topology(), turn)?;
-                return of_layers((boards, corner), topology);
-            }
+        let stamped = |mut world: World, source, part: Region, shift, blend| {
+            world.stamp_part(source, &part, shift, blend).map(|()| world)
+        };
+        match transform {
             Transform::Crop(rectangle) => {
-                (blank()?, self, extent.within(&rectangle.into()), Blend::Copy)
+                stamped(blank()?, self, extent.within(&rectangle.into()), (0, 0), Blend::Copy)
             }
             Transform::Shift(dx, dy) => {
-                let mut result = blank()?;
-                return result.paste_world(self, dx, dy, Blend::Copy).map(|()| result);
+                stamped(blank()?, self, extent, (dx.into(), dy.into()), Blend::Copy)
             }
-            Transform::Combine(other, blend) => {
-                (self.try_clone()?, other, extent.around(&other.cells.extent()), blend)
+            Transform::Combine(other, blend) => stamped(
+                self.try_clone()?,
+                other,
+                extent.around(&other.cells.extent()),
+                (0, 0),
+                blend,
+            ),
+            Transform::Orient(turn) => {
+                let frame = extent.across(topology);
+                let layers = self.cells.layers_in(&frame, limit)?;
+                let boards = layers.iter().map(|it| it.oriented(turn)).collect::<Result<_, _>>()?;
+                let (corner, topology) = turned(frame, topology, turn)?;
+                of_layers((boards, corner), topology)
             }
-        };
-        result.stamp_part(source, &part, (0, 0), blend).map(|()| result)
+        }
     }
 
     /// A plane with the cells that `make` gives, unless `go_on` stops it.
@@ -183,7 +183,8 @@ impl World {
             Err(Halt::Failed(error)) => return Err(error),
         };
         let cells = boxed(HashLife::new(tree, self.rule(), resources.backend)?)?;
-        let mut world = self.with_cells(Driver::new(cells, resources));
+        let mut world =
+            self.with_cells(Driver::new(cells, Resources { engine: Engine::Hash, ..resources }));
         world.set_engine(resources.engine).map(|()| world)
     }
 
