@@ -101,13 +101,11 @@ pub use stepper::cycle::Cycle;
 pub use stepper::{plan::Tuning, settled::thresholds::Thresholds};
 pub use world::{Engine, World};
 
-/// What the command shares with [`World::save`]. It is no part of the API.
+/// How [`World::save`] replaces a file, for the commands and the Python package. It is no part of the API.
 #[cfg(feature = "save")]
 #[doc(hidden)]
 pub mod internal {
     pub use crate::format::file::draft::{Draft, is_descriptor};
-    pub use crate::format::file::{gzip::gzipped, name::FileName};
-    pub use crate::world::save::{check_replacement, is_source};
 }
 
 #[cfg(doctest)]

@@ -18,7 +18,7 @@ pub mod view;
 pub mod destination;
 pub mod job;
 pub mod load;
-mod picture;
+mod text;
 
 pub mod console;
 pub mod memory;

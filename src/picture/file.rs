@@ -82,9 +82,6 @@ pub struct Picture {
     pub delay: Option<u16>,
 }
 
-/// Steps a world by this many generations, or to the end of its run, and says whether that goes on.
-type Advance<'a> = &'a mut dyn FnMut(&mut World, u64) -> Result<bool, Error>;
-
 impl Picture {
     /// What a PNG of `world` would show.
     ///
@@ -112,20 +109,53 @@ impl Picture {
         &self,
         world: &World,
         generations: u64,
-        mut output: impl Write,
+        output: impl Write,
         mut go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        let (last, every) = (world.generation_after(generations)?, self.interval(generations));
-        let mut advance = |world: &mut World, most: u64| {
+        let last = world.generation_after(generations)?;
+        self.record_gif(&mut world.try_clone()?, generations, output, |world, most, _| {
             let goal = world.generation() + most.min(last - world.generation());
             world.step_while(goal - world.generation(), |_| go_on())?;
             match world.generation() == goal && go_on() {
                 true => Ok(goal < last),
                 false => Err(Interrupted.into()),
             }
-        };
-        let viewport = self.viewport_for_run(world, every, &mut advance)?;
-        self.record(&mut world.try_clone()?, viewport, every, &mut advance, &mut output)
+        })
+    }
+
+    /// Writes a GIF of a run that the caller steps, so as to log it or to end it early. The run takes
+    /// about so many `generations`, which only spaces the frames.
+    ///
+    /// `advance(world, most, is_trial)` steps by at most so many generations to the next frame, and
+    /// returns whether the run goes on. Unless the subject [is fixed](Subject::is_fixed), it is first
+    /// given a copy for a trial, which finds how far the cells spread.
+    ///
+    /// # Errors
+    /// Those of [`write_png`](Picture::write_png) and of `advance`.
+    pub fn record_gif(
+        &self,
+        world: &mut World,
+        generations: u64,
+        mut output: impl Write,
+        mut advance: impl FnMut(&mut World, u64, bool) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let every = self.every.map_or(generations.div_ceil(USUAL_FRAMES - 1), NonZeroU64::get);
+        let mut area = self.subject.area(world)?;
+        if !self.subject.is_fixed(world) {
+            let mut trial = |copy: &mut World| advance(copy, every, true);
+            for_each_frame(&mut world.try_clone()?, &mut trial, &mut |copy| {
+                if copy.bounds().is_some() {
+                    area = area.union(self.subject.area(copy)?);
+                }
+                // This ends the trial at the first frame that makes the picture too large.
+                self.viewport_of(area, GIF_SIDE).map(drop)
+            })?;
+        }
+        let (viewport, delay) =
+            (self.viewport_of(area, GIF_SIDE)?, self.delay.unwrap_or(USUAL_DELAY));
+        let mut gif = Gif::new(viewport, delay, &mut output)?;
+        for_each_frame(world, &mut |it| advance(it, every, false), &mut |it| gif.add_frame(it))?;
+        gif.finish()
     }
 
     /// [`write_png`](Picture::write_png) to a file, as [`World::save_while`] writes one.
@@ -168,61 +198,17 @@ impl Picture {
     }
 }
 
-/// The steps of [`write_gif`](Picture::write_gif). They are public for the command, which steps the
-/// world itself, with no promise of stability.
-#[doc(hidden)]
-impl Picture {
-    /// The generations from one frame to the next, in a run of this many.
-    pub fn interval(&self, generations: u64) -> u64 {
-        self.every.map_or(generations.div_ceil(USUAL_FRAMES - 1), NonZeroU64::get)
-    }
-
-    /// If the area follows the cells, only a trial run can tell how far it spreads. That ends at the
-    /// first frame that makes the picture too large.
-    pub fn viewport_for_run(
-        &self,
-        world: &World,
-        every: u64,
-        trial: Advance<'_>,
-    ) -> Result<Viewport, Error> {
-        let mut area = self.subject.area(world)?;
-        if !self.subject.is_fixed(world) {
-            for_each_frame(&mut world.try_clone()?, every, trial, &mut |copy| {
-                if copy.bounds().is_some() {
-                    area = area.union(self.subject.area(copy)?);
-                }
-                self.viewport_of(area, GIF_SIDE).map(drop)
-            })?;
-        }
-        self.viewport_of(area, GIF_SIDE)
-    }
-
-    pub fn record(
-        &self,
-        world: &mut World,
-        viewport: Viewport,
-        every: u64,
-        advance: Advance<'_>,
-        output: &mut dyn Write,
-    ) -> Result<(), Error> {
-        let mut gif = Gif::new(viewport, self.delay.unwrap_or(USUAL_DELAY), output)?;
-        for_each_frame(world, every, advance, &mut |world| gif.add_frame(world))?;
-        gif.finish()
-    }
-}
-
 /// Visits the first generation, the last, and those at intervals between.
 fn for_each_frame(
     world: &mut World,
-    every: u64,
-    advance: Advance<'_>,
+    advance: &mut dyn FnMut(&mut World) -> Result<bool, Error>,
     visit: &mut dyn FnMut(&World) -> Result<(), Error>,
 ) -> Result<(), Error> {
     visit(world)?;
     let mut goes_on = true;
     while goes_on {
         let shown = world.generation();
-        goes_on = advance(world, every)?;
+        goes_on = advance(world)?;
         if world.generation() > shown {
             visit(world)?;
         }

@@ -40,8 +40,8 @@ pub enum Loss {
 }
 
 impl World {
-    /// What a file in this format would leave out. A generation counts only if the world was not
-    /// read from a format that has none.
+    /// What a file in this format would leave out. The generation does not count if the world was
+    /// read from a format that has none, unless its background flashes.
     pub fn losses(&self, format: Format) -> Vec<Loss> {
         let (rule, topology, size) = (self.state_rule(), self.topology(), self.size());
         if rule.states() > 2 && !format.holds_states() {
@@ -58,7 +58,7 @@ impl World {
             Format::Pbm | Format::Json | Format::Csv => Edges::Dead.into(),
             _ => Topology::Unbounded,
         };
-        let counts = self.generation > 0 && self.source_format().is_none_or(Format::has_header);
+        let counts = self.generation > 0 && self.needs_generation();
 
         let without_header = [
             (rule != Rule::CONWAY.into() && !holds_rule).then_some(Loss::Rule(rule)),
@@ -71,6 +71,12 @@ impl World {
             .chain(skipped.map(|what| Loss::Skipped(what)))
             .chain(self.loss_in_golly(format).map(Loss::InGolly))
             .collect()
+    }
+
+    pub(super) fn needs_generation(&self) -> bool {
+        // Without a board, the cells of such a rule have another future in odd generations.
+        let flashes = self.rule().births_from_nothing() && !self.rule().next_cell(0b111_111_111);
+        self.source_format().is_none_or(Format::has_header) || flashes && self.size().is_none()
     }
 
     fn loss_in_golly(&self, format: Format) -> Option<&'static str> {
@@ -99,6 +105,12 @@ impl World {
         if let Some(header) = &mut self.header {
             header.path = path.as_ref().canonicalize().ok();
         }
+    }
+
+    /// Whether `path` leads to the file that it was read from.
+    pub fn is_source(&self, path: impl AsRef<Path>) -> bool {
+        let source = self.header.as_ref().and_then(|header| header.path.as_ref());
+        source.is_some_and(|source| path.as_ref().canonicalize().is_ok_and(|path| path == *source))
     }
 }
 

@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use flate2::{Compression, write::GzEncoder};
+
 use super::losses::Loss;
 use super::state::World;
 use crate::error::Error::Interrupted;
 use crate::format::file::draft::Draft;
-use crate::format::file::gzip::gzipped;
-use crate::format::file::name::FileName;
+use crate::format::file::name::is_gzipped;
 use crate::format::{Error, Format};
 
 impl World {
@@ -36,6 +37,32 @@ impl World {
         let format = Format::for_path(&path)?;
         save(self, path.as_ref(), Some(format), |output| self.write(format, Polled(output, go_on)))
     }
+
+    /// Fails if a file in this format, or else a picture, may not take the place of `path`, because
+    /// that [is the source](World::is_source) and something would be lost. It holds for later
+    /// generations too, so it can be asked before a long run.
+    ///
+    /// # Errors
+    /// [`Unsupported`](crate::format::ErrorKind::Unsupported), which names the losses.
+    pub fn check_save(&self, path: impl AsRef<Path>, format: Option<Format>) -> Result<(), Error> {
+        if !self.is_source(path) {
+            return Ok(());
+        }
+        let mut losses = format.map_or(Vec::new(), |format| self.losses(format));
+        losses.retain(|loss| !matches!(loss, Loss::InGolly(_)));
+        let causes = Vec::from_iter(losses.iter().map(ToString::to_string));
+        let cause = match format {
+            None => "a picture cannot be read back".into(),
+            Some(_) if !causes.is_empty() => causes.join("; "),
+            Some(format) if !format.has_header() && self.needs_generation() => {
+                format!("{format} has no place for the generation")
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(Error::unsupported(format_args!(
+            "it is the input, and {cause}; save under another name"
+        )))
+    }
 }
 
 /// Has `write` fill a file through a [`Draft`], gzipped if its name says so.
@@ -45,44 +72,16 @@ pub(crate) fn save(
     format: Option<Format>,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    check_replacement(world, path, format)?;
+    world.check_save(path, format)?;
     let draft = Draft::new(path)?;
-    match FileName::of(path).is_gzipped {
-        true => gzipped(draft.file(), write)?,
-        false => write(&mut draft.file())?,
+    if is_gzipped(path) {
+        let mut encoder = GzEncoder::new(draft.file(), Compression::new(3));
+        write(&mut encoder)?;
+        encoder.finish()?;
+    } else {
+        write(&mut draft.file())?;
     }
     Ok(draft.commit()?)
-}
-
-/// Whether `path` leads to the file that `world` was read from.
-pub fn is_source(world: &World, path: &Path) -> bool {
-    let source = world.header.as_ref().and_then(|header| header.path.as_ref());
-    source.is_some_and(|source| path.canonicalize().is_ok_and(|path| path == *source))
-}
-
-/// Refuses to put a lossy file, in `format` or else a picture, in the place of the world's source.
-///
-/// # Errors
-/// [`Unsupported`](crate::format::ErrorKind::Unsupported), which names the losses.
-pub fn check_replacement(world: &World, path: &Path, format: Option<Format>) -> Result<(), Error> {
-    if !is_source(world, path) {
-        return Ok(());
-    }
-    let mut losses = format.map_or(Vec::new(), |format| world.losses(format));
-    losses.retain(|loss| !matches!(loss, Loss::InGolly(_)));
-    let causes = Vec::from_iter(losses.iter().map(ToString::to_string));
-    let cause = match format {
-        None => "a picture cannot be read back".into(),
-        Some(_) if !causes.is_empty() => causes.join("; "),
-        // It may be 0 now, but this is also asked before a run.
-        Some(format)
-            if !format.has_header() && world.source_format().is_some_and(Format::has_header) =>
-        {
-            format!("{format} has no place for the generation")
-        }
-        Some(_) => return Ok(()),
-    };
-    Err(Error::unsupported(format_args!("it is the input, and {cause}; save under another name")))
 }
 
 /// An output that fails once its closure says to stop.

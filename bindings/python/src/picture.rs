@@ -1,5 +1,7 @@
 //! The options of a picture, and the picture that a notebook shows.
 
+use std::path::Path;
+
 use lifebits::World;
 use lifebits::world::{Picture, Scale, Subject};
 use pyo3::exceptions::PyValueError;
@@ -37,4 +39,10 @@ pub fn for_notebook(world: &World) -> PyResult<Vec<u8>> {
     let (mut picture, mut file) = (Picture::default(), Vec::new());
     picture.scale = Some(world.area().scale_toward(NOTEBOOK_SIDE));
     picture.write_png(world, &mut file).map(|()| file).map_err(raise)
+}
+
+/// The extension before any `.gz`, in small letters.
+pub fn extension(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    Some(Path::new(name.strip_suffix(".gz").unwrap_or(&name)).extension()?.to_string_lossy().into())
 }

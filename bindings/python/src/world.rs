@@ -5,7 +5,6 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use lifebits::format::Format;
-use lifebits::internal::FileName;
 use lifebits::world::Transform;
 use lifebits::{Blend, Rect};
 use numpy::{PyArray2, PyArrayMethods};
@@ -446,7 +445,7 @@ impl World {
             (picture::framed(viewport, scale)?, viewport.is_some() || scale.is_some());
         let losses = self.shared.work(py, |world, signals| {
             let go_on = || signals.go_on();
-            let saved = match FileName::of(&path).extension.as_deref() {
+            let saved = match picture::extension(&path).as_deref() {
                 Some("png") => picture.save_png(world, &path, go_on),
                 Some("gif") => picture.save_gif(world, 0, &path, go_on),
                 _ if is_framed => {
@@ -481,7 +480,7 @@ impl World {
         picture.every = every.map(|it| it.ok_or(wrong("every must be 1 or more"))).transpose()?;
         let delay = delay.try_into().ok().filter(|&delay| delay >= 20);
         picture.delay = Some(delay.ok_or(wrong("delay must be from 20 to 65535 milliseconds"))?);
-        if FileName::of(&path).extension.is_some_and(|extension| extension != "gif") {
+        if picture::extension(&path).is_some_and(|extension| extension != "gif") {
             return Err(wrong("an animation is a GIF, so its name must end in .gif"));
         }
         this.get().shared.work(this.py(), |world, signals| {

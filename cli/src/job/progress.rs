@@ -13,11 +13,8 @@ pub struct Progress {
     bar: Option<ProgressBar>,
     size: Option<Size>,
     first: u64,
-    last: u64,
-    /// The time and the generation of the last redraw.
-    drawn: (Instant, u64),
-    /// Generations a second, smoothed.
-    rate: Option<f64>,
+    /// The time of the last redraw.
+    drawn: Instant,
 }
 
 /// A bar with a message beside it, if standard error is a terminal.
@@ -32,32 +29,20 @@ pub fn bar(length: u64) -> Option<ProgressBar> {
 
 impl Progress {
     pub fn new(size: Option<Size>, first: u64, last: u64) -> Self {
-        Self {
-            bar: bar(last - first),
-            size,
-            first,
-            last,
-            drawn: (Instant::now(), first),
-            rate: None,
-        }
+        Self { bar: bar(last - first), size, first, drawn: Instant::now() }
     }
 
     pub fn update(&mut self, generation: u64) {
-        let Some(bar) = &self.bar else { return };
-        let (time, done) = (self.drawn.0.elapsed(), generation - self.drawn.1);
-        if time < REDRAW_INTERVAL || done == 0 {
-            return;
-        }
-        self.drawn = (Instant::now(), generation);
-        let latest = done as f64 / time.as_secs_f64();
-        let rate = *self.rate.insert(self.rate.map_or(latest, |rate| 0.8 * rate + 0.2 * latest));
+        let is_due = |_: &&ProgressBar| self.drawn.elapsed() >= REDRAW_INTERVAL;
+        let Some(bar) = self.bar.as_ref().filter(is_due) else { return };
+        self.drawn = Instant::now();
+        bar.set_position(generation - self.first);
+        let rate = bar.per_sec();
         let speed = match self.size {
             Some(size) => format!("{:.0} Gcups", rate * gcups(size, 1, Duration::from_secs(1))),
             None => format!("{} gen/s", HumanCount(rate as u64)),
         };
-        let left = Duration::from_secs(((self.last - generation) as f64 / rate) as u64);
-        let (count, left) = (HumanCount(generation), FormattedDuration(left));
-        bar.set_position(generation - self.first);
+        let (count, left) = (HumanCount(generation), FormattedDuration(bar.eta()));
         bar.set_message(format!("generation {count}  {speed}  {left} left"));
     }
 

@@ -1,7 +1,7 @@
 //! `lifebits run`: check the output, load, advance, save, report.
 
-mod animation;
 mod output;
+mod picture;
 mod saving;
 mod tools;
 
@@ -14,12 +14,12 @@ use lifebits::World;
 use lifebits::format::Comment;
 use lifebits::world::Stable;
 
-use crate::console::{note, usage};
+use crate::console::note;
 use crate::job::report::{self, Report};
 use crate::job::resume::Resume;
 use crate::job::runner::{Outcome, Runner, Save, Stop};
 use crate::memory::Limit;
-use crate::{job, load, picture, signals};
+use crate::{job, load, signals, text};
 use output::{Output, OutputKind};
 use saving::Saving;
 
@@ -64,20 +64,11 @@ pub struct Args {
 pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
     signals::install();
     let job = job::args::Args { until_stable: args.until_stable, ..args.job.clone() };
-    let output = args.output.open(&job)?;
+    let mut output = args.output.open(&job)?;
     let limit = Limit::new(args.input.engine.max_memory);
     let mut world = args.input.load(limit)?;
-    if let Some(output) = &output {
-        if let (OutputKind::Gif, Some((flag, _))) =
-            (output.kind(&world), args.tools.transforms().next())
-        {
-            return Err(usage(format_args!(
-                "{flag} changes only the result, and a GIF shows the whole run"
-            )));
-        }
-        let checked = output.check(&world, &job, &args.tools);
-        checked.with_context(|| format!("cannot write {}", output.name))?;
-        output.warn_of_losses(&world);
+    if let Some(output) = &mut output {
+        output.prepare(&world, &job, &args.tools)?;
     }
 
     let mut runner = Runner::new(&job, &world, limit)?;
@@ -122,7 +113,7 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
 
 /// Runs `world` as far as it gets. A GIF is written on the way, and how that went is returned.
 fn advance(world: &mut World, runner: &mut Runner, output: Option<&Output>) -> Option<Result<()>> {
-    if let Some(gif) = output.filter(|output| output.kind(world) == OutputKind::Gif) {
+    if let Some(gif) = output.filter(|output| output.kind == OutputKind::Gif) {
         return Some(gif.record(world, runner));
     }
     let file = output.filter(|output| output.takes_checkpoints());
@@ -147,7 +138,7 @@ fn print_summary(world: &World, outcome: &Outcome) -> io::Result<()> {
     let (columns, rows) = screen.filter(|&(columns, _)| columns > 0).unwrap_or(PLAIN_SCREEN);
     // The picture shares the screen with the summary, a blank line and the next prompt.
     let rows = usize::from(rows).saturating_sub(lines.len() + 2);
-    if let Some(picture) = picture::text::draw(world, columns.into(), rows) {
+    if let Some(picture) = text::draw(world, columns.into(), rows) {
         writeln!(out, "{picture}")?;
     }
     lines.iter().try_for_each(|line| writeln!(out, "{line}"))

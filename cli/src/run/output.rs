@@ -1,24 +1,20 @@
 //! The output flags: which format goes where.
 
-use std::cell::RefCell;
 use std::io::Write;
 use std::mem::discriminant;
-use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
+use flate2::{Compression, write::GzEncoder};
 use lifebits::World;
 use lifebits::format::{ErrorKind, Format};
-use lifebits::internal::{FileName, check_replacement, gzipped, is_source};
 use lifebits::world::{Loss, Picture, Subject};
 
-use super::animation::{self, Timing};
-use super::tools;
+use super::{picture, tools};
 use crate::console::{usage, warn};
 use crate::destination::Destination;
 use crate::job::runner::Runner;
-use crate::picture::framing::Framing;
 use crate::{job, signals};
 
 #[derive(clap::Args)]
@@ -34,10 +30,7 @@ pub struct Args {
     format: Option<OutputKind>,
 
     #[command(flatten)]
-    framing: Framing,
-
-    #[command(flatten)]
-    timing: Timing,
+    picture: picture::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,13 +54,14 @@ impl FromStr for OutputKind {
 
 impl Args {
     /// Checks the flags and the destination, before any work is done.
-    pub fn open(&self, job: &job::args::Args) -> Result<Option<Output<'_>>> {
+    pub fn open(&self, job: &job::args::Args) -> Result<Option<Output>> {
         job.check_beside(self.output.as_deref())?;
         let Some(path) = self.output.as_deref() else {
             return self.check_picture_flags(None).map(|()| None);
         };
-        let FileName { extension, is_gzipped } = FileName::of(path);
-        let kind = match (self.format, extension) {
+        let is_gzipped = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
+        let inner = if is_gzipped { &path.with_extension("") } else { path };
+        let kind = match (self.format, inner.extension().map(|end| end.to_string_lossy())) {
             (None, Some(extension)) => Some(extension.parse().map_err(|cause| {
                 usage(format_args!("cannot write .{extension} files without --format: {cause}"))
             })?),
@@ -90,25 +84,23 @@ impl Args {
                 "binary data would garble the terminal; send it to a file or a pipe",
             ));
         }
-        let output =
-            Output { args: self, name, kind, is_gzipped, destination, told: RefCell::default() };
+        let output = Output {
+            name,
+            kind: kind.unwrap_or(OutputKind::Pattern(Format::Rle)),
+            follows_input: kind.is_none(),
+            picture: self.picture.picture(),
+            is_gzipped,
+            destination,
+            told: Vec::new(),
+        };
         if job.checkpoint.is_some() && !output.takes_checkpoints() {
             return Err(usage("--checkpoint needs -o to name a regular file, and not a GIF"));
         }
         Ok(Some(output))
     }
 
-    fn picture(&self) -> Picture {
-        let mut picture = Picture::default();
-        (picture.subject, picture.scale) =
-            (self.framing.viewport.unwrap_or_default(), self.framing.scale);
-        (picture.every, picture.delay) =
-            (self.timing.every.and_then(NonZeroU64::new), self.timing.delay);
-        picture
-    }
-
     fn check_picture_flags(&self, kind: Option<OutputKind>) -> Result<()> {
-        let (Framing { viewport, scale }, Timing { every, delay }) = (self.framing, self.timing);
+        let picture::Args { viewport, scale, every, delay } = self.picture;
         if (scale.is_some() || viewport.is_some())
             && !matches!(kind, Some(OutputKind::Png | OutputKind::Gif))
         {
@@ -123,50 +115,62 @@ impl Args {
     }
 }
 
-pub struct Output<'a> {
-    args: &'a Args,
+pub struct Output {
     pub name: String,
-    /// `None` if it follows from the input.
-    kind: Option<OutputKind>,
+    pub kind: OutputKind,
+    /// Whether nothing names the kind. A grid is then written as it came, and the rest as RLE.
+    pub follows_input: bool,
+    picture: Picture,
     is_gzipped: bool,
     pub destination: Destination,
-    /// The losses that were warned of.
-    told: RefCell<Vec<Loss>>,
+    /// The losses that were warned of before the run.
+    told: Vec<Loss>,
 }
 
-impl Output<'_> {
-    pub fn kind(&self, world: &World) -> OutputKind {
-        self.kind.unwrap_or(OutputKind::Pattern(self.format_of_input(world).unwrap_or(Format::Rle)))
-    }
-
-    /// The format of a grid, which is written as it came if no other is named.
-    pub fn format_of_input(&self, world: &World) -> Option<Format> {
-        let is_grid = |format: &Format| matches!(format, Format::Json | Format::Csv);
-        world.source_format().filter(|format| is_grid(format) && self.kind.is_none())
+impl Output {
+    /// Before the run, settles the format, and says what it will leave out.
+    pub fn prepare(
+        &mut self,
+        world: &World,
+        job: &job::args::Args,
+        tools: &tools::Args,
+    ) -> Result<()> {
+        match world.source_format() {
+            Some(grid @ (Format::Json | Format::Csv)) if self.follows_input => {
+                self.kind = OutputKind::Pattern(grid)
+            }
+            _ => self.follows_input = false,
+        }
+        if let (OutputKind::Gif, Some((flag, _))) = (self.kind, tools.transforms().next()) {
+            let cause = "changes only the result, and a GIF shows the whole run";
+            return Err(usage(format_args!("{flag} {cause}")));
+        }
+        self.check(world, job, tools).with_context(|| format!("cannot write {}", self.name))?;
+        self.told = self.warn_of_losses(world);
+        Ok(())
     }
 
     pub fn takes_checkpoints(&self) -> bool {
-        matches!(self.destination, Destination::File(_)) && self.kind != Some(OutputKind::Gif)
+        matches!(self.destination, Destination::File(_)) && self.kind != OutputKind::Gif
     }
 
     /// The format, unless it is a picture.
-    pub fn format(&self, world: &World) -> Option<Format> {
-        if let OutputKind::Pattern(format) = self.kind(world) { Some(format) } else { None }
+    pub fn format(&self) -> Option<Format> {
+        if let OutputKind::Pattern(format) = self.kind { Some(format) } else { None }
     }
 
     /// Whether a run that starts from the output carries on as `world` would.
     pub fn is_resumable(&self, world: &World) -> bool {
         let has_edges =
             |format| !world.losses(format).iter().any(|it| matches!(it, Loss::Edges(..)));
-        self.format(world).is_some_and(|format| format.has_header() && has_edges(format))
+        self.format().is_some_and(|format| format.has_header() && has_edges(format))
     }
 
-    /// Before the run, fails if the output cannot take `world`, or would spoil the input or the job.
-    pub fn check(&self, world: &World, job: &job::args::Args, tools: &tools::Args) -> Result<()> {
-        let (format, is_cropped) = (self.format(world), tools.crop.is_some());
+    /// Fails if the output cannot take `world`, or would spoil the input or the job.
+    fn check(&self, world: &World, job: &job::args::Args, tools: &tools::Args) -> Result<()> {
         if let Destination::File(path) = &self.destination {
-            check_replacement(world, path, format)?;
-            if job.to.is_some() && is_source(world, path) {
+            world.check_save(path, self.format())?;
+            if job.to.is_some() && world.is_source(path) {
                 let cause = "it is the input, so the same command would change it again each time";
                 ensure!(self.is_resumable(world), "{cause}: its format has no generation for --to");
                 ensure!(
@@ -175,7 +179,7 @@ impl Output<'_> {
                 );
             }
         }
-        match format {
+        match self.format() {
             // Writing it fails at once, and says why.
             Some(format) if world.state_rule().states() > 2 && !format.holds_states() => {
                 world.write(format, std::io::sink())?
@@ -184,7 +188,7 @@ impl Output<'_> {
                 let whole = "RLE or macrocell, or for a board PBM";
                 bail!("a job cannot be resumed from {format}, so --checkpoint needs {whole}")
             }
-            _ if is_cropped => {}
+            _ if tools.crop.is_some() => {}
             Some(Format::Rle | Format::Life106 | Format::Macrocell) => {}
             // A writer checks its size limit first, and then stops at an output with no room.
             Some(format) => match world.write(format, &mut [][..]) {
@@ -192,34 +196,34 @@ impl Output<'_> {
                 _ => {}
             },
             // A core may yet shrink a long way.
-            None if self.args.framing.viewport == Some(Subject::Core) => {}
-            None => _ = self.args.picture().viewport(world)?,
+            None if self.picture.subject == Subject::Core => {}
+            None => _ = self.picture.viewport(world)?,
         }
         Ok(())
     }
 
-    /// Warns of each kind of loss once. Most are known before the run, and some only after it.
-    pub fn warn_of_losses(&self, world: &World) {
-        let before =
-            self.told.replace(self.format(world).map_or(Vec::new(), |it| world.losses(it)));
-        for loss in self.told.borrow().iter() {
-            if before.iter().all(|told| discriminant(told) != discriminant(loss)) {
+    /// Gives the losses, and warns of each kind that is new. Some show only after the run.
+    pub fn warn_of_losses(&self, world: &World) -> Vec<Loss> {
+        let losses = self.format().map_or(Vec::new(), |format| world.losses(format));
+        for loss in &losses {
+            if self.told.iter().all(|told| discriminant(told) != discriminant(loss)) {
                 warn(format_args!("{}: {loss}", self.name));
             }
         }
+        losses
     }
 
     /// Runs `world` as far as it gets, and writes the run as a GIF.
     pub fn record(&self, world: &mut World, runner: &mut Runner) -> Result<()> {
         // The first signal only ends the run, after which the GIF is finished.
-        self.write(1, |out| animation::record(world, runner, self.args.picture(), out))
+        self.write(1, |out| picture::record(world, runner, self.picture, out))
     }
 
     /// Writes the present generation, as a pattern or else as a PNG.
     pub fn save(&self, world: &World) -> Result<()> {
-        self.write(signals::stop_requests(), |out| match self.kind(world) {
-            OutputKind::Pattern(format) => Ok(world.write(format, out)?),
-            _ => Ok(self.args.picture().write_png(world, out)?),
+        self.write(signals::stop_requests(), |out| match self.format() {
+            Some(format) => Ok(world.write(format, out)?),
+            None => Ok(self.picture.write_png(world, out)?),
         })
     }
 
@@ -228,9 +232,13 @@ impl Output<'_> {
         tolerated: usize,
         fill: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        let written = self.destination.write(tolerated, |out| match self.is_gzipped {
-            true => gzipped(out, fill),
-            false => fill(out),
+        let written = self.destination.write(tolerated, |out| {
+            if !self.is_gzipped {
+                return fill(out);
+            }
+            let mut encoder = GzEncoder::new(out, Compression::new(3));
+            fill(&mut encoder)?;
+            Ok(encoder.try_finish()?)
         });
         written.with_context(|| format!("cannot write {}", self.name))
     }

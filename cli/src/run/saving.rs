@@ -20,7 +20,7 @@ const WORTH_RESCUING: Duration = Duration::from_secs(1);
 
 pub struct Saving<'a> {
     pub world: &'a World,
-    pub output: &'a Output<'a>,
+    pub output: &'a Output,
     pub outcome: &'a Outcome,
     pub resume: &'a Resume,
 }
@@ -37,8 +37,7 @@ impl Saving<'_> {
         }
         // Ctrl-C reaches the whole pipeline, so even a write that succeeds may have no reader.
         let is_pipe = self.output.destination.is_pipe();
-        let is_lossy =
-            self.output.format(self.world).is_some() && !self.output.is_resumable(self.world);
+        let is_lossy = self.output.format().is_some() && !self.output.is_resumable(self.world);
         let needs_copy = was_signalled && is_pipe || self.outcome.stop.is_some() && is_lossy;
         if needs_copy {
             self.resume_from_copy();
@@ -68,7 +67,7 @@ impl Saving<'_> {
         };
         let mut command = self.resume.command(&path, self.outcome.left);
         // The copy has another format than the input, which the output may have followed.
-        if let Some(format) = self.output.format_of_input(self.world) {
+        if let Some(format) = self.output.format().filter(|_| self.output.follows_input) {
             command += &format!(" --format {}", format.to_string().to_lowercase());
         }
         let (generation, path) = (self.world.generation(), path.display());
@@ -92,7 +91,7 @@ impl Saving<'_> {
     fn say_how_to_resume(&self) {
         let Some(stop) = &self.outcome.stop else { return };
         let (name, left) = (&self.output.name, self.outcome.left);
-        note(match (self.output.format(self.world), &self.output.destination) {
+        note(match (self.output.format(), &self.output.destination) {
             (Some(_), Destination::File(path)) => {
                 let command = self.resume.command(path, left);
                 let when = match stop {

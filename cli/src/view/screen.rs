@@ -7,7 +7,7 @@ use lifebits::world::Viewport;
 
 use super::player::Player;
 use super::terminal::Grid;
-use crate::picture::text::half_blocks;
+use crate::text::half_blocks;
 use crate::units::describe_shape;
 
 const KEYS: &str = " space pause  n step  [ ] speed  r rewind  ←→ pan  + - zoom  f/c fit  q quit";

@@ -65,7 +65,7 @@ fn a_lossy_export_says_once_what_it_leaves_out() {
 #[test]
 fn a_lossy_file_never_replaces_its_input() {
     let folder = Folder::new();
-    let files: [(_, &[u8], _, _); 12] = [
+    let files: [(_, &[u8], _, _); 13] = [
         ("a.lif", b"#Life 1.06\n#R 23/36\n0 0\n", "", "the rule"),
         ("a.lif", b"#Life 1.05\n#D a note\n***\n", "", "comments"),
         ("a.rle", b"x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n", "", "other patterns"),
@@ -78,6 +78,7 @@ fn a_lossy_file_never_replaces_its_input() {
         ("a.json", b"[[1,1,1]]", "--edges torus", "the edges"),
         ("a.csv", b"a,b,c\n1,1,1\n", "", "leaves out"),
         ("a.cells", b"OOO\n", "--rule B2/S", "the rule"),
+        ("a.cells", b"!Rule: B03/S23\nOOO\n", "", "generation"),
     ];
     for (name, contents, flags, words) in files {
         folder.write(name, contents);
@@ -154,6 +155,45 @@ mod unix {
         assert!(folder.path("link.rle").is_symlink() && folder.path("dangling.rle").is_symlink());
         assert!(folder.text("new.rle").contains("Gen=2"));
         assert_eq!((mode("glider.rle"), mode("new.rle")), (0o640, usual_mode));
+    }
+
+    /// Where no mode can be changed, the saved file shows the one with which its draft was created.
+    #[cfg(target_os = "linux")]
+    #[test]
+    #[allow(unsafe_code)]
+    fn a_draft_is_private_from_the_start() {
+        use std::os::unix::process::CommandExt;
+
+        use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
+
+        let line = |code: u32, k, jf| libc::sock_filter { code: code as u16, jt: 0, jf, k };
+        let mut refuse_fchmod = [
+            line(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+            line(BPF_JMP | BPF_JEQ, libc::SYS_fchmod as u32, 1),
+            line(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EPERM as u32, 0),
+            line(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+        ];
+        let folder = Folder::new();
+        let mut command = folder.command("run glider.rle -o glider.rle");
+        // SAFETY: these calls are allowed between `fork` and `exec`, and the filter outlives them.
+        unsafe {
+            command.pre_exec(move || {
+                let program = libc::sock_fprog { len: 4, filter: refuse_fchmod.as_mut_ptr() };
+                libc::umask(0);
+                libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1_u64, 0_u64, 0_u64, 0_u64);
+                match libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &program) {
+                    0 => Ok(()),
+                    _ => Err(std::io::Error::last_os_error()),
+                }
+            })
+        };
+        // The second would be kept if the filter let the change of mode through.
+        for mode in [0o600, 0o700] {
+            fs::set_permissions(folder.path("glider.rle"), Permissions::from_mode(mode)).unwrap();
+            assert!(command.status().unwrap().success());
+            let saved = fs::metadata(folder.path("glider.rle")).unwrap();
+            assert_eq!(saved.permissions().mode() & 0o777, 0o600);
+        }
     }
 
     #[cfg(target_os = "linux")]

@@ -1,4 +1,4 @@
-//! Reading a pattern that may be gzipped, and writing one that is.
+//! Reading a pattern that may be gzipped.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -11,20 +11,6 @@ use crate::format::reader::Reader;
 use crate::rule::states::StateRule;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
-
-/// Compresses whatever `fill` writes into `output`.
-///
-/// # Errors
-/// If `fill` or `output` fails.
-#[cfg(feature = "save")]
-pub fn gzipped<E: From<io::Error>>(
-    output: impl io::Write,
-    fill: impl FnOnce(&mut dyn io::Write) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut encoder = flate2::write::GzEncoder::new(output, flate2::Compression::new(3));
-    fill(&mut encoder)?;
-    Ok(encoder.finish()?.flush()?)
-}
 
 /// Hands `take` a reader of `input` under any chosen rule, or of what `input` expands to if it is gzip.
 pub fn read<T>(

@@ -33,10 +33,9 @@ impl Format {
     /// # Errors
     /// As for [`for_writing`](Format::for_writing).
     pub fn for_path(path: impl AsRef<Path>) -> Result<Format, Error> {
-        FileName::of(path.as_ref())
-            .extension
-            .as_deref()
-            .map_or(Ok(Format::Rle), Format::for_writing)
+        let path = path.as_ref();
+        let inner = if is_gzipped(path) { &path.with_extension("") } else { path };
+        inner.extension().map_or(Ok(Format::Rle), |end| Format::for_writing(&end.to_string_lossy()))
     }
 
     /// The format that is written under this name or extension, such as `rle`, in any case.
@@ -52,24 +51,6 @@ impl Format {
     }
 }
 
-/// What the end of a file's name says.
-#[derive(Debug)]
-pub struct FileName {
-    /// The extension before any `.gz`, in lower case.
-    pub extension: Option<String>,
-    /// Whether it ends in `.gz`, in any case.
-    #[cfg_attr(not(feature = "save"), expect(dead_code))]
-    pub is_gzipped: bool,
-}
-
-impl FileName {
-    /// Looks at `path` alone, and not at the file.
-    pub fn of(path: &Path) -> FileName {
-        let is_gzipped = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
-        let inner = path.file_stem().filter(|_| is_gzipped).map_or(path, Path::new);
-        FileName {
-            extension: inner.extension().map(|end| end.to_string_lossy().to_lowercase()),
-            is_gzipped,
-        }
-    }
+pub fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"))
 }
