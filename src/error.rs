@@ -90,18 +90,6 @@ pub enum Error {
         /// What it holds.
         value: i64,
     },
-    /// A cell has a state that its rule lacks.
-    #[non_exhaustive]
-    BadState {
-        /// The cell's column.
-        x: i64,
-        /// The cell's row.
-        y: i64,
-        /// What it holds.
-        value: i64,
-        /// How many states the rule has.
-        states: u16,
-    },
     /// What was asked does not go with the rule, the edges or the search, for this reason.
     Unsupported(String),
     /// A batch's size in bytes overflows.
@@ -204,8 +192,6 @@ pub enum Error {
     },
     /// A soup's density is not between 0 and 1.
     BadDensity,
-    /// The probability that a cell is updated is not between 0 and 1.
-    BadAlpha,
     /// Text is not a rule that lifebits runs.
     Rule(RuleError),
     /// Text names no edges, or the edges do not fit the board.
@@ -256,12 +242,12 @@ pub enum Error {
     OutOfRange,
     /// A plane stopped short of the generations asked for.
     Stopped(Box<StepError>),
-    /// What `?` makes of the error of a pattern file.
+    /// An error that only its kind tells from others, such as what `?` makes of a pattern file's.
     #[non_exhaustive]
-    File {
+    Other {
         /// What sort of error it is.
         kind: ErrorKind,
-        /// The place in the file, and the cause.
+        /// The cause, with any place.
         message: String,
     },
     /// The callback of a `_while` method returned `false` before the work was done.
@@ -328,7 +314,7 @@ pub enum Error {
 pub enum ErrorKind {
     /// An argument is wrong, or does not go with another.
     BadArgument,
-    /// A cell is neither 0 nor 1.
+    /// A cell has a state that its rule lacks.
     BadCell,
     /// A cell lies outside its board.
     OutsideBoard,
@@ -357,9 +343,7 @@ impl Error {
     /// ```
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::BadCell { .. } | Self::BadBatchCell { .. } | Self::BadState { .. } => {
-                ErrorKind::BadCell
-            }
+            Self::BadCell { .. } | Self::BadBatchCell { .. } => ErrorKind::BadCell,
             Self::OutsideBoard { .. } => ErrorKind::OutsideBoard,
             Self::OutOfRange | Self::TooManyGenerations { .. } => ErrorKind::Overflow,
             Self::MemoryLimit { .. } | Self::BoardPastLimit { .. } => ErrorKind::MemoryLimit,
@@ -368,11 +352,17 @@ impl Error {
                 ErrorKind::TooLarge
             }
             Self::Threads(_) => ErrorKind::Threads,
-            Self::File { kind, .. } => *kind,
+            Self::Other { kind, .. } => *kind,
             Self::Interrupted => ErrorKind::Interrupted,
             Self::Stopped(error) => error.cause.kind(),
             _ => ErrorKind::BadArgument,
         }
+    }
+
+    pub(crate) fn bad_state((x, y): (i128, i128), state: u8, states: u16) -> Error {
+        let cell = format!("the cell at row {y}, column {x}");
+        let message = format!("{cell} is {state}, but the rule has only {states} states");
+        Error::Other { kind: ErrorKind::BadCell, message }
     }
 
     /// Whether the same work might succeed once some memory has been given back.
@@ -407,12 +397,6 @@ impl fmt::Display for Error {
             }
             Self::BadCell { x, y, value } | Self::BadBatchCell { x, y, value, count: 1, .. } => {
                 write!(f, "the cell at row {y}, column {x} is {value}, not 0 or 1")
-            }
-            Self::BadState { x, y, value, states } => {
-                write!(
-                    f,
-                    "the cell at row {y}, column {x} is {value}, but the rule has only {states} states"
-                )
             }
             Self::Unsupported(reason) => f.write_str(reason),
             Self::BatchTooLarge { count, width, height } => {
@@ -450,7 +434,6 @@ impl fmt::Display for Error {
                 write!(f, "the cell at row {y}, column {x} is {found:?}, not '.' or 'O'")
             }
             Self::BadDensity => write!(f, "the density must be between 0 and 1"),
-            Self::BadAlpha => write!(f, "alpha is a probability, so it must be between 0 and 1"),
             Self::Rule(error) => error.fmt(f),
             Self::Edges(error) => error.fmt(f),
             Self::UnknownBackend(name) => {
@@ -492,7 +475,7 @@ impl fmt::Display for Error {
                 write!(f, "the pattern reaches the end of the 64-bit coordinate range")
             }
             Self::Stopped(error) => error.fmt(f),
-            Self::File { message, .. } => f.write_str(message),
+            Self::Other { message, .. } => f.write_str(message),
             Self::Interrupted => write!(f, "the work was interrupted"),
             Self::BoardPastLimit { width, height, needed, limit } => write!(
                 f,

@@ -72,8 +72,7 @@ impl<'a> Layers<'a> {
             if let first @ ..64 = (too_high & cell_mask(width, index)).trailing_zeros() {
                 let x = self.corner.0 + (index * WORD) as i128 + i128::from(first);
                 let y = self.corner.1 + y as i128;
-                let value = self.state((x, y)).into();
-                return Err(Error::BadState { x: x as i64, y: y as i64, value, states });
+                return Err(Error::bad_state((x, y), self.state((x, y)), states));
             }
         }
         Ok(())

@@ -42,7 +42,7 @@ impl StateBoard {
     /// A board with these states, row after row.
     ///
     /// # Errors
-    /// [`Error::WrongCellCount`], [`Error::BadState`], and those of [`new`](StateBoard::new).
+    /// [`Error::WrongCellCount`], a state that is too high, and those of [`new`](StateBoard::new).
     pub fn from_cells(
         cells: &[u8],
         width: usize,
@@ -60,7 +60,7 @@ impl StateBoard {
     /// Takes these states, row after row, and needs no memory.
     ///
     /// # Errors
-    /// [`Error::WrongCellCount`] or [`Error::BadState`]. No cell is changed.
+    /// [`Error::WrongCellCount`] or a state that is too high. No cell is changed.
     pub fn copy_from_cells(&mut self, cells: &[u8]) -> Result<(), Error> {
         let (width, height) = self.size();
         check_count(cells.len(), width, height)?;
@@ -135,13 +135,13 @@ impl StateBoard {
     /// Gives a cell a state.
     ///
     /// # Errors
-    /// [`Error::OutsideBoard`] or [`Error::BadState`].
+    /// [`Error::OutsideBoard`] or a state that is too high.
     pub fn set(&mut self, x: usize, y: usize, state: u8) -> Result<(), Error> {
         let ((width, height), states) = (self.size(), self.states);
         if x >= width || y >= height {
             return Err(Error::OutsideBoard { x: x as i64, y: y as i64, width, height });
         } else if u16::from(state) >= states {
-            return Err(Error::BadState { x: x as i64, y: y as i64, value: state.into(), states });
+            return Err(Error::bad_state((x as i128, y as i128), state, states));
         }
         let bits = [state == 1].into_iter().chain((0..8).map(|bit| state >> bit & 1 == 1));
         self.boards.iter_mut().zip(bits).for_each(|(board, bit)| board.set(x, y, bit));
@@ -186,8 +186,7 @@ pub(super) fn check_states(cells: &[u8], width: usize, states: u16) -> Result<()
     let is_bad = |state: &u8| u16::from(*state) >= states;
     let first = is_bad(&highest).then(|| cells.iter().position(is_bad)).flatten();
     first.map_or(Ok(()), |at| {
-        let (x, y) = ((at % width) as i64, (at / width) as i64);
-        Err(Error::BadState { x, y, value: cells[at].into(), states })
+        Err(Error::bad_state(((at % width) as i128, (at / width) as i128), cells[at], states))
     })
 }
 

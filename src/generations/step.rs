@@ -37,7 +37,7 @@ impl Stepper {
     /// boards are stepped one by one. Needs the feature `generations`.
     ///
     /// # Errors
-    /// Those of `step_cells`, or [`Error::BadState`], whose row is counted through all boards. The
+    /// Those of `step_cells`, or a state that is too high, whose row is counted through all boards. The
     /// cells are left as they were.
     pub fn step_state_cells(
         &mut self,

@@ -20,7 +20,7 @@ use crate::board::owned::{LINE, Owned};
 use crate::board::soup::binary_digits;
 use crate::board::stamp::Blend;
 use crate::board::{Board, owned_stride};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::geometry::Edges;
 use crate::kernel::chance::{Draw, Generators};
 use crate::kernel::isa::Backend;
@@ -75,7 +75,7 @@ impl Stepper {
     /// [skips](Stepper::with_skipping).
     ///
     /// # Errors
-    /// [`Error::BadAlpha`] outside `0.0..=1.0`, [`Error::Edges`] or [`Error::OutOfMemory`]. The board
+    /// An `alpha` outside `0.0..=1.0`, [`Error::Edges`] or [`Error::OutOfMemory`]. The board
     /// and the generator are left as they were.
     ///
     /// ```
@@ -238,7 +238,8 @@ impl<'a> Chance<'a> {
     /// `None` if every cell is sure to be updated.
     fn new(alpha: f64, rng: &'a mut dyn Rng) -> Result<Option<Chance<'a>>, Error> {
         if !(0.0..=1.0).contains(&alpha) {
-            return Err(Error::BadAlpha);
+            let message = "alpha is a probability, so it must be between 0 and 1".into();
+            return Err(Error::Other { kind: ErrorKind::BadArgument, message });
         }
         Ok(binary_digits(alpha).map(|digits| Chance { digits, rng }))
     }

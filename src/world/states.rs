@@ -26,7 +26,7 @@ impl World {
     /// Gives a cell a state.
     ///
     /// # Errors
-    /// [`Error::BadState`], and those of [`set`](World::set).
+    /// A state that the rule lacks, and those of [`set`](World::set).
     pub fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<(), Error> {
         self.check_within(x, y)?;
         self.stamp_states(&StateBoard::from_cells(&[state], 1, 1, 256)?, x, y, Blend::Copy)
@@ -51,7 +51,7 @@ impl World {
     /// [`stamp`](World::stamp) with the states. [`Blend::Or`] copies the cells that are not dead.
     ///
     /// # Errors
-    /// [`Error::BadState`]; [`Error::Unsupported`] for dying cells with another blend than that and
+    /// A state that the rule lacks; [`Error::Unsupported`] for dying cells with another blend than that and
     /// [`Blend::Copy`]; and those of `stamp`.
     pub fn stamp_states(
         &mut self,
@@ -73,7 +73,7 @@ impl Options {
     /// [`board`](Options::board) with the states. Needs the feature `generations`.
     ///
     /// # Errors
-    /// [`Error::BadState`], and those of `board`.
+    /// A state that the rule lacks, and those of `board`.
     pub fn state_board(&self, board: StateBoard) -> Result<World, Error> {
         self.place(board.size(), || Ok(board.into_layers()))
     }

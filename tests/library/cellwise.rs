@@ -137,7 +137,7 @@ fn a_bad_mask_or_alpha_changes_nothing() {
     assert_eq!(error.to_string(), "a 4x5 board cannot go with one of 5x4");
     for alpha in [-0.1, 1.1, f64::NAN] {
         let result = stepper.step_by_chance(&mut board, alpha, &mut generator, 1);
-        assert_eq!(result, Err(Error::BadAlpha));
+        assert!(result.unwrap_err().to_string().contains("alpha"));
     }
     let mut on_sphere = Stepper::new(Rule::CONWAY, Edges::Sphere);
     let result = on_sphere.step_by_chance(&mut board, 0.5, &mut generator, 1);

@@ -148,7 +148,7 @@ impl From<Error> for crate::error::Error {
         let source = error.0.source.as_ref().and_then(|source| source.downcast_ref());
         match source.map_or(crate::error::ErrorKind::File, Self::kind) {
             crate::error::ErrorKind::Interrupted => Interrupted,
-            kind => Self::File { kind, message: error.to_string() },
+            kind => Self::Other { kind, message: error.to_string() },
         }
     }
 }
