@@ -129,6 +129,10 @@ fn what_does_not_fit_is_refused_by_name() {
             "inverted",
         ),
         (World::parse("x = 1, y = 1, rule = Life:T0+1,4\no!").unwrap_err().to_string(), "tube"),
+        (
+            World::parse("#MCell 4.20\n#BOARD 9x9\n#L AB\n#RULE /2/3").unwrap_err().to_string(),
+            "before the cells",
+        ),
         (brain.parse("[[0,3]]").unwrap_err().to_string(), "no cell state `3`"),
         (World::parse("x = 1, y = 1, rule = /02/3\nA!").unwrap_err().to_string(), "needs a board"),
         (World::parse("x = 1, y = 9, rule = Life:T0,4\no8$o!").unwrap_err().to_string(), "outside"),

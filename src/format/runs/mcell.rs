@@ -81,6 +81,7 @@ fn read_tag(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
 }
 
 pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> Result<()> {
+    let had_ages = has_ages(metadata);
     while let Some(first) = input.start_of_line()? {
         if input.ahead(3)?.starts_with(b"#L ") {
             input.advance(3);
@@ -92,10 +93,18 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
         }
         input.skip_line()?;
     }
+    if had_ages && !has_ages(metadata) {
+        return Err(Error::malformed("a rule of more than two states must come before the cells"));
+    }
     match metadata.wraps.filter(|_| metadata.suffix().is_none()) {
         Some(at) => Err(Error::malformed("`#WRAP` needs a `#BOARD` to give the size").at(at)),
         None => packer.flush(),
     }
+}
+
+/// Under a rule of two states, the letters after `A` are the ages of live cells.
+fn has_ages(metadata: &Metadata) -> bool {
+    metadata.extra_states == 0 && metadata.states <= 2
 }
 
 fn read_runs(input: &mut Input, metadata: &mut Metadata, packer: &mut Packer) -> Result<()> {
@@ -113,9 +122,7 @@ fn read_runs(input: &mut Input, metadata: &mut Metadata, packer: &mut Packer) ->
             }
             Some(letter @ b'A'..=b'X') => {
                 let state = std::mem::take(&mut earlier_states) + u64::from(letter - b'A' + 1);
-                // Under a rule of two states, the later letters are the ages of live cells.
-                let state =
-                    if metadata.extra_states == 0 && metadata.states <= 2 { 1 } else { state };
+                let state = if has_ages(metadata) { 1 } else { state };
                 metadata.add_run(packer, count.take().unwrap_or(1), state, input.location())?;
             }
             _ => return Err(input.unexpected("a count, `.`, `A` or `$`")),
