@@ -30,18 +30,17 @@ pub struct Runner {
     /// The generation at which the job is complete. It comes forward if the cells become stable.
     pub last: u64,
     pub until_stable: bool,
-    stable: Option<Stable>,
     limit: Limit,
     log: Option<Log>,
     checkpoint_interval: Duration,
     /// When the job started, or the last checkpoint was finished.
     checkpointed: Instant,
     progress: Progress,
-    stepping_time: Duration,
-    stop: Option<Stop>,
+    outcome: Outcome,
 }
 
 /// How a job went.
+#[derive(Default)]
 pub struct Outcome {
     pub stop: Option<Stop>,
     /// Whether its log lacks rows, so that the cells must not be saved where the job resumes from.
@@ -50,8 +49,6 @@ pub struct Outcome {
     pub done: u64,
     pub left: u64,
     pub stepping_time: Duration,
-    /// Whether it looked for a periodic population, and what it found.
-    pub until_stable: bool,
     pub stable: Option<Stable>,
 }
 
@@ -76,14 +73,12 @@ impl Runner {
             first,
             last,
             until_stable: false,
-            stable: None,
             limit,
             log: None,
             checkpoint_interval: Duration::MAX,
             checkpointed: Instant::now(),
             progress: Progress::new(cells.size().map(Size::from), first, last),
-            stepping_time: Duration::ZERO,
-            stop: None,
+            outcome: Outcome::default(),
         }
     }
 
@@ -94,19 +89,19 @@ impl Runner {
         generation: u64,
         save: Option<Save<S>>,
     ) -> bool {
-        while self.stop.is_none() && cells.generation() < generation.min(self.last) {
+        while self.outcome.stop.is_none() && cells.generation() < generation.min(self.last) {
             if signals::exit_status().is_some() {
-                self.stop = Some(Stop::Signal);
+                self.outcome.stop = Some(Stop::Signal);
                 break;
             }
             let checkpoint = self.checkpoint_if_due(cells, save);
             if let Err(error) =
                 checkpoint.and_then(|()| self.step(cells, generation.min(self.last)))
             {
-                self.stop = Some(Stop::Failure(self.limit.explain(error)));
+                self.outcome.stop = Some(Stop::Failure(self.limit.explain(error)));
             }
         }
-        let goes_on = self.stop.is_none() && cells.generation() < self.last;
+        let goes_on = self.outcome.stop.is_none() && cells.generation() < self.last;
         if !goes_on {
             self.progress.clear();
         }
@@ -128,12 +123,12 @@ impl Runner {
                 }
                 _ => cells.step_while(goal - from, &mut |at| self.poll(at)).map(|()| None),
             };
-            self.stepping_time += start.elapsed();
+            self.outcome.stepping_time += start.elapsed();
             if let Some(log) = self.log.as_mut().filter(|_| !counted.is_empty()) {
                 log.add_rows(cells.generation(), counted.drain(..).as_slice())?;
             }
-            self.stable = stepped?;
-            if self.stable.is_some() {
+            self.outcome.stable = stepped?;
+            if self.outcome.stable.is_some() {
                 self.last = cells.generation();
             }
             self.log.as_mut().map_or(Ok(()), |log| log.record_if_due(cells))?;
@@ -175,7 +170,7 @@ impl Runner {
 
     /// Whether the job stopped because the program that read its log has seen all that it wants.
     pub fn has_lost_its_reader(&self) -> bool {
-        matches!(&self.stop, Some(Stop::Failure(cause)) if is_closed_pipe(cause))
+        matches!(&self.outcome.stop, Some(Stop::Failure(cause)) if is_closed_pipe(cause))
             && signals::exit_status().is_none()
     }
 
@@ -183,9 +178,8 @@ impl Runner {
     pub fn finish(mut self, cells: &impl Simulation) -> Outcome {
         self.progress.clear();
         let logged = self.log.as_mut().map_or(Ok(()), |log| log.finish(cells));
-        let is_ahead_of_log = self.log.is_some_and(|log| log.lacks_rows());
         let failure = logged.err().filter(|error| !is_closed_pipe(error));
-        let stop = self.stop.or(failure.map(Stop::Failure));
+        let stop = self.outcome.stop.or(failure.map(Stop::Failure));
 
         let generation = cells.generation();
         let (done, left) = (generation - self.first, self.last - generation);
@@ -198,8 +192,8 @@ impl Runner {
             Some(Stop::Signal) => note(reached),
             None => {}
         }
-        let Self { stepping_time, until_stable, stable, .. } = self;
-        Outcome { stop, is_ahead_of_log, done, left, stepping_time, until_stable, stable }
+        let is_ahead_of_log = self.log.is_some_and(|log| log.lacks_rows());
+        Outcome { stop, is_ahead_of_log, done, left, ..self.outcome }
     }
 }
 

@@ -101,7 +101,7 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
     let reported = if job.json {
         Report::of(&world, &outcome).print_json()
     } else if output.is_none() && !job.logs_to_standard_output() {
-        print_summary(&world, &outcome)
+        print_summary(&world, &outcome, job.until_stable)
     } else {
         Ok(())
     };
@@ -122,12 +122,12 @@ fn advance(world: &mut World, runner: &mut Runner, output: Option<&Output>) -> O
     None
 }
 
-fn print_summary(world: &World, outcome: &Outcome) -> io::Result<()> {
+fn print_summary(world: &World, outcome: &Outcome, until_stable: bool) -> io::Result<()> {
     let mut lines = Report::of(world, outcome).lines(outcome.done);
     if let Some(name) = world.comments().iter().find(|line| matches!(line, Comment::Name(_))) {
         lines.insert(0, report::line("name", name.text()));
     }
-    if outcome.until_stable {
+    if until_stable {
         let found = outcome.stable.map(|Stable { generation, period, .. }| {
             format!("from generation {generation}, with a population of period {period}")
         });

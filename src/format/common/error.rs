@@ -9,7 +9,7 @@ use crate::error::Error::{Interrupted, OutOfRange};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A place in a file. Both numbers count from 1, the column in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Location {
     pub line: u64,
     pub column: u64,

@@ -29,10 +29,8 @@ impl Claim {
         if name.is_empty() && suffix.is_none() {
             return;
         } else if let Some((old, _)) = self.name.take().filter(|(old, _)| differs(old)) {
-            self.doubt(
-                format!("the file names two rules, {} and {}", quote(&old), quote(name)),
-                at,
-            );
+            let cause = format!("the file names two rules, {} and {}", quote(&old), quote(name));
+            self.doubt(cause, at);
         }
         self.name = Some((name.into(), at));
         self.add_suffix(suffix.map(trim), at);

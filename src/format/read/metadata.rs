@@ -157,7 +157,7 @@ impl Metadata {
         self.skip("what the input says of its rule");
     }
 
-    /// Passes a run of one state on to `packer`.
+    /// Passes a run of one state on to `packer`, and notes it if the cells are dying.
     pub fn add_run(
         &mut self,
         packer: &mut Packer,
@@ -170,6 +170,11 @@ impl Metadata {
             return packer.run(count, true);
         }
         packer.run(count, self.is_alive(state)?)
+    }
+
+    /// How many states the rows of a grid may show. An object around them may yet name its rule.
+    pub fn states_in_grid(&self) -> u16 {
+        if self.is_enclosed { 256 } else { self.states }
     }
 
     /// Whether a cell in this state is alive. History and Super have their live states odd.
@@ -194,7 +199,10 @@ impl Metadata {
             let cause = format!("the comments go on past the limit of {} MiB", COMMENT_LIMIT >> 20);
             return Err(Error::malformed(cause));
         }
-        self.watch(comment.text(), at);
+        if let Some(spelling) = named_rule(comment.text()) {
+            self.suggest_rule(spelling, at);
+        }
+        self.watch_script(comment.text(), at);
         let (has_room, clean) = (self.comment_bytes <= COMMENT_ALLOWANCE, comment.cleaned());
         let replaced = |comment: &Comment| comment.text().matches('\u{fffd}').count();
         if replaced(&clean) > replaced(comment) {
@@ -209,14 +217,6 @@ impl Metadata {
             self.skip("the ends of the input's comments");
         }
         Ok(())
-    }
-
-    /// Looks for a rule and a viewer's script in a line of comment or prose.
-    pub fn watch(&mut self, line: &str, at: Location) {
-        if let Some(spelling) = named_rule(line) {
-            self.suggest_rule(spelling, at);
-        }
-        self.watch_script(line, at);
     }
 
     /// Follows LifeViewer's `[[ ... ]]`.
@@ -235,12 +235,6 @@ impl Metadata {
         if !self.skipped.contains(&what) {
             self.skipped.push(what);
         }
-    }
-
-    /// [`skip`](Metadata::skip) with a warning, for text that the reader may have been meant to read.
-    pub fn skip_aloud(&mut self, what: &'static str, at: Location) {
-        self.skip(what);
-        self.warn(at, format!("skipped {what}"));
     }
 
     /// Each cause is told once, however often it occurs.

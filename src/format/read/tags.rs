@@ -65,7 +65,8 @@ impl Metadata {
     pub fn skip_prose(&mut self, line: &str, what: &'static str, at: Location) {
         self.read_named_rule(line.trim_start_matches(['#', '!']), at);
         self.watch_script(line, at);
-        self.skip_aloud(what, at);
+        self.skip(what);
+        self.warn(at, format!("skipped {what}"));
     }
 
     /// Takes in what a `#` line says.

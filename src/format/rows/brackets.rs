@@ -71,15 +71,8 @@ pub fn read_before(input: &mut Input, metadata: &mut Metadata) -> Result<Format>
         }
         input.advance(1);
     }
-    Ok(
-        if Layout::of_brackets(rows, metadata.states.max(if metadata.is_enclosed { 3 } else { 2 }))?
-            .is_picture
-        {
-            Format::Plaintext
-        } else {
-            Format::Json
-        },
-    )
+    let layout = Layout::of_brackets(rows, metadata.states_in_grid())?;
+    Ok(if layout.is_picture { Format::Plaintext } else { Format::Json })
 }
 
 pub fn read_after(input: &mut Input, metadata: &mut Metadata, is_picture: bool) -> Result<()> {

@@ -15,8 +15,7 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Resul
     let [is_picture, has_blocks] = [Plaintext, Life105].map(|it| metadata.format == Some(it));
     let is_hash_row = |line: &str| is_picture && marks::is_hash_row(trim(line));
     let has_hash_rows = text.lines().any(is_hash_row) && picture.has_hash_rows(input)?;
-    // An object may yet name its rule.
-    let states = if metadata.is_enclosed { 256 } else { metadata.states };
+    let states = metadata.states_in_grid();
     let layout = match has_blocks {
         true => Layout { is_picture: true, is_joined: true, ..Layout::default() },
         false if text.starts_with(BRACKETS) => Layout::of_brackets(&text, states)?,
@@ -26,7 +25,12 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, packer: Packer) -> Resul
     if layout.has_header {
         input.skip_line()?;
     }
-    let mut table = RowReader { layout, packer, picture, state: State::default() };
+    let mut table = RowReader {
+        layout,
+        packer,
+        picture,
+        state: State { row_start: start, ..State::default() },
+    };
     while let Some(first) = input.skip_blanks()? {
         if let Some(origin) = metadata.next_block.take().filter(|_| has_blocks) {
             table.packer.move_to(origin)?;
@@ -60,7 +64,7 @@ struct RowReader<'a> {
 struct State {
     /// The cells of the row so far, and where the first of them is.
     length: u64,
-    row_start: Option<Location>,
+    row_start: Location,
     /// The longest row, and the number of rows.
     size: (u64, u64),
     /// How many more separators may come before the next cell. Below 0 there were too many.
@@ -177,7 +181,7 @@ impl RowReader<'_> {
         let code = |mark: Option<char>| mark.filter(char::is_ascii).map(|mark| mark as u8);
         let (dead, live) = match layout.is_picture {
             true => (code(picture.dead), code(picture.live.first().map(|mark| mark.0))),
-            false => (code(Some('0')), code(Some('1'))),
+            false => (Some(b'0'), Some(b'1')),
         };
         let is_ready = state.is_after_cell(layout) && layout.gap <= 1;
         let Some(one) = dead.or(live).filter(|_| is_ready) else { return Ok(()) };
@@ -241,7 +245,7 @@ impl RowReader<'_> {
         } else if is_after_cell && layout.separator.is_some() && !layout.is_bracketed {
             return Err(input.unexpected("the separator that the first row has"));
         } else if state.length == 0 {
-            state.row_start = Some(at);
+            state.row_start = at;
             state.is_single_spaced |= state.size.1 > 0 && state.blank_lines != 1;
             let rows = std::mem::take(&mut state.blank_lines) * u64::from(!layout.is_double_spaced);
             state.size.1 += rows;
@@ -281,7 +285,7 @@ impl RowReader<'_> {
             self.state.separators_left = if self.layout.is_bracketed { 1 } else { -1 };
             return self.packer.down(1);
         };
-        Err(self.state.row_start.into_iter().fold(Error::malformed(error), Error::at))
+        Err(Error::malformed(error).at(self.state.row_start))
     }
 
     /// Checks what only all the rows together show, and tells of any guess.

@@ -60,21 +60,20 @@ pub fn peek(input: &mut Input, layout: &Layout, is_in_row: bool) -> Result<(u64,
         Some(c @ '2'..='9') if layout.has_states && layout.is_joined => {
             Token::Dying(c as u8 - b'0')
         }
-        _ => match marks::value(word) {
-            None if layout.has_states && marks::state(word).is_some() => {
-                return Ok((
-                    blanks,
-                    marks::state(word).map_or(Token::Unknown, Token::Dying),
-                    word.len(),
-                ));
-            }
-            Some(alive) if word.len() < LONGEST_WORD && !layout.is_joined => {
-                return Ok((blanks, Token::Cell(alive, None), word.len()));
-            }
-            _ => Token::Unknown,
-        },
+        _ if layout.is_joined => Token::Unknown,
+        _ => return Ok((blanks, value(word, layout), word.len())),
     };
     Ok((blanks, token, first.map_or(0, char::len_utf8)))
+}
+
+/// The cell that a word such as `1.0`, `true` or `25` is.
+fn value(word: &str, layout: &Layout) -> Token {
+    match (marks::value(word), marks::state(word)) {
+        _ if word.len() >= LONGEST_WORD => Token::Unknown,
+        (Some(alive), _) => Token::Cell(alive, None),
+        (None, Some(state)) if layout.has_states => Token::Dying(state),
+        _ => Token::Unknown,
+    }
 }
 
 /// Whether `word` may stand right before a row's bracket.

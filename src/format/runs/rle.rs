@@ -156,12 +156,8 @@ pub fn read(input: &mut Input, metadata: &mut Metadata, mut packer: Packer) -> R
             b'$' => packer.down(count.take().unwrap_or(1))?,
             _ => {
                 let (state, more_letters) = state(input)?;
-                metadata.add_run(
-                    &mut packer,
-                    count.take().unwrap_or(1),
-                    state,
-                    input.location(),
-                )?;
+                let length = count.take().unwrap_or(1);
+                metadata.add_run(&mut packer, length, state, input.location())?;
                 input.advance(more_letters);
             }
         }
