@@ -50,10 +50,10 @@ impl Destination {
     ) -> Result<()> {
         let tolerated = if self.is_pipe() { tolerated } else { usize::MAX };
         match self {
-            Self::Stream(stream) => write_to(stream, tolerated, fill),
+            Self::Stream(stream) => fill(&mut Stoppable { file: stream, tolerated }),
             Self::File(target) => signals::with_draft(|| {
                 let draft = Draft::new(target)?;
-                write_to(draft.file(), tolerated, fill)?;
+                fill(&mut Stoppable { file: draft.file(), tolerated })?;
                 Ok(draft.commit()?)
             }),
         }
@@ -67,19 +67,9 @@ pub fn keep_rescue_copy(
 ) -> Result<PathBuf> {
     signals::with_draft(|| {
         let file = tempfile::Builder::new().prefix("lifebits-").suffix(suffix).tempfile()?;
-        write_to(file.as_file(), usize::MAX, fill)?;
+        fill(&mut Stoppable { file: file.as_file(), tolerated: usize::MAX })?;
         Ok(file.keep().map_err(io::Error::from)?.1)
     })
-}
-
-fn write_to(
-    file: &File,
-    tolerated: usize,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let mut out = Watched { file, tolerated, failure: None };
-    let filled = fill(&mut out);
-    out.failure.map_or(filled, |failure| Err(failure.into()))
 }
 
 /// Opens what `path` names for writing, unless that is a regular file of our own, or does not exist.
@@ -101,27 +91,21 @@ pub fn open_stream(path: &Path) -> Result<Option<File>> {
     }
 }
 
-/// A writer that keeps its first failure, which an encoder may disguise or drop.
-struct Watched<'a> {
+/// A file that takes no more once signals have asked to stop more often than is `tolerated`.
+struct Stoppable<'a> {
     file: &'a File,
     tolerated: usize,
-    failure: Option<io::Error>,
 }
 
-impl Write for Watched<'_> {
+impl Write for Stoppable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        while self.failure.is_none() {
-            if signals::stop_requests() > self.tolerated || signals::is_ending() {
-                self.failure = Some(io::Error::other("a signal ended the writing"));
-                break;
-            }
+        while signals::stop_requests() <= self.tolerated && !signals::is_ending() {
             match self.file.write(bytes) {
-                Ok(count) => return Ok(count),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => self.failure = Some(error),
+                written => return written,
             }
         }
-        Err(io::ErrorKind::Other.into())
+        Err(io::Error::other("a signal ended the writing"))
     }
 
     fn flush(&mut self) -> io::Result<()> {

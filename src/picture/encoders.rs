@@ -16,18 +16,19 @@ fn palette() -> Vec<u8> {
     (0..=u8::MAX).flat_map(colour).collect()
 }
 
+/// The encoder disguises some failures of `output` and drops others, so the caller must watch that.
 pub fn write_png(world: &World, viewport: &Viewport, output: &mut dyn Write) -> Result<(), Error> {
     let mut encoder = png::Encoder::new(output, viewport.width(), viewport.height());
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette());
-    let mut png = encoder.write_header().map_err(png_error)?;
-    let mut pixels = png.stream_writer_with_size(CHUNK_BYTES).map_err(png_error)?;
+    let mut png = encoder.write_header().map_err(Error::unsupported)?;
+    let mut pixels = png.stream_writer_with_size(CHUNK_BYTES).map_err(Error::unsupported)?;
     let mut rows = world.rows(viewport)?;
     while let Some(row) = rows.next_row() {
         pixels.write_all(row)?;
     }
-    pixels.finish().map_err(png_error)?;
-    png.finish().map_err(png_error)
+    pixels.finish().map_err(Error::unsupported)?;
+    png.finish().map_err(Error::unsupported)
 }
 
 pub struct Gif<'a> {
@@ -75,15 +76,7 @@ impl<'a> Gif<'a> {
     }
 }
 
-// Callers tell a closed pipe or a full disk by the output's own error.
-
-fn png_error(error: png::EncodingError) -> Error {
-    match error {
-        png::EncodingError::IoError(error) => error.into(),
-        other => Error::unsupported(other),
-    }
-}
-
+/// Callers tell a closed pipe or a full disk by the output's own error.
 fn gif_error(error: gif::EncodingError) -> Error {
     match error {
         gif::EncodingError::Io(error) => error.into(),

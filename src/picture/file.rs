@@ -10,7 +10,7 @@ use super::scale::Scale;
 use super::viewport::Viewport;
 use crate::error::Error::Interrupted;
 use crate::format::Error;
-use crate::world::save::{Polled, save};
+use crate::world::save::{save, watch};
 use crate::world::state::World;
 
 /// The sizes in pixels that a small pattern is enlarged toward. One of twice that is shrunk.
@@ -96,7 +96,8 @@ impl Picture {
     /// # Errors
     /// Those of [`viewport`](Picture::viewport) and of the output.
     pub fn write_png(&self, world: &World, mut output: impl Write) -> Result<(), Error> {
-        write_png(world, &self.viewport(world)?, &mut output)
+        let viewport = self.viewport(world)?;
+        watch(&mut output, || true, |output| write_png(world, &viewport, output))
     }
 
     /// Writes the present generation and this many more as a GIF. It steps a copy of the world, and
@@ -168,7 +169,9 @@ impl Picture {
         path: impl AsRef<Path>,
         go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
-        save(world, path.as_ref(), None, |output| self.write_png(world, Polled(output, go_on)))
+        save(world, path.as_ref(), None, |output| {
+            watch(output, go_on, |output| self.write_png(world, output))
+        })
     }
 
     /// [`write_gif`](Picture::write_gif) to a file, as [`World::save_while`] writes one.

@@ -35,7 +35,9 @@ impl World {
         go_on: impl FnMut() -> bool,
     ) -> Result<(), Error> {
         let format = Format::for_path(&path)?;
-        save(self, path.as_ref(), Some(format), |output| self.write(format, Polled(output, go_on)))
+        save(self, path.as_ref(), Some(format), |output| {
+            watch(output, go_on, |output| self.write(format, output))
+        })
     }
 
     /// Fails if a file in this format, or else a picture, may not take the place of `path`, because
@@ -84,15 +86,42 @@ pub(crate) fn save(
     Ok(draft.commit()?)
 }
 
-/// An output that fails once its closure says to stop.
-pub(crate) struct Polled<W, F>(pub W, pub F);
+/// Has `write` fill `output`, until that fails or `go_on` returns `false`. The first such failure is
+/// the result, since an encoder may disguise or drop it.
+pub(crate) fn watch(
+    output: &mut dyn Write,
+    mut go_on: impl FnMut() -> bool,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut watched = Watched { output, go_on: &mut go_on, failure: None };
+    let written = write(&mut watched);
+    watched.failure.map_or(written, Err)
+}
 
-impl<W: Write, F: FnMut() -> bool> Write for Polled<W, F> {
+struct Watched<'a> {
+    output: &'a mut dyn Write,
+    go_on: &'a mut dyn FnMut() -> bool,
+    failure: Option<Error>,
+}
+
+impl Watched<'_> {
+    fn attempt(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        if self.failure.is_none() {
+            self.failure = match (self.go_on)() {
+                true => work(self.output).err().map(Error::from),
+                false => Some(Interrupted.into()),
+            };
+        }
+        if self.failure.is_none() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+    }
+}
+
+impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1() { self.0.write(bytes) } else { Err(io::Error::other(Interrupted)) }
+        self.attempt(|output| output.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.attempt(|output| output.flush())
     }
 }

@@ -508,3 +508,37 @@ fn saving_follows_the_name_and_a_failure_keeps_the_old_file() {
     assert_eq!(world.save(folder.path().join("a.txt")).unwrap_err().kind(), ErrorKind::Unsupported);
     assert_eq!(folder.path().read_dir().unwrap().count(), 3);
 }
+
+#[cfg(feature = "pictures")]
+#[test]
+fn a_picture_fails_if_any_one_write_does() {
+    struct FailsOnce(isize);
+
+    impl std::io::Write for FailsOnce {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0 -= 1;
+            if self.0 == -1 { Err(std::io::ErrorKind::StorageFull.into()) } else { Ok(bytes.len()) }
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let ([world, ..], picture) = (soups(), lifebits::world::Picture::default());
+    for is_gif in [false, true] {
+        for good_writes in 0.. {
+            let mut output = FailsOnce(good_writes);
+            let written = match is_gif {
+                true => picture.write_gif(&world, 2, &mut output, || true),
+                false => picture.write_png(&world, &mut output),
+            };
+            if output.0 >= 0 {
+                assert!(written.is_ok() && good_writes > 0);
+                break;
+            }
+            let full = ErrorKind::Io(std::io::ErrorKind::StorageFull);
+            assert_eq!(written.map_err(|error| error.kind()), Err(full), "after {good_writes}");
+        }
+    }
+}

@@ -123,10 +123,7 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        match error.get_ref().and_then(|inner| inner.downcast_ref()) {
-            Some(Interrupted) => Interrupted.into(),
-            _ => Self::new(ErrorKind::Io(error.kind()), &error).caused_by(error),
-        }
+        Self::new(ErrorKind::Io(error.kind()), &error).caused_by(error)
     }
 }
 
