@@ -51,17 +51,12 @@ pub fn detect(input: &mut Input, has_states: bool) -> Result<(Format, usize)> {
     let lines = Vec::from_iter(text.lines().map(without_markup));
     match find_announced(&lines) {
         Some(found) => Ok(found),
-        // Any number may be a state, so none is taken for a size.
-        None if has_states && lines.first().is_some_and(|line| marks::is_row_of_states(line)) => {
-            Ok((Format::Csv, 0))
-        }
         None if is_image => Err(Error::unsupported(IMAGE)),
-        None if text.contains(char::REPLACEMENT_CHARACTER) => {
-            find_bare(&text, &lines).map_err(|error| {
+        None if text.contains(char::REPLACEMENT_CHARACTER) => find_bare(&text, &lines, has_states)
+            .map_err(|error| {
                 Error::new(error.kind(), format_args!("the text is not UTF-8; {error}"))
-            })
-        }
-        None => find_bare(&text, &lines),
+            }),
+        None => find_bare(&text, &lines, has_states),
     }
 }
 
@@ -85,7 +80,7 @@ fn find_announced(lines: &[&str]) -> Option<(Format, usize)> {
 }
 
 /// The formats that only their cells give away.
-fn find_bare(text: &str, lines: &[&str]) -> Result<(Format, usize)> {
+fn find_bare(text: &str, lines: &[&str], has_states: bool) -> Result<(Format, usize)> {
     let is_comment = |line: &str| {
         line.starts_with(['!', '#']) && !marks::is_hash_row(line) && !marks::starts_with_error(line)
     };
@@ -95,7 +90,7 @@ fn find_bare(text: &str, lines: &[&str]) -> Result<(Format, usize)> {
     let has_comments = text.starts_with('!');
     let last = content.iter().rposition(|line| !is_closing_tag(line.as_bytes()));
     let code = last.filter(|&at| apgcode::split(content[at]).is_some());
-    let grid = find_grid(&content, !has_comments);
+    let grid = find_grid(&content, !has_comments, has_states);
     if (code.is_some() || grid.is_none()) && apgcode::are_several(&content) {
         Err(Error::unsupported("the file lists several apgcodes; give only one of them"))
     } else if let Some(at) = code {
@@ -129,7 +124,7 @@ fn names_cells_of_boards(line: &str) -> bool {
 }
 
 /// The first row of a picture or of a grid of numbers, below any title and size.
-fn find_grid(lines: &[&str], may_have_title: bool) -> Option<(Format, usize)> {
+fn find_grid(lines: &[&str], may_have_title: bool, has_states: bool) -> Option<(Format, usize)> {
     let (mut sizes, mut has_title) = (0, false);
     for (at, line) in lines.iter().enumerate() {
         let below = &lines[at + 1..];
@@ -141,6 +136,8 @@ fn find_grid(lines: &[&str], may_have_title: bool) -> Option<(Format, usize)> {
         let is_row_of_ones =
             digit == Some('1') && next.is_some_and(|it| it.len() == line.len() || it.contains('1'));
         match format {
+            // Any number may be a state, so none is taken for a size.
+            _ if has_states && marks::is_row_of_states(line) => return Some((Format::Csv, at)),
             _ if sizes < 2 && !is_row_of_ones && is_size(line, below) => sizes += 1,
             _ if digit.is_some() => return Some((Format::Plaintext, at)),
             // A banner or a ruler, if no picture follows it.

@@ -99,10 +99,24 @@ fn states_are_read_from_each_format_that_has_them() {
         "0,1,2\n25,2,0",
         "0.0 1.0 2.0\n25.0 2.0 0.0",
         ",0,1,2\n0,0,1,2\n1,25,2,0",
+        ",a,b,c\n0,0,1,2\n1,25,2,0",
+        "a,b,c\n0,1,2\n25,2,0",
+        "0.00e+00 1.00e+00 2.00e+00\n2.50e+01 2.00e+00 0.00e+00",
     ] {
         let names_rule = file.contains("/2/30");
         let world = if names_rule { World::parse(file) } else { options.parse(file) }.expect(file);
         assert_eq!(world.to_bytes(Format::Csv).unwrap(), b"0,1,2\n25,2,0\n", "{file}");
+    }
+}
+
+#[test]
+fn no_row_of_states_is_taken_for_a_title_a_size_or_a_comment() {
+    let options = Options::new().with_rule_text("/2/30").unwrap();
+    assert_eq!(options.parse("a,b,c\n3,2,5\n0,1,0\n1,1,0").unwrap().size(), Some((3, 3)));
+    for slip in ["NaN", "#DIV/0!", "2.5", "-2", "256", "1e99"] {
+        for file in [format!("{slip},3,2\n0,1,1\n0,1,0"), format!("0,1,1\n{slip},3,2\n0,1,0")] {
+            assert!(options.parse(&file).expect_err(&file).to_string().contains(slip), "{file}");
+        }
     }
 }
 

@@ -14,42 +14,38 @@ pub fn words(row: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `1`, `1.`, `1,0`, `1.0e+00`, `True` or the like is a live cell, if it is a cell at all.
 pub fn value(word: &str) -> Option<bool> {
-    // `01` is two cells, or a mistake.
-    let is_one_number = word.len() == 1 || word.contains(['.', ',', 'e', 'E']);
-    let number = zero_or_one(word).filter(|_| is_one_number);
-    number.or_else(|| word.to_ascii_lowercase().parse().ok())
+    match state(word) {
+        Some(state) => (state < 2).then_some(state == 1),
+        None => word.to_ascii_lowercase().parse().ok(),
+    }
 }
 
-/// The state that `7` or `7.0` is.
+/// The state that a decimal number such as `25`, `25.0` or `2.5e+01` is exactly. This goes by its
+/// digits, because the parser of `f64` would be a twentieth of the npm package.
 pub fn state(word: &str) -> Option<u8> {
-    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
-    whole
-        .parse()
-        .ok()
-        .filter(|_| fraction.bytes().all(|digit| digit == b'0') && !whole.starts_with(['0', '+']))
-}
-
-pub fn is_row_of_states(line: &str) -> bool {
-    line.starts_with(|c: char| c.is_ascii_digit())
-        && words(line).all(|word| word.bytes().all(|b| b.is_ascii_digit() || b == b'.'))
-        && live_digit(&[line]).is_none()
-}
-
-/// Whether a decimal number is 1, if it is exactly that or 0. This goes by its digits, because the
-/// parser of `f64` would be a twentieth of the npm package.
-fn zero_or_one(number: &str) -> Option<bool> {
-    let (signed, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    // `01` is two cells, or a mistake.
+    if word.len() > 1 && word.starts_with(['0', '+', '-']) && !word.contains(['.', ',', 'e', 'E']) {
+        return None;
+    }
+    let (signed, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
     let exponent: isize = exponent.parse().ok()?;
     let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
     let (whole, fraction) = unsigned.split_once(['.', ',']).unwrap_or((unsigned, ""));
     let digits = [whole, fraction].concat();
-    let leading = digits.trim_end_matches('0');
-    let decimals = leading.len() as isize - whole.len() as isize;
-    match leading.trim_start_matches('0') {
-        "" if !digits.is_empty() => Some(false),
-        "1" if decimals == exponent && !signed.starts_with('-') => Some(true),
-        _ => None,
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return (!digits.is_empty()).then_some(0);
+    } else if signed.starts_with('-') || digits.contains('+') {
+        return None;
     }
+    let zeros = exponent.checked_add(whole.len() as isize - significant.len() as isize)?;
+    significant.parse::<u8>().ok()?.checked_mul(10_u8.checked_pow(zeros.try_into().ok()?)?)
+}
+
+/// Whether a line is a row of any states, even with a slip in it.
+pub fn is_row_of_states(line: &str) -> bool {
+    let is_cells = |word: &&str| state(word).is_some() || word.bytes().all(|b| b.is_ascii_digit());
+    2 * words(line).filter(is_cells).count() > words(line).count() && live_digit(&[line]).is_none()
 }
 
 /// Whether `mark` is a live cell, if it is a cell at all.
@@ -91,7 +87,8 @@ pub fn is_point(line: &str) -> bool {
 pub fn starts_with_error(line: &str) -> bool {
     line.split_once([',', ';', '\t']).is_some_and(|(first, rest)| {
         let is_error = first == "#N/A" || first.ends_with(['!', '?']) && !first.contains(' ');
-        is_error && count_values(trim(rest)).is_some_and(|count| count > 0)
+        is_error
+            && (count_values(trim(rest)).is_some_and(|count| count > 0) || is_row_of_states(rest))
     })
 }
 

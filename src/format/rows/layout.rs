@@ -86,7 +86,7 @@ impl Layout {
         let separator = [';', '\t', ','].into_iter().find(|&c| inner.contains(c));
         let is_joined = words(first).count() == 1 && is_digits(inner) && states <= 10;
         // Among states, only an empty corner tells labels from cells.
-        if !is_picture && states > 2 && !first.trim_start_matches(QUOTES).starts_with([',', ';']) {
+        if !is_picture && states > 2 && !has_corner(first) && !has_corner(title) {
             return Ok(Self { is_joined, separator, ..Self::default() });
         } else if !is_picture {
             refuse_pairs(&rows, false)?;
@@ -110,9 +110,8 @@ impl Layout {
     fn with_labels(self, title: &str, rows: &[&str]) -> Result<Self> {
         let Some(&first) = rows.first() else { return Ok(self) };
         let (width, names) = (words(first).count(), words(title).count());
-        let has_corner = |line| trim(line).trim_start_matches(QUOTES).starts_with([',', ';']);
-        let has_header =
-            rows.len() > 1 && (width > 2 || has_corner(first)) && counts_up(words(first));
+        let may_be_header = width > 2 && !has_corner(title) || has_corner(first);
+        let has_header = rows.len() > 1 && may_be_header && counts_up(words(first));
         let body = &rows[usize::from(has_header)..];
         let labels = Vec::from_iter(body.iter().filter_map(|row| words(row).next()).take(4));
         let may_be_index = counts_up(labels.iter().copied().take(3));
@@ -187,6 +186,11 @@ pub fn without_comments(text: &str) -> String {
         code.to_owned() + &" ".repeat(line.len() - code.len())
     };
     Vec::from_iter(text.split('\n').map(blank_out)).join("\n")
+}
+
+/// Whether a line starts with an empty cell, as the header above an index does.
+fn has_corner(line: &str) -> bool {
+    trim(line).trim_start_matches(QUOTES).starts_with([',', ';'])
 }
 
 fn counts_up<'a>(labels: impl Iterator<Item = &'a str>) -> bool {

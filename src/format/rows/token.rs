@@ -68,11 +68,10 @@ pub fn peek(input: &mut Input, layout: &Layout, is_in_row: bool) -> Result<(u64,
 
 /// The cell that a word such as `1.0`, `true` or `25` is.
 fn value(word: &str, layout: &Layout) -> Token {
-    match (marks::value(word), marks::state(word)) {
+    match marks::state(word) {
         _ if word.len() >= LONGEST_WORD => Token::Unknown,
-        (Some(alive), _) => Token::Cell(alive, None),
-        (None, Some(state)) if layout.has_states => Token::Dying(state),
-        _ => Token::Unknown,
+        Some(state @ 2..) if layout.has_states => Token::Dying(state),
+        _ => marks::value(word).map_or(Token::Unknown, |alive| Token::Cell(alive, None)),
     }
 }
 
