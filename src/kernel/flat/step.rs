@@ -21,53 +21,78 @@ impl Job for Flat<'_> {
 
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let chunks = *self.chunks;
-        assert!(chunks.lanes == V::LANES);
-        // Beside a few gates, a test in a loop would show.
-        if const { !matches!(C::LENGTH, Length::Short) } {
-            advance::<V, C>(circuit, self);
-        } else if chunks.wraps {
-            advance::<V, C>(circuit, Flat { chunks: &Chunks { wraps: true, ..chunks }, ..self });
+        let Chunks { lanes, stride, .. } = *self.chunks;
+        assert!(lanes == V::LANES);
+        if stride == 1 {
+            self.specialise::<V, C, 1, 1>(circuit);
+        } else if const { !V::MOVES_LANES || matches!(C::LENGTH, Length::Long) } {
+            // A long circuit's rows would not fit the registers, and its gates hide the planes' loads.
+            self.specialise::<V, C, IN_PLANES, 0>(circuit);
+        } else if const { matches!(C::LENGTH, Length::Short) } && stride == 2 {
+            self.specialise::<V, C, 1, 2>(circuit);
         } else {
-            advance::<V, C>(circuit, Flat { chunks: &Chunks { wraps: false, ..chunks }, ..self });
+            match stride.div_ceil(V::LANES) {
+                1 => self.specialise::<V, C, 1, 0>(circuit),
+                2 => self.specialise::<V, C, 2, 0>(circuit),
+                _ => self.specialise::<V, C, 3, 0>(circuit),
+            }
         }
     }
 }
 
-#[inline(always)]
-fn advance<V: Vector, C: Circuit>(circuit: &C, flat: Flat<'_>) {
-    let (chunks, words) = (*flat.chunks, &mut flat.words[..flat.chunks.words]);
-    if chunks.stride == 1 {
-        return advance_short::<V, C, 1>(circuit, words, chunks);
-    } else if const { V::MOVES_LANES && matches!(C::LENGTH, Length::Short) } && chunks.stride == 2 {
-        return advance_short::<V, C, 2>(circuit, words, chunks);
-    }
-    let board = Words { words, chunks, scratch: Cursor::new(flat.scratch), below: V::splat(0) };
-    // A long circuit's rows would not fit the registers, and its gates hide the planes' loads.
-    if const { !V::MOVES_LANES || matches!(C::LENGTH, Length::Long) } {
-        return advance_in_chunks(circuit, board);
-    }
-    match chunks.stride.div_ceil(V::LANES) {
-        1 => registers::advance::<V, C, 1, 0>(circuit, board),
-        2 => registers::advance::<V, C, 2, 0>(circuit, board),
-        _ => registers::advance::<V, C, 3, 0>(circuit, board),
-    }
-}
+/// In place of a span of [`registers`].
+const IN_PLANES: usize = 0;
 
-#[inline(always)]
-fn advance_short<V: Vector, C: Circuit, const SHORT: usize>(
-    circuit: &C,
-    words: &mut [u64],
-    chunks: Chunks,
-) {
-    let below = if chunks.wraps { repeated(&words[..SHORT]) } else { V::splat(0) };
-    let chunks = Chunks { stride: SHORT, end: words.len(), has_padding: true, ..chunks };
-    let board = Words { words, chunks, scratch: Cursor::NOWHERE, below };
-    if const { matches!(C::LENGTH, Length::Short) } && chunks.last == SHORT * WORD - 1 {
-        let chunks = Chunks { last: SHORT * WORD - 1, has_padding: false, ..chunks };
-        return registers::advance::<V, C, 1, SHORT>(circuit, Words { chunks, ..board });
+impl Flat<'_> {
+    /// Beside a few gates, a test in a loop would show. So each outcome gets a loop of its own.
+    #[inline(always)]
+    fn specialise<V: Vector, C: Circuit, const SPAN: usize, const SHORT: usize>(self, circuit: &C) {
+        let Chunks { wraps, has_padding, .. } = *self.chunks;
+        let whole = |it| Chunks { last: SHORT * WORD - 1, has_padding: false, ..it };
+        if const { !matches!(C::LENGTH, Length::Short) } {
+            self.advance::<V, C, SPAN, SHORT>(circuit, |it| it);
+        } else if const { SHORT != 0 } && !has_padding && wraps {
+            self.advance::<V, C, SPAN, SHORT>(circuit, |it| Chunks { wraps: true, ..whole(it) });
+        } else if const { SHORT != 0 } && !has_padding {
+            self.advance::<V, C, SPAN, SHORT>(circuit, |it| Chunks { wraps: false, ..whole(it) });
+        } else if wraps {
+            self.advance::<V, C, SPAN, SHORT>(circuit, |it| Chunks { wraps: true, ..it });
+        } else {
+            self.advance::<V, C, SPAN, SHORT>(circuit, |it| Chunks { wraps: false, ..it });
+        }
     }
-    registers::advance::<V, C, 1, SHORT>(circuit, board)
+
+    /// `known` spells out for the compiler what the caller has tested.
+    #[inline(always)]
+    fn advance<V: Vector, C: Circuit, const SPAN: usize, const SHORT: usize>(
+        self,
+        circuit: &C,
+        known: impl FnOnce(Chunks) -> Chunks,
+    ) {
+        V::in_own_frame(
+            #[inline(always)]
+            || {
+                let (chunks, words) = (*self.chunks, &mut self.words[..self.chunks.words]);
+                if const { SHORT != 0 } {
+                    let chunks = known(Chunks {
+                        stride: SHORT,
+                        end: words.len(),
+                        has_padding: true,
+                        ..chunks
+                    });
+                    let below = if chunks.wraps { repeated(&words[..SHORT]) } else { V::splat(0) };
+                    let board = Words { words, chunks, scratch: Cursor::NOWHERE, below };
+                    return registers::advance::<V, C, SPAN, SHORT>(circuit, board);
+                }
+                let (chunks, scratch) = (known(chunks), Cursor::new(self.scratch));
+                let board = Words { words, chunks, scratch, below: V::splat(0) };
+                match const { SPAN == IN_PLANES } {
+                    true => advance_in_chunks(circuit, board),
+                    false => registers::advance::<V, C, SPAN, 0>(circuit, board),
+                }
+            },
+        );
+    }
 }
 
 #[inline(always)]

@@ -193,8 +193,8 @@ impl<V: Vector, C: Circuit, const SHORT: usize> Words<'_, V, C, SHORT> {
 /// All ones in so many lanes, which are fewer than a vector has.
 #[inline(always)]
 fn first_lanes<V: Vector>(count: usize) -> V {
-    static ONES_THEN_ZEROS: [[u64; MAX_LANES]; 2] = [[u64::MAX; _], [0; _]];
-    V::load(&ONES_THEN_ZEROS.as_flattened()[MAX_LANES - count..])
+    const ONES_THEN_ZEROS: &[u64] = [[u64::MAX; MAX_LANES], [0; _]].as_flattened();
+    V::load(&ONES_THEN_ZEROS[MAX_LANES - count..])
 }
 
 /// A row of one word or two, again and again.
