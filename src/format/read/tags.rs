@@ -10,7 +10,9 @@ use super::metadata::Metadata;
 use crate::format::common::comment::split_tag;
 use crate::format::common::fields::{block_position, number, point};
 use crate::format::common::rule::{is_rule, named_rule};
-use crate::format::common::text::{is_blank, trim, without_closing_tag};
+use crate::format::common::text::{
+    is_blank, strip_prefix, trim, without_closing_tag, without_markup,
+};
 use crate::format::common::{Comment, Error, Format, Location, Result, signature};
 
 pub const RULE_TABLE: &str = "a rule table or tree, as `@RULE` starts one, is not supported";
@@ -42,7 +44,13 @@ impl Metadata {
     pub fn check_end(&mut self, input: &mut Input) -> Result<()> {
         if input.is_at_closing_tag()? {
             let (at, text) = (input.location(), input.peek_text()?);
-            for line in without_closing_tag(&text).lines() {
+            for line in without_closing_tag(&text).lines().map(without_markup) {
+                if signature(line).is_some() {
+                    self.skip_other_patterns(at);
+                    break;
+                } else if let Some(rule) = strip_prefix(line, "#r").filter(|it| is_rule(it)) {
+                    self.state_rule(rule, at);
+                }
                 self.skip_prose(line, "the text below the pattern", at);
             }
         }
@@ -67,6 +75,11 @@ impl Metadata {
         self.watch_script(line, at);
         self.skip(what);
         self.warn(at, format!("skipped {what}"));
+    }
+
+    pub fn skip_other_patterns(&mut self, at: Location) {
+        self.warn(at, "the file holds another pattern, and only the first is opened");
+        self.skip("the input's other patterns");
     }
 
     /// Takes in what a `#` line says.

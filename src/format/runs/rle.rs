@@ -114,9 +114,7 @@ fn read_footer(input: &mut Input, metadata: &mut Metadata) -> Result<()> {
         let lines = Vec::from_iter(text.lines().map(text::without_markup));
         if let Some(index) = lines.iter().position(|line| starts_pattern(line)) {
             lines[..index].iter().for_each(|line| metadata.watch_script(line, start));
-            let at = Location { line: start.line + index as u64, column: 1 };
-            metadata.warn(at, "the file holds another pattern, and only the first is opened");
-            metadata.skip("the input's other patterns");
+            metadata.skip_other_patterns(Location { line: start.line + index as u64, column: 1 });
             break;
         }
         // The last line in sight may be the start of a pattern, so it is looked at again.
