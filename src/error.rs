@@ -492,7 +492,10 @@ impl fmt::Display for Error {
                 cells.0, cells.1, board.0, board.1
             ),
             Self::PlaneWithSize => {
-                write!(f, "a size makes a board, so it cannot go with the unbounded plane")
+                write!(
+                    f,
+                    "a size makes a board, so it cannot go with the unbounded plane or a tube"
+                )
             }
             Self::BoardWithoutSize => write!(f, "an empty board needs a size"),
             Self::NoStrips(edges) => write!(

@@ -186,7 +186,8 @@ impl fmt::Display for EdgesError {
             Self::Unknown(name) => write!(
                 f,
                 "there are no edges {name:?}; a board's are dead, torus, klein, cross-surface or sphere, \
-         or a variant such as torus+5, torus-sides-2, klein+1 or klein-sides"
+         or a variant such as torus+5, torus-sides-2, klein+1 or klein-sides; only a world can be \
+         unbounded, or a band such as tube-0x30 or strip-30x0"
             ),
             Self::NotSquare { width, height } => {
                 write!(f, "a sphere must be square, but the board is {width}x{height}")

@@ -54,7 +54,7 @@ pub struct Args {
 
     /// What lies beyond the cells: dead, torus, klein, cross-surface, sphere, tube-0x30 or unbounded
     /// [default: the file's; or dead if anything names a size, and otherwise unbounded]
-    #[arg(long, value_parser = parse_topology, help_heading = "World")]
+    #[arg(long, help_heading = "World")]
     pub edges: Option<Topology>,
 
     /// How to step: dense or tiles on a board, tiles, hash (HashLife) or growing on the plane; auto changes
@@ -98,10 +98,6 @@ pub fn find_backend(name: &str) -> Result<Backend> {
 
 fn check_rule(text: &str) -> Result<String, format::Error> {
     Options::new().with_rule_text(text).map(|_| text.to_owned())
-}
-
-fn parse_topology(text: &str) -> Result<Topology, String> {
-    text.parse().map_err(|error| format!("{error}; the plane's are unbounded"))
 }
 
 fn parse_density(text: &str) -> Result<f64, &'static str> {

@@ -122,7 +122,7 @@ impl fmt::Display for Loss {
                 format!("the edges ({edges}, {width}x{height})")
             }
             Self::Edges(edges, None) => format!("the edges ({edges})"),
-            Self::Generation(generation) => format!("the generation ({generation})"),
+            Self::Generation(_) => "the generation".into(),
             Self::States => {
                 return f.write_str("the format holds only two states, so it is refused");
             }

@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     pub json: bool,
 
-    /// Whether to stop when the population is periodic. Only `lifebits run` has a flag for it.
+    /// Whether to stop once the cells are proved stable. Only `lifebits run` has a flag for it.
     #[arg(skip)]
     pub until_stable: bool,
 }
@@ -56,6 +56,8 @@ impl Args {
             Err(usage("--json and `--log -` cannot share standard output"))
         } else if self.log.as_deref().zip(output).is_some_and(|(a, b)| place(a) == place(b)) {
             Err(usage("--log and -o cannot share a file"))
+        } else if self.log.as_ref().is_some_and(|log| log.extension() == Some("gz".as_ref())) {
+            Err(usage("a log is carried on in place, so it cannot be gzipped; leave out .gz"))
         } else {
             Ok(())
         }

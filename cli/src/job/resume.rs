@@ -49,7 +49,7 @@ impl Resume {
     pub fn command(&self, file: &Path, left: u64) -> String {
         let has = |wanted: &str| self.flags.iter().any(|(id, _)| id == wanted);
         // In place, `--to` is refused beside the flags that would act again on each repeat.
-        let keeps_to = has("to") && !has("shift") && !has("orient");
+        let keeps_to = has("to") && !["shift", "orient", "until_stable"].into_iter().any(has);
         let (file, mut words) = (file.to_string_lossy(), self.start.clone());
         words.push(if file.starts_with('-') { format!("./{file}") } else { file.into() });
         if !keeps_to {

@@ -103,6 +103,9 @@ pub fn main(args: &Args, resume: &Resume) -> Result<ExitCode> {
     } else if output.is_none() && !job.logs_to_standard_output() {
         print_summary(&world, &outcome, job.until_stable)
     } else {
+        if job.until_stable && outcome.stop.is_none() {
+            note(format_args!("stable: {}", describe_stability(&world, &outcome)));
+        }
         Ok(())
     };
     if status == 0 {
@@ -122,16 +125,21 @@ fn advance(world: &mut World, runner: &mut Runner, output: Option<&Output>) -> O
     None
 }
 
+fn describe_stability(world: &World, outcome: &Outcome) -> String {
+    let Some(Stable { generation, period, .. }) = outcome.stable else { return "not yet".into() };
+    // The run has not seen what came before its input.
+    let is_first = generation > 0 && generation == world.generation() - outcome.done;
+    let doubt = if is_first { " or earlier" } else { "" };
+    format!("from generation {generation}{doubt}, with a population of period {period}")
+}
+
 fn print_summary(world: &World, outcome: &Outcome, until_stable: bool) -> io::Result<()> {
     let mut lines = Report::of(world, outcome).lines(outcome.done);
     if let Some(name) = world.comments().iter().find(|line| matches!(line, Comment::Name(_))) {
         lines.insert(0, report::line("name", name.text()));
     }
     if until_stable {
-        let found = outcome.stable.map(|Stable { generation, period, .. }| {
-            format!("from generation {generation}, with a population of period {period}")
-        });
-        lines.push(report::line("stable", found.as_deref().unwrap_or("not yet")));
+        lines.push(report::line("stable", describe_stability(world, outcome)));
     }
     let mut out = io::stdout().lock();
     let screen = out.is_terminal().then(terminal::size).and_then(Result::ok);

@@ -174,8 +174,8 @@ impl Output {
                 let cause = "it is the input, so the same command would change it again each time";
                 ensure!(self.is_resumable(world), "{cause}: its format has no generation for --to");
                 ensure!(
-                    !tools.moves_cells(),
-                    "{cause}: --shift and --orient need -g, and not --to"
+                    !tools.moves_cells() && !job.until_stable,
+                    "{cause}: --shift, --orient and --until-stable need -g, and not --to"
                 );
             }
         }

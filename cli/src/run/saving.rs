@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use lifebits::World;
 use lifebits::format::Format;
 
-use super::output::Output;
+use super::output::{Output, OutputKind};
 use crate::console::{describe, is_closed_pipe, note, warn};
 use crate::destination::{Destination, keep_rescue_copy};
 use crate::job::resume::Resume;
@@ -37,7 +37,7 @@ impl Saving<'_> {
         }
         // Ctrl-C reaches the whole pipeline, so even a write that succeeds may have no reader.
         let is_pipe = self.output.destination.is_pipe();
-        let is_lossy = self.output.format().is_some() && !self.output.is_resumable(self.world);
+        let is_lossy = self.output.kind != OutputKind::Gif && !self.output.is_resumable(self.world);
         let needs_copy = was_signalled && is_pipe || self.outcome.stop.is_some() && is_lossy;
         if needs_copy {
             self.resume_from_copy();
@@ -101,7 +101,7 @@ impl Saving<'_> {
                 format!("saved it in {name}; {when}resume with: {command}")
             }
             (Some(_), _) => format!("wrote it to {name}; to resume, run that with -g {left}"),
-            _ => format!("drew it in {name}; a picture cannot be resumed, but RLE can"),
+            _ => format!("drew it in {name}; a GIF cannot be resumed, but RLE can"),
         });
     }
 }

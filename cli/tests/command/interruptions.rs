@@ -62,6 +62,7 @@ fn a_lossy_output_is_resumed_from_a_whole_copy() {
     for (world, output, flags) in [
         ("--soup 30x20 --size 50x40 --edges torus --rule B36/S23", "c.lif", ""),
         ("grid.json", "out", " --format json"),
+        ("grid.json", "c.png", ""),
     ] {
         let folder = Folder::new();
         folder.write("grid.json", "[[0,0,0],[1,1,1],[0,0,0]]");

@@ -97,6 +97,25 @@ fn the_log_of_another_job_is_left_alone() {
 }
 
 #[test]
+fn a_log_is_left_alone_even_if_only_a_later_row_differs() {
+    let folder = Folder::new();
+    folder.write("r.rle", "b2o$2o$bo!");
+    for flags in ["--log log", "--log log --log-every 10"] {
+        folder.write("log", "");
+        folder.succeed(&format!("run r.rle -g 90 {flags}"));
+        let whole = folder.text("log");
+        let outcome = folder.run(&format!("run r.rle --rule B36/S23 -g 90 {flags}"));
+        assert!(outcome.status == Some(1) && outcome.stderr.contains("not the log"), "{outcome:?}");
+        assert_eq!(folder.text("log"), whole);
+
+        folder.succeed(&format!("run r.rle -g 45 {flags}"));
+        let fresh = folder.succeed(&format!("run r.rle -g 45 {}", flags.replace("g log", "g -")));
+        assert_eq!(folder.text("log"), fresh);
+    }
+    folder.fail("run r.rle --log log.csv.gz", 2, "cannot be gzipped");
+}
+
+#[test]
 fn a_job_that_could_not_be_repeated_or_resumed_is_refused() {
     let folder = Folder::new();
     folder.write("j.cells", "OOO\n");
@@ -104,6 +123,7 @@ fn a_job_that_could_not_be_repeated_or_resumed_is_refused() {
         ("j.cells -o j.cells --to 101", "no generation"),
         ("glider.rle -o glider.rle --to 4 --shift 1,0", "--shift"),
         ("glider.rle -o glider.rle --to 4 --orient rotate90", "--orient"),
+        ("glider.rle -o glider.rle --to 999 --until-stable", "--until-stable"),
         ("glider.rle --checkpoint 1h -o a.cells", "resumed from plaintext"),
         ("glider.rle --checkpoint 1h -o a.pbm", "resumed from PBM"),
     ] {

@@ -47,7 +47,7 @@ fn a_lossy_export_says_once_what_it_leaves_out() {
             "--soup 20x9 --edges torus --rule B36/S23 -g 0 -o a.cells",
             &["rule (B36/S23)", "edges (torus, 20x9)"][..],
         ),
-        ("--soup 20x9 --edges torus -g 5 -o a.json", &["edges (torus", "generation (5)"]),
+        ("--soup 20x9 --edges torus -g 5 -o a.json", &["edges (torus", "the generation"]),
         ("--soup 20x9 --edges unbounded -g 5 -o a.pbm", &["edges (unbounded)"]),
         ("glider.rle -g 0 -o a.lif", &["comments"]),
         ("wide -g 0 -o a.rle", &["32 bits; macrocell"]),

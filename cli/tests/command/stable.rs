@@ -35,6 +35,19 @@ fn a_count_or_a_last_generation_is_the_limit() {
 }
 
 #[test]
+fn the_answer_is_told_beside_a_file_and_admits_what_the_run_has_not_seen() {
+    let folder = with_r_pentomino();
+    for (line, answer) in [
+        ("r.rle -g 5 -o end.rle", "not yet"),
+        ("r.rle -o end.rle", "from generation 1103, with"),
+        ("end.rle -o later.rle", "or earlier"),
+    ] {
+        let outcome = folder.run(&format!("run {line} --until-stable"));
+        assert!(outcome.status == Some(0) && outcome.stderr.contains(answer), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_log_a_file_and_a_gif_end_where_it_stops() {
     let folder = with_r_pentomino();
     let plain = folder.report("run r.rle --until-stable");

@@ -64,7 +64,11 @@ impl Grid {
 
     /// Refuses a tube.
     pub(crate) fn as_board(self) -> Result<Self> {
-        if self.tube().is_some() { Err(no_board(&self.to_string())) } else { Ok(self) }
+        if self.tube().is_none() {
+            return Ok(self);
+        }
+        let cause = "is an infinite strip or tube; to put its cells on a board, choose edges too";
+        Err(Error::unsupported(format_args!("the grid `{self}` {cause}")))
     }
 
     /// The coordinates that Golly gives the top-left cell.
@@ -74,8 +78,7 @@ impl Grid {
 
     /// Parses what follows a rule's `:`. `None` is the unbounded plane.
     pub(crate) fn parse(suffix: &str) -> Result<Option<Self>> {
-        let spelling = format!(":{suffix}");
-        let quoted = quote(&spelling);
+        let quoted = quote(&format!(":{suffix}"));
         let mut characters = suffix.chars();
         let letter = characters.next().map_or('T', |letter| letter.to_ascii_uppercase());
         if !"PTKCS".contains(letter) {
@@ -99,7 +102,9 @@ impl Grid {
         let grid = Grid { width, height, edges };
         match (width, height) {
             (0, 0) if matches!(edges, Edges::Dead | Edges::Torus) => Ok(None),
-            (0, _) | (_, 0) if grid.tube().is_none() => Err(no_board(&spelling)),
+            (0, _) | (_, 0) if grid.tube().is_none() => Err(Error::unsupported(format_args!(
+                "the grid {quoted} has a dimension of 0, but an infinite strip or tube has no twist or shift"
+            ))),
             _ => Ok(Some(grid)),
         }
     }
@@ -135,11 +140,6 @@ impl fmt::Display for Grid {
             Sides::LeftRight => write!(f, ":{letter}{width},{height}{marks}"),
         }
     }
-}
-
-fn no_board(suffix: &str) -> Error {
-    let cause = "is an infinite strip or tube, with a dimension of 0, and so no board";
-    Error::unsupported(format_args!("the grid {} {cause}", quote(suffix)))
 }
 
 /// What a suffix says of a pair of opposite sides, as in `30*+1`.
