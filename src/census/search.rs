@@ -1,12 +1,11 @@
 //! Sharing a range of soups among threads, and adding up what they leave in the order of the seeds.
 
 use std::cell::OnceCell;
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,7 @@ use super::symmetry::Symmetry;
 use super::tally::{Census, Outcome};
 use crate::error::Error;
 use crate::kernel::isa::Backend;
-use crate::memory::{refusal, reserve};
+use crate::memory::reserve;
 use crate::proof::budget::{Budget, with_limit};
 use crate::proof::observer::Observer;
 use crate::rule::Rule;
@@ -29,7 +28,7 @@ const BATCH_INTERVAL: Duration = Duration::from_secs(1);
 /// After a stop, the last soups are dropped if their records take longer than this.
 const GRACE: Duration = Duration::from_millis(250);
 /// The most soups that may wait to be added, and about the memory that each takes meanwhile.
-const MOST_AHEAD: usize = 1 << 17;
+const MOST_WAITING: usize = 1 << 17;
 const OUTCOME_BYTES: usize = 1 << 10;
 
 /// Which soups to run, and how. Soup `i` has the seed that is the prefix followed by `i` in decimal.
@@ -56,25 +55,40 @@ pub struct Search {
     memory_limit: usize,
 }
 
-/// What the threads share. Soups are counted from the first of the range.
-#[derive(Default)]
-struct Progress {
+/// What the threads share.
+struct Job<'a> {
+    source: Source<'a>,
+    /// Each thread has two shares of memory, the caller's too, and the waiting soups have one.
+    share: usize,
+    /// The index of the next soup to be taken, of the next to be added, and of the end.
     taken: AtomicU64,
-    /// How many may be taken so far.
-    allowed: AtomicU64,
+    added: AtomicU64,
+    end: u64,
     is_stopped: AtomicBool,
 }
 
-/// Stops the threads when it is dropped, so that none waits for one that has panicked.
-struct StopOnDrop<'a>(&'a Progress);
+impl Job<'_> {
+    fn most_waiting(&self) -> usize {
+        (self.share / OUTCOME_BYTES).clamp(1, MOST_WAITING)
+    }
 
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.is_stopped.store(true, Relaxed);
+    /// The index of a soup to run, unless there is none left or too many wait.
+    fn take(&self) -> Option<u64> {
+        let end = self.end.min(self.added.load(Relaxed).saturating_add(self.most_waiting() as u64));
+        self.taken.fetch_update(Relaxed, Relaxed, |next| (next < end).then(|| next + 1)).ok()
     }
 }
 
-type Report = Result<Vec<Outcome>, Error>;
+/// Stops the threads when it is dropped, so that none waits for one that has panicked.
+struct StopOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+type Delivery = Result<Vec<Outcome>, Error>;
 
 impl Search {
     /// A soup that is not over after this many generations is unresolved, unless another limit is chosen.
@@ -185,17 +199,20 @@ impl Search {
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = if self.threads == 0 { cores } else { self.threads.min(cores) };
-        // Each thread has two shares, this one too, and the waiting soups have one.
-        let share = self.memory_limit / (2 * threads + 3);
-        let ahead = (share / OUTCOME_BYTES).clamp(1, MOST_AHEAD);
-        let (progress, indices) = (&Progress::default(), &indices);
-        progress.allowed.store(ahead as u64, Relaxed);
+        let job = &Job {
+            source,
+            share: self.memory_limit / (2 * threads + 3),
+            taken: indices.start.into(),
+            added: indices.start.into(),
+            end: indices.end,
+            is_stopped: false.into(),
+        };
         let result = thread::scope(|scope| {
-            let (_stop, (sender, receiver)) = (StopOnDrop(progress), mpsc::channel::<Report>());
+            let (_stop, (sender, receiver)) = (StopOnDrop(&job.is_stopped), mpsc::channel());
             for sender in vec![sender; threads] {
                 let work = move || {
-                    let stop_in_panic = StopOnDrop(progress);
-                    if let Err(error) = self.work((source, indices), share, progress, &sender) {
+                    let stop_in_panic = StopOnDrop(&job.is_stopped);
+                    if let Err(error) = self.work(job, &sender) {
                         _ = sender.send(Err(error));
                     }
                     core::mem::forget(stop_in_panic);
@@ -204,92 +221,65 @@ impl Search {
                     thread::Builder::new().name("lifebits-census".into()).spawn_scoped(scope, work);
                 spawned.map_err(|cause| Error::Threads(cause.to_string()))?;
             }
-            // The soups before `next` that are yet to be added, and the later ones that have come in.
-            let (mut batch, mut waiting, mut next) = (Vec::new(), VecDeque::new(), indices.start);
-            let (mut added, stopped) = (Instant::now(), OnceCell::new());
-            let mut is_in_time = |census: &Census| {
-                if stopped.get().is_none() && !go_on(census) {
-                    _ = stopped.set(Instant::now());
-                }
-                stopped.get().is_none_or(|then| then.elapsed() < GRACE)
-            };
-            while stopped.get().is_none() {
-                is_in_time(census);
-                let report = receiver.recv_timeout(INTERVAL);
-                let is_over = matches!(report, Err(RecvTimeoutError::Disconnected));
-                for outcome in report.unwrap_or(Ok(Vec::new()))? {
-                    let at = (outcome.index - next) as usize;
-                    let more = (at + 1).saturating_sub(waiting.len());
-                    waiting.try_reserve(more).map_err(|_| refusal::<Outcome>(at))?;
-                    waiting.resize(waiting.len() + more, None);
-                    waiting[at] = Some(outcome);
-                }
-                reserve(&mut batch, waiting.len())?;
-                while let Some(outcome) = waiting.front_mut().and_then(Option::take) {
-                    batch.push(outcome);
-                    waiting.pop_front();
-                    next += 1;
-                }
-                let is_due = added.elapsed() >= BATCH_INTERVAL || 2 * batch.len() >= ahead;
-                if is_due || is_over || stopped.get().is_some() {
-                    let go_on = &mut || is_in_time(census);
-                    let mut pool = self.pool(source, share, go_on)?;
-                    let records = census.records_with(
-                        &mut |index, latest| pool.ending(index, latest),
-                        &mut batch,
-                    )?;
-                    drop(pool);
-                    census.add(&batch, records)?;
-                    batch.drain(..).for_each(&mut *each);
-                    progress
-                        .allowed
-                        .store((next - indices.start).saturating_add(ahead as u64), Relaxed);
-                    added = Instant::now();
-                }
-                if is_over && stopped.get().is_none() {
-                    return Ok(());
-                }
-            }
-            Err(Error::Interrupted)
+            self.add_up(job, &receiver, census, each, go_on)
         });
         result.map_err(|error| with_limit(error, self.memory_limit))
     }
 
-    /// It takes up to two shares of memory.
-    fn pool<'a>(
+    /// What the caller's thread does.
+    fn add_up(
         &self,
-        source: Source<'a>,
-        share: usize,
-        go_on: &'a mut dyn FnMut() -> bool,
-    ) -> Result<Pool<'a>, Error> {
-        let observer = Observer::new(
-            self.rule,
-            self.backend,
-            &Budget::new(share.min(OBSERVER_BYTES))?,
-            go_on,
-        )?;
-        Pool::new(observer, &Budget::new(share)?, source, self.generations)
+        job: &Job,
+        receiver: &Receiver<Delivery>,
+        census: &mut Census,
+        each: &mut dyn FnMut(Outcome),
+        go_on: &mut dyn FnMut(&Census) -> bool,
+    ) -> Result<(), Error> {
+        let (mut waiting, mut added, stopped) = (Vec::new(), Instant::now(), OnceCell::new());
+        let mut is_in_time = |census: &Census| {
+            if stopped.get().is_none() && !go_on(census) {
+                _ = stopped.set(Instant::now());
+            }
+            stopped.get().is_none_or(|then| then.elapsed() < GRACE)
+        };
+        loop {
+            is_in_time(census);
+            let delivery = receiver.recv_timeout(INTERVAL);
+            let is_over = matches!(delivery, Err(RecvTimeoutError::Disconnected));
+            let mut outcomes = delivery.unwrap_or(Ok(Vec::new()))?;
+            reserve(&mut waiting, outcomes.len())?;
+            waiting.append(&mut outcomes);
+            let is_due =
+                added.elapsed() >= BATCH_INTERVAL || 2 * waiting.len() >= job.most_waiting();
+            if is_due || is_over || stopped.get().is_some() {
+                // The batch ends at the first soup that is still running.
+                waiting.sort_unstable_by_key(|soup| soup.index);
+                let in_turn = waiting.iter().zip(job.added.load(Relaxed)..job.end);
+                let count = in_turn.take_while(|(soup, index)| soup.index == *index).count();
+                let (batch, go_on) = (&mut waiting[..count], &mut || is_in_time(census));
+                let mut pool = self.pool(job, go_on)?;
+                let records =
+                    census.records_with(&mut |soup, latest| pool.ending(soup, latest), batch)?;
+                drop(pool);
+                census.add(batch, records)?;
+                waiting.drain(..count).for_each(&mut *each);
+                job.added.fetch_add(count as u64, Relaxed);
+                added = Instant::now();
+            }
+            if stopped.get().is_some() {
+                return Err(Error::Interrupted);
+            } else if is_over {
+                return Ok(());
+            }
+        }
     }
 
-    /// What one thread does.
-    fn work(
-        &self,
-        (source, indices): (Source, &Range<u64>),
-        share: usize,
-        progress: &Progress,
-        sender: &Sender<Report>,
-    ) -> Result<(), Error> {
-        let count = indices.end.saturating_sub(indices.start);
-        let go_on = &mut || !progress.is_stopped.load(Relaxed);
-        let mut pool = self.pool(source, share, go_on)?;
-        let mut supply = || {
-            let most = count.min(progress.allowed.load(Relaxed));
-            let next = |taken| (taken < most).then(|| taken + 1);
-            Some(indices.start + progress.taken.fetch_update(Relaxed, Relaxed, next).ok()?)
-        };
-        let mut sent = Instant::now();
+    /// What each other thread does.
+    fn work(&self, job: &Job, sender: &Sender<Delivery>) -> Result<(), Error> {
+        let go_on = &mut || !job.is_stopped.load(Relaxed);
+        let (mut pool, mut sent) = (self.pool(job, go_on)?, Instant::now());
         loop {
-            let was_busy = pool.round(&mut supply)?;
+            let was_busy = pool.round(&mut || job.take())?;
             if !was_busy || (!pool.outcomes.is_empty() && sent.elapsed() >= INTERVAL) {
                 let outcomes = core::mem::take(&mut pool.outcomes);
                 sender.send(Ok(outcomes)).map_err(|_| Error::Interrupted)?;
@@ -297,10 +287,21 @@ impl Search {
             }
             match was_busy {
                 true => {}
-                false if progress.taken.load(Relaxed) == count => return Ok(()),
+                false if job.taken.load(Relaxed) >= job.end => return Ok(()),
                 false => thread::sleep(INTERVAL),
             }
         }
+    }
+
+    /// It takes up to two shares of memory.
+    fn pool<'a>(
+        &self,
+        job: &Job<'a>,
+        go_on: &'a mut dyn FnMut() -> bool,
+    ) -> Result<Pool<'a>, Error> {
+        let budget = Budget::new(job.share.min(OBSERVER_BYTES))?;
+        let observer = Observer::new(self.rule, self.backend, &budget, go_on)?;
+        Pool::new(observer, &Budget::new(job.share)?, job.source, self.generations)
     }
 }
 

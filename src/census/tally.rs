@@ -10,7 +10,6 @@ use super::lifespan::Ending;
 use super::objects::Objects;
 use crate::error::Error;
 use crate::memory::reserve;
-use crate::proof::budget::Budget;
 
 /// The seeds that a census keeps for each code, and for each list of records.
 const KEPT: usize = 10;
@@ -123,23 +122,26 @@ fn best(
     old: &[Record],
     measure: fn(Ending) -> Option<u64>,
 ) -> Result<Vec<Record>, Error> {
-    let rank = |value, order: usize| (Reverse(value), order);
-    let mut list =
-        Vec::from_iter(old.iter().zip(0..).map(|(it, at)| (rank(it.value, at), it.seed.clone())));
+    // A record's rank is its value, and then its place among the old ones and the soups.
+    let ranked = |(place, it): (usize, &Record)| ((Reverse(it.value), place), it.seed.clone());
+    let mut list = Vec::from_iter(old.iter().enumerate().map(ranked));
     let enters = |list: &[(_, _)], rank| list.get(KEPT - 1).is_none_or(|last| rank < last.0);
-    let hope =
-        |(at, soup): (usize, &Outcome)| Some((rank(measure(soup.ending?[1])?, old.len() + at), at));
-    let hopes = soups.iter().enumerate().filter_map(hope).filter(|it| enters(&list, it.0));
-    let mut hopes = Budget::new(usize::MAX)?.collect(hopes)?;
+    // The best rank that each soup can hope for.
+    let mut hopes = Vec::new();
+    reserve(&mut hopes, soups.len())?;
+    for (place, soup) in (old.len()..).zip(&*soups) {
+        let hope = soup.ending.and_then(|[_, most]| Some((Reverse(measure(most)?), place)));
+        hopes.extend(hope.filter(|&hope| enters(&list, hope)));
+    }
     hopes.sort_unstable();
-    for &(hope, at) in hopes.iter() {
-        let soup = &mut soups[at];
+    for hope @ (_, place) in hopes {
+        let soup = &mut soups[place - old.len()];
         let Some([least, most]) = soup.ending.filter(|_| enters(&list, hope)) else { break };
         if measure(least) != measure(most) {
             soup.ending = exact(soup.index, most.lifespan)?.map(|exact| [exact; 2]);
         }
         let value = soup.ending.and_then(|[_, most]| measure(most));
-        list.extend(value.map(|value| (rank(value, hope.1), soup.seed.clone())));
+        list.extend(value.map(|value| ((Reverse(value), place), soup.seed.clone())));
         list.sort_unstable();
         list.truncate(KEPT);
     }
