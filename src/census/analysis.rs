@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::answer::{Analysis, Growth, Kind};
-use super::apgcode::apgcode;
+use super::apgcode::{apgcode, code_of};
 use super::board::{Activity, activity, enter_cycle};
 use super::fate::{Fate, Reason, fate};
 use super::lifespan::enter_ash;
-use super::objects::{Objects, objects_of};
+use super::objects::objects_of;
 use super::orientation::Orientation;
 use super::run::Run;
 use crate::engine::driver::Driver;
@@ -16,8 +16,8 @@ use crate::proof::ash::Ash;
 use crate::proof::budget::Budget;
 use crate::proof::observer::{MOST_LISTED, Observer};
 use crate::proof::orbit::{Cluster, Orbit};
-use crate::proof::points::{Bounds, Point};
-use crate::proof::track::common_period;
+use crate::proof::points::{Bounds, Point, displacement};
+use crate::proof::track::{common_period, divisors};
 use crate::rule::Rule;
 use crate::world::World;
 
@@ -76,10 +76,9 @@ impl World {
         // Under a rule that fills the plane, the observer is never shown any cells.
         let rule = if self.rule().births_from_nothing() { Rule::CONWAY } else { self.rule() };
         let observer = &mut Observer::new(rule, self.backend(), &budget, go_on)?;
-        let analysis = match self.size() {
-            _ if self.cells.needs_growing_board() => as_whole(observer, &self.cells, limit)?,
-            Some(size) => on_board(observer, &self.cells, size, limit)?,
-            None => on_plane(observer, &self.cells, limit)?,
+        let analysis = match self.size().is_some() || self.cells.needs_growing_board() {
+            true => as_whole(observer, &self.cells, limit)?,
+            false => on_plane(observer, &self.cells, limit)?,
         };
         Ok(match analysis.start {
             Some(start) if start > limit => unknown(Reason::Generations),
@@ -136,14 +135,20 @@ fn describe(observer: &mut Observer, ash: &Ash) -> Result<Analysis, Error> {
         let kind = if clusters.is_empty() { Kind::Empty } else { Kind::Ash };
         return Ok(Analysis { kind, objects: Some(objects), ..Analysis::default() });
     }
+    // The heat is summed period by period, so that no address decides how it is rounded.
+    orbits.sort_unstable_by_key(|orbit| (orbit.track.period, Rc::as_ptr(orbit)));
+    let heat_of = |same: &[Rc<Orbit>]| {
+        same.iter().map(|orbit| 2 * orbit.births).sum::<u64>() as f64 / same[0].track.period as f64
+    };
+    let heat = orbits.chunk_by(|a, b| a.track.period == b.track.period).map(heat_of).sum();
     let kinds = observer.budget.collect(orbits.chunk_by(Rc::ptr_eq))?;
     let orbits = || orbits.iter();
     let (track, period) = (clusters[0].track(), common_period(orbits().map(|it| it.track.period)));
     let activity = Activity {
         population: period.and_then(|period| population_range(&kinds, period)),
-        heat: orbits().map(|orbit| orbit.changes as f64 / orbit.track.period as f64).sum(),
+        heat,
         ever_alive: orbits().map(|orbit| orbit.ever_alive).sum(),
-        always_alive: orbits().map(|orbit| orbit.always_alive).sum(),
+        rotor: orbits().map(|orbit| orbit.rotor).sum(),
     };
     let mut analysis = repeating(period.map(|period| period as u64), track.is_moving(), activity);
     if let Some(period) = period {
@@ -153,9 +158,11 @@ fn describe(observer: &mut Observer, ash: &Ash) -> Result<Analysis, Error> {
         analysis.modulus = modulus(observer, &orientations, (clusters, &cells), period)?;
         if objects.values().sum::<u64>() == 1 {
             analysis.apgcode = objects.keys().next().map(ToString::to_string);
-        } else if clusters.len() == 1 || period <= (MOST_JOINT_CELLS / cells.len() as i64).max(1) {
+        } else if let [whole] = clusters {
+            analysis.apgcode = Some(code_of(observer, &whole.orbit, &orientations)?.to_string());
+        } else if period <= (MOST_JOINT_CELLS / cells.len() as i64).max(1) {
             let motion = (period, track.is_moving());
-            analysis.apgcode = Some(apgcode(observer, &cells, motion, &orientations)?);
+            analysis.apgcode = Some(apgcode(observer, &cells, motion, &orientations)?.0);
         }
     }
     Ok(Analysis { objects: Some(objects), ..analysis })
@@ -163,23 +170,23 @@ fn describe(observer: &mut Observer, ash: &Ash) -> Result<Analysis, Error> {
 
 /// What is known of a whole that repeats, from its activity. Its period may be past counting.
 fn repeating(period: Option<u64>, is_moving: bool, activity: Activity) -> Analysis {
-    let Activity { population, heat, ever_alive, always_alive } = activity;
+    let Activity { population, heat, ever_alive, rotor } = activity;
     Analysis {
-        kind: match period {
-            _ if is_moving => Kind::Spaceship,
-            Some(1) => Kind::Still,
-            _ => Kind::Oscillator,
-        },
+        kind: kind_of(period, is_moving),
         period,
         displacement: (!is_moving).then_some((0, 0)),
         population,
         heat: Some(heat),
-        volatility: Some(if is_moving {
-            1.0
-        } else {
-            (ever_alive - always_alive) as f64 / ever_alive as f64
-        }),
+        volatility: Some(if is_moving { 1.0 } else { rotor as f64 / ever_alive as f64 }),
         ..Analysis::default()
+    }
+}
+
+fn kind_of(period: Option<u64>, is_moving: bool) -> Kind {
+    match period {
+        _ if is_moving => Kind::Spaceship,
+        Some(1) => Kind::Still,
+        _ => Kind::Oscillator,
     }
 }
 
@@ -201,10 +208,14 @@ fn modulus(
 ) -> Result<Option<u64>, Error> {
     // No turn or reflection takes more than six times to come round.
     for generation in [6, 4, 3, 2].into_iter().filter(|n| period % n == 0).map(|n| period / n) {
+        let population = clusters.iter().map(|it| it.orbit.population(generation)).sum::<u64>();
+        if population != first.len() as u64 {
+            continue;
+        }
         let later = observer.cells_at(clusters, generation)?;
-        for orientation in orientations.iter().filter(|_| later.len() == first.len()) {
+        for orientation in orientations {
             observer.poll()?;
-            if orientation.maps(&mut observer.budget.collect(later.iter().copied())?, first) {
+            if displacement(&orientation.image(&observer.budget, &later)?, first).is_some() {
                 return Ok(Some(generation as u64));
             }
         }
@@ -212,61 +223,65 @@ fn modulus(
     Ok(Some(period as u64))
 }
 
-fn on_board(
-    observer: &mut Observer,
-    first: &Driver,
-    (width, height): (usize, usize),
-    limit: u64,
-) -> Result<Analysis, Error> {
-    let mut run = Run::copy_of(observer, first)?;
-    let period = match enter_cycle(observer, &mut run, limit)? {
-        Ok(period) => period,
-        Err(reason) => return Ok(unknown(reason)),
-    };
-    let start = Some(run.age);
-    if period == 1 && run.cells.population() == 0 {
-        let objects = Some(Objects::new());
-        return Ok(Analysis { kind: Kind::Empty, start, objects, ..Analysis::default() });
-    }
-    // What keeps clear of the edges would do the same on the plane, and so has codes.
-    let last = Point { y: height as i64 - 1, x: width as i64 - 1 };
-    let is_inside = |it: Bounds| Bounds { low: Point::ZERO, high: last }.contains(it.widened(1));
-    if !first.rule().births_from_nothing()
-        && let Ok(cells) = observer.list(&*run.cells, MOST_LISTED)?
-        && is_inside(Bounds::of(&cells))
-        && let Some(track) = observer.recurrence(&cells, &mut [period as i64].into_iter())?
-        && !track.is_moving()
-        && let whole = observer.record(&cells, track)?
-        && is_inside(whole.track().bounds)
-    {
-        let ash = Ash { clusters: observer.budget.collect([whole])?, delay: 0 };
-        return Ok(Analysis { start, ..describe(observer, &ash)? });
-    }
-    Ok(Analysis { start, ..repeating(Some(period), false, activity(observer, &mut run, period)?) })
-}
-
+/// For cells that are over only when all of them come back at once.
 fn as_whole(observer: &mut Observer, first: &Driver, limit: u64) -> Result<Analysis, Error> {
     let mut run = Run::copy_of(observer, first)?;
     let period = match enter_cycle(observer, &mut run, limit)? {
         Ok(period) => period,
         Err(reason) => return Ok(unknown(reason)),
     };
-    let (start, earlier, mut range) = (Some(run.age), run.try_clone(observer)?, (u64::MAX, 0));
+    let start = Some(run.age);
+    let analysis = match first.size().filter(|_| !first.needs_growing_board()) {
+        Some(size) => on_board(observer, &mut run, size, period)?,
+        None => on_growing_board(observer, &mut run, period)?,
+    };
+    Ok(Analysis { start, ..analysis })
+}
+
+fn on_board(
+    observer: &mut Observer,
+    run: &mut Run,
+    (width, height): (usize, usize),
+    period: u64,
+) -> Result<Analysis, Error> {
+    if period == 1 && run.cells.population() == 0 {
+        return describe(observer, &Ash { clusters: observer.budget.list(), delay: 0 });
+    }
+    // What keeps clear of the edges would do the same on the plane, and so has codes.
+    let last = Point { y: height as i64 - 1, x: width as i64 - 1 };
+    let is_inside = |it: Bounds| Bounds { low: Point::ZERO, high: last }.contains(it.widened(1));
+    if !run.cells.rule().births_from_nothing()
+        && let Ok(cells) = observer.list(&*run.cells, MOST_LISTED)?
+        && is_inside(Bounds::of(&cells))
+        && let Some(whole) = observer.cluster(&cells, divisors(period as i64))?
+        && !whole.track().is_moving()
+        && is_inside(whole.track().bounds)
+    {
+        return describe(observer, &Ash { clusters: observer.budget.collect([whole])?, delay: 0 });
+    }
+    Ok(repeating(Some(period), false, activity(observer, run, period)?))
+}
+
+fn on_growing_board(
+    observer: &mut Observer,
+    run: &mut Run,
+    period: u64,
+) -> Result<Analysis, Error> {
+    let (earlier, mut least, mut most) = (run.try_clone(observer)?, u64::MAX, 0);
     for _ in 0..period {
         run.advance(observer, 1)?;
         let population = run.cells.population() as u64;
-        range = (range.0.min(population), range.1.max(population));
+        (least, most) = (least.min(population), most.max(population));
+    }
+    if most == 0 {
+        return Ok(Analysis { kind: Kind::Empty, ..Analysis::default() });
     }
     let (x, y) = run.cells.moved_from(&*earlier.cells).unwrap_or_default();
-    let kind = match period {
-        _ if range.1 == 0 => {
-            return Ok(Analysis { kind: Kind::Empty, start, ..Analysis::default() });
-        }
-        _ if (x, y) != (0, 0) => Kind::Spaceship,
-        1 => Kind::Still,
-        _ => Kind::Oscillator,
-    };
-    let (period, displacement, population) =
-        (Some(period), Some((x as i64, y as i64)), Some(range));
-    Ok(Analysis { kind, start, period, displacement, population, ..Analysis::default() })
+    Ok(Analysis {
+        kind: kind_of(Some(period), (x, y) != (0, 0)),
+        period: Some(period),
+        displacement: Some((x as i64, y as i64)),
+        population: Some((least, most)),
+        ..Analysis::default()
+    })
 }

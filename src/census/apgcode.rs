@@ -1,45 +1,65 @@
 //! Catagolue's code for a pattern that repeats. `format`'s reader says how a picture is spelt.
 
+use std::sync::Arc;
+
 use super::orientation::Orientation;
 use crate::error::Error;
 use crate::proof::budget::List;
 use crate::proof::observer::Observer;
-use crate::proof::points::{Bounds, Point, in_word};
+use crate::proof::orbit::Orbit;
+use crate::proof::points::{Bounds, Point};
 
 /// A phase gets no picture if its bounding box, with a border of one cell, is larger than this.
-pub const MOST_AREA: i64 = 40_000;
+const MOST_AREA: i64 = 40_000;
 const MOST_CHARACTERS: usize = 1280;
 const STRIP_HEIGHT: usize = 5;
 
+/// The [`apgcode`] of an orbit, which is worked out only once.
+pub fn code_of(
+    observer: &mut Observer,
+    orbit: &Orbit,
+    orientations: &[Orientation],
+) -> Result<Arc<str>, Error> {
+    let (cells, motion) = (orbit.first_phase(), (orbit.track.period, orbit.track.is_moving()));
+    let text = match orbit.code.get() {
+        Some(known) => return Ok(known.clone()),
+        None if orbit.least_area > MOST_AREA => code(cells, motion, ""),
+        None => apgcode(observer, cells, motion, orientations)?.0,
+    };
+    Ok(orbit.code.get_or_init(|| text.into()).clone())
+}
+
 /// The shortest picture of any phase in any of these orientations, and the first of those in ASCII.
+/// It comes with its orientation.
 pub fn apgcode(
     observer: &mut Observer,
     cells: &[Point],
     (period, is_moving): (i64, bool),
     orientations: &[Orientation],
-) -> Result<String, Error> {
+) -> Result<(String, Orientation), Error> {
     let (mut best, mut text, mut columns) = (String::new(), String::new(), observer.budget.list());
-    let mut phase = observer.budget.list();
-    observer.walk(cells, period - 1, &mut |_, plane| {
-        if Bounds::of_plane(plane).widened(1).area() > MOST_AREA {
-            return Ok(true);
+    let mut best_orientation = Orientation::IDENTITY;
+    observer.load(cells)?;
+    for generation in 0..period {
+        observer.advance(i64::from(generation > 0), &mut [])?;
+        if Bounds::of_plane(observer.plane()).widened(1).area() > MOST_AREA {
+            continue;
         }
-        phase.truncate(0);
-        phase.extend(plane.live_words().flat_map(in_word))?;
+        let phase = observer.cells()?;
         for &orientation in orientations {
             let most = if best.is_empty() { MOST_CHARACTERS } else { best.len() };
             let fits = spell(&phase, orientation, most, &mut columns, &mut text)?;
             if fits && (best.is_empty() || text.len() < most || text < best) {
                 core::mem::swap(&mut best, &mut text);
+                best_orientation = orientation;
             }
         }
-        Ok(true)
-    })?;
-    Ok(code(cells, (period, is_moving), &best))
+    }
+    Ok((code(cells, (period, is_moving), &best), best_orientation))
 }
 
 /// The code with this picture, which may be empty.
-pub fn code(cells: &[Point], (period, is_moving): (i64, bool), picture: &str) -> String {
+fn code(cells: &[Point], (period, is_moving): (i64, bool), picture: &str) -> String {
     let kind = match period {
         _ if is_moving => format!("q{period}"),
         1 => format!("s{}", cells.len()),

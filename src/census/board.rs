@@ -52,9 +52,9 @@ pub struct Activity {
     pub population: Option<(u64, u64)>,
     /// The mean number of cells that change in a generation.
     pub heat: f64,
-    /// The cells that are alive in any generation, and in every one.
+    /// The cells that are alive in any generation, and those of them that change.
     pub ever_alive: u64,
-    pub always_alive: u64,
+    pub rotor: u64,
 }
 
 /// Takes a board through its period, and looks only at the rows that can have changed.
@@ -103,6 +103,6 @@ pub fn activity(observer: &mut Observer, run: &mut Run, period: u64) -> Result<A
         population: Some((least, most)),
         heat: changes as f64 / period as f64,
         ever_alive: count(|(cells, rotor)| cells | rotor),
-        always_alive: count(|(cells, rotor)| cells & !rotor),
+        rotor: count(|&(_, rotor)| rotor),
     })
 }

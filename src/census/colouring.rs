@@ -2,6 +2,7 @@
 
 use core::iter::repeat_n;
 
+use super::patches::Share;
 use crate::error::Error;
 use crate::proof::budget::List;
 use crate::proof::observer::Observer;
@@ -12,120 +13,175 @@ use crate::rule::Rule;
 const MOST_TRIES: usize = 1 << 20;
 const MOST_COLOURS: u32 = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// The middle of a neighbourhood.
+const CELL: u16 = 1 << 4;
+
+/// The islands around a cell, each with its cells there.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Junction {
-    /// The islands around the cell. No more than four can lie there without touching.
-    islands: [u32; 4],
+    islands: [u32; 9],
+    cells: [u16; 9],
     count: u8,
-    /// Bit `s` is set if the subset `s` of those islands, alone, leaves the cell dead as it must.
-    sound_subsets: u16,
 }
 
 impl Junction {
-    /// From the island of each cell of the neighbourhood. `None` if it allows any colours, or if the
-    /// cell is born, which joins them all.
-    pub fn new(rule: Rule, square: [Option<u32>; 9]) -> Option<Junction> {
-        let (mut islands, mut shares, mut count) = ([0; 4], [0; 4], 0);
-        for (bit, island) in square.iter().enumerate().filter_map(|(bit, &it)| Some((bit, it?))) {
-            let at = islands[..count].iter().position(|&known| known == island).unwrap_or(count);
-            (islands[at], shares[at], count) = (island, shares[at] | 1 << bit, count.max(at + 1));
+    /// An island may have several of the shares.
+    pub fn new(shares: impl Iterator<Item = Share>) -> Junction {
+        let mut junction = Junction::default();
+        for (island, cells) in shares {
+            let known = junction.islands().iter().position(|&it| it == island);
+            let at = known.unwrap_or(junction.count());
+            junction.islands[at] = island;
+            junction.cells[at] |= cells;
+            junction.count += u8::from(known.is_none());
         }
-        let mut sound_subsets: u16 = 0;
-        for subset in 0..1 << count {
-            let chosen = (0..count).filter(|at| subset >> at & 1 == 1);
-            sound_subsets |=
-                u16::from(!rule.next_cell(chosen.map(|at| shares[at]).sum())) << subset;
-        }
-        let junction = Junction { islands, count: count as u8, sound_subsets };
-        let stays_dead = !rule.next_cell(shares.iter().sum());
-        (stays_dead && sound_subsets.count_ones() != 1 << count).then_some(junction)
+        junction
     }
 
-    pub fn islands(&self) -> &[u32] {
-        &self.islands[..self.count.into()]
+    pub fn count(&self) -> usize {
+        self.count.into()
     }
 
-    pub fn rename(&mut self, names: &[u32]) {
-        self.islands = self.islands.map(|island| names[island as usize]);
+    fn islands(&self) -> &[u32] {
+        &self.islands[..self.count()]
     }
 
-    fn allows(&self, colours: &[u32]) -> bool {
-        let colours = self.islands().iter().map(|&island| colours[island as usize]);
-        colours.clone().all(|colour| {
-            let subset =
-                colours.clone().rev().fold(0, |set, it| set << 1 | u32::from(it == colour));
-            self.sound_subsets >> subset & 1 == 1
-        })
+    /// The same without the islands that get no name.
+    pub fn renamed(&self, mut name: impl FnMut(u32) -> Option<u32>) -> Junction {
+        let shares = self.islands().iter().zip(self.cells);
+        Junction::new(shares.filter_map(|(&island, cells)| Some((name(island)?, cells))))
+    }
+
+    pub fn join_in(&self, sets: &mut Sets) {
+        self.islands().iter().for_each(|&island| sets.join(self.islands[0], island));
+    }
+
+    /// The neighbourhood with only the islands at the chosen indices.
+    fn cells_of(&self, is_chosen: impl Fn(usize) -> bool) -> u16 {
+        (0..self.count()).filter(|&at| is_chosen(at)).map(|at| self.cells[at]).sum()
+    }
+
+    /// Whether the cell lives, now or next, and so makes them all one island.
+    pub fn is_bridge(&self, rule: Rule) -> bool {
+        let all = self.cells_of(|_| true);
+        all & CELL != 0 || rule.next_cell(all)
+    }
+
+    /// Whether some of the islands, without the others, would bring the cell to life.
+    pub fn matters(&self, rule: Rule) -> bool {
+        (1..1 << self.count).any(|set| rule.next_cell(self.cells_of(|at| set >> at & 1 == 1)))
+    }
+
+    /// Whether the islands of each colour, without the others, leave the cell dead.
+    fn allows(&self, rule: Rule, colours: &[u32]) -> bool {
+        let colour = |at: usize| colours[self.islands[at] as usize];
+        (0..self.count()).all(|one| !rule.next_cell(self.cells_of(|at| colour(at) == colour(one))))
     }
 }
 
-/// A colour for each island, and not the same for all. It splits off as much at once as it can tell
-/// quickly, since each group is gone through again.
-pub fn colour(
+/// An island, with its junctions.
+struct Shore<'a> {
+    island: usize,
+    junctions: &'a [(u32, &'a Junction)],
+}
+
+/// Joins the islands of each object. A *knot* is the islands that junctions link. It is one object
+/// unless it can be coloured, and then the islands of each colour are tried again by themselves.
+pub fn join_inseparable(
     observer: &mut Observer,
-    islands: usize,
-    junctions: &[Junction],
-) -> Result<Option<List<u32>>, Error> {
-    let (mut linked, mut shores) = (Sets::new(&observer.budget, islands)?, observer.budget.list());
-    for junction in junctions {
-        for &island in junction.islands() {
-            linked.join(junction.islands[0], island);
-            shores.push((island, junction))?;
+    islands: &mut Sets,
+    mut junctions: List<Junction>,
+) -> Result<(), Error> {
+    let (budget, rule) = (observer.budget.clone(), observer.plane().rule());
+    let mut colours = budget.collect(repeat_n(0, islands.members()))?;
+    while !junctions.is_empty() {
+        let (mut knots, mut left) = (Sets::new(&budget, colours.len())?, budget.list());
+        junctions.iter().for_each(|junction| junction.join_in(&mut knots));
+        let knots = knots.into_labels();
+        let knot_of = |junction: &Junction| knots[junction.islands[0] as usize];
+        junctions.sort_unstable_by_key(knot_of);
+        for knot in junctions.chunk_by(|a, b| knot_of(a) == knot_of(b)) {
+            if !colour(observer, knot, &mut colours)? {
+                knot.iter().for_each(|junction| junction.join_in(islands));
+                continue;
+            }
+            for junction in knot {
+                let colour_of = |island: u32| colours[island as usize];
+                for &colour in junction.renamed(|island| Some(colour_of(island))).islands() {
+                    let part = junction.renamed(|it| (colour_of(it) == colour).then_some(it));
+                    left.extend(part.matters(rule).then_some(part))?;
+                }
+            }
         }
+        junctions = left;
     }
-    let mut colours = observer.budget.collect(0..islands as u32)?;
-    if junctions.iter().all(|junction| junction.allows(&colours)) {
-        return Ok((islands > 1).then_some(colours));
-    } else if linked.count > 1 {
-        return Ok(Some(linked.into_labels()));
-    }
-    // Every island now has junctions. Each that can stand alone gets a colour of its own.
-    shores.sort_unstable_by_key(|shore| shore.0);
-    let shores = observer.budget.collect(shores.chunk_by(|a, b| a.0 == b.0))?;
-    colours.fill(0);
-    for (island, shore) in shores.iter().enumerate() {
-        colours[island] = island as u32 + 1;
-        if !shore.iter().all(|(_, junction)| junction.allows(&colours)) {
-            colours[island] = 0;
-        }
-    }
-    let mut is_split = colours.iter().any(|&colour| colour != 0);
-    for count in 2..(MOST_COLOURS + 1).min(islands as u32) {
-        is_split = is_split || backtrack(observer, &shores, count, &mut colours)?;
-    }
-    Ok(is_split.then_some(colours))
+    Ok(())
 }
 
-/// Looks for a colouring with exactly `count` colours, given the junctions of each island.
+/// Tries to colour the islands of a knot, and not all alike. It splits off as much at once as it can
+/// tell quickly, since each colour is gone through again.
+fn colour(observer: &mut Observer, knot: &[Junction], colours: &mut [u32]) -> Result<bool, Error> {
+    observer.poll()?;
+    let (budget, rule) = (observer.budget.clone(), observer.plane().rule());
+    let pairs = knot.iter().flat_map(|it| it.islands().iter().map(move |&island| (island, it)));
+    let mut pairs = budget.collect(pairs)?;
+    pairs.sort_unstable_by_key(|&(island, _)| island);
+    let shores = pairs.chunk_by(|a, b| a.0 == b.0);
+    let shores =
+        budget.collect(shores.map(|all| Shore { island: all[0].0 as usize, junctions: all }))?;
+
+    // All of them may stand alone at once.
+    (1..).zip(&*shores).for_each(|(own, shore)| colours[shore.island] = own);
+    if knot.iter().all(|junction| junction.allows(rule, colours)) {
+        return Ok(true);
+    }
+    // Otherwise each that can leave the rest gets a colour of its own.
+    shores.iter().for_each(|shore| colours[shore.island] = 0);
+    for (own, shore) in (1..).zip(&*shores) {
+        colours[shore.island] = own;
+        if !shore.junctions.iter().all(|(_, junction)| junction.allows(rule, colours)) {
+            colours[shore.island] = 0;
+        }
+    }
+    let mut is_split = shores.iter().any(|shore| colours[shore.island] != 0);
+    for count in 2..(MOST_COLOURS + 1).min(shores.len() as u32) {
+        is_split = is_split || backtrack(observer, &shores, count, colours)?;
+    }
+    Ok(is_split)
+}
+
+/// Looks for a colouring with exactly `count` colours. The shores are in the order of their islands.
 fn backtrack(
     observer: &mut Observer,
-    shores: &[&[(u32, &Junction)]],
+    shores: &[Shore],
     count: u32,
     colours: &mut [u32],
 ) -> Result<bool, Error> {
-    // Colours come into use in order. `used[i]` counts those of the islands up to `i`.
-    let (mut used, mut island) = (observer.budget.collect(repeat_n(1, shores.len()))?, 1);
-    colours.fill(0);
+    // Colours come into use in order. `used[i]` counts those of the shores up to `i`.
+    let mut used = observer.budget.collect(repeat_n(1, shores.len()))?;
+    let (rule, mut at) = (observer.plane().rule(), 1);
+    shores.iter().for_each(|shore| colours[shore.island] = 0);
     for tries in 0..MOST_TRIES {
+        let Shore { island, junctions } = shores[at];
         let is_satisfied = |&(last, junction): &(u32, &Junction)| {
-            junction.islands().iter().any(|&other| other > last) || junction.allows(colours)
+            junction.islands().iter().any(|&other| other > last) || junction.allows(rule, colours)
         };
-        if colours[island] > used[island - 1] || colours[island] == count {
+        if colours[island] > used[at - 1] || colours[island] == count {
             colours[island] = 0;
-            island -= 1;
-            if island == 0 {
+            at -= 1;
+            if at == 0 {
                 break;
             }
-        } else if shores[island].iter().all(is_satisfied) {
-            used[island] = used[island - 1].max(colours[island] + 1);
-            if island + 1 < shores.len() {
-                island += 1;
+        } else if junctions.iter().all(is_satisfied) {
+            used[at] = used[at - 1].max(colours[island] + 1);
+            if at + 1 < shores.len() {
+                at += 1;
                 continue;
-            } else if used[island] == count {
+            } else if used[at] == count {
                 return Ok(true);
             }
         }
-        colours[island] += 1;
+        colours[shores[at].island] += 1;
         if tries % (1 << 8) == 0 {
             observer.poll()?;
         }

@@ -17,8 +17,9 @@ const FIRST_STEP: u64 = 64;
 /// The most visits to tiles that a look spends on counting its window.
 const EFFORT: u64 = 1 << 23;
 /// A large pattern is *erratic* if it spreads and its population collapses within a probe, as with
-/// replicators. It is seldom over, and HashLife steps it at once. So the effort is halved after each
-/// look that has used it up, down to a visit for every 8 generations of its age.
+/// replicators. It is seldom over, and HashLife steps it at once. So all such looks share a smaller
+/// effort. When that is spent, each gets a visit for every 8 generations of its age.
+const ERRATIC_EFFORT: u64 = 1 << 19;
 const ERRATIC_CELLS: u64 = 500;
 const PROBE: i64 = 384;
 /// The horizon of a look is this many times shorter than its window, since it is so much slower. The
@@ -64,8 +65,8 @@ pub fn fate(
     most_cells: usize,
 ) -> Result<Fate, Error> {
     // The population and the longer side at the last look. An older run has grown from a soup.
-    let mut earlier = [if run.age == 0 { u64::MAX } else { 0 }; 2];
-    let mut patience = most_cells as u64;
+    let [mut earlier_population, mut earlier_side] = [if run.age == 0 { u64::MAX } else { 0 }; 2];
+    let mut erratic_effort = ERRATIC_EFFORT.max(2 * most_cells as u64);
     loop {
         let cells = match observer.list(&*run.cells, most_cells)? {
             Ok(cells) => cells,
@@ -74,26 +75,24 @@ pub fn fate(
         };
         let (size, step) = (Bounds::of(&cells).size(), FIRST_STEP.max(run.age));
         let (population, side) = (cells.len() as u64, size.x.max(size.y) as u64);
-        let is_erratic = side / 3 * 2 > earlier[1] && {
-            let probe = observer.populations(&cells, PROBE, EFFORT)?;
-            probe.iter().any(|&it| it > ERRATIC_CELLS) && collapses(&probe)
-        };
+        let is_erratic = side / 3 * 2 > earlier_side && collapses(observer, &cells)?;
         let longest = LONGEST_PERIOD.min(step as i64);
         let mut verdict = match is_erratic {
             true => Verdict::Unproved,
             false => Ash::find(observer, &cells, USUAL_HORIZON, longest)?,
         };
         if let Verdict::Unproved = verdict {
-            let effort = EFFORT.min(if is_erratic { patience.max(run.age / 8) } else { u64::MAX });
-            let populations = observer.populations(&cells, longest, effort)?;
+            erratic_effort = erratic_effort.max(run.age / 8).min(EFFORT);
+            let mut full_effort = EFFORT;
+            let effort = if is_erratic { &mut erratic_effort } else { &mut full_effort };
+            let populations = observer.populations_within(&cells, longest, effort)?;
             let window = populations.len();
-            patience /= if is_erratic && window as i64 <= longest { 2 } else { 1 };
             let repeats = |period| populations[period..] == populations[..window - period];
             let is_periodic = (1..window / 2).any(repeats);
             let horizon = window as i64 / WINDOWS_PER_HORIZON[usize::from(is_periodic)];
             if let Some(ash) = Ash::of_whole(observer, &cells, &populations)? {
                 verdict = Verdict::Over(ash);
-            } else if population > earlier[0]
+            } else if population > earlier_population
                 && let Some(law) = Law::fit(observer, populations)?
                 && law.lasts(observer, &cells)?
             {
@@ -108,17 +107,22 @@ pub fn fate(
         } else if run.age >= limit {
             return Ok(Fate::Unknown(Reason::Generations));
         }
-        earlier = [population, side];
+        (earlier_population, earlier_side) = (population, side);
         drop(cells);
         run.advance(observer, step)?;
     }
 }
 
-/// Whether the population falls by a third from some peak.
-fn collapses(populations: &[u64]) -> bool {
-    let mut peak = 0;
-    populations.iter().any(|&population| {
+/// Whether the population is large within a probe, and falls by a third from some peak. The ships of a
+/// gun may all swell and shrink together, but that is no collapse: one of their periods later the
+/// population is never lower by more than a trifle.
+fn collapses(observer: &mut Observer, cells: &[Point]) -> Result<bool, Error> {
+    let (probe, mut peak, mut falls) = (observer.populations(cells, PROBE)?, 0, false);
+    for &population in probe.iter() {
         peak = peak.max(population);
-        population < peak / 3 * 2
-    })
+        falls |= population < peak / 3 * 2;
+    }
+    let recovers =
+        |period| probe.iter().zip(&probe[period..]).all(|(old, &new)| new >= old - old / 128);
+    Ok(falls && peak > ERRATIC_CELLS && !(1..probe.len() / 3).any(recovers))
 }

@@ -98,8 +98,7 @@ impl Law {
         elapsed: usize,
     ) -> Result<usize, Error> {
         let order = self.degree + 1;
-        let populations =
-            observer.populations(cells, (elapsed + order * self.period) as i64, u64::MAX)?;
+        let populations = observer.populations(cells, (elapsed + order * self.period) as i64)?;
         let breaks = |&first: &usize| difference(&populations[first..], self.period, order) != 0;
         Ok((0..elapsed).rfind(breaks).map_or(0, |last| last + 1))
     }
@@ -133,15 +132,14 @@ impl Law {
         // In two periods a gun's or a puffer's envelope takes in the ships that it has sent out.
         let (horizon, budget) = (2 * self.period as i64, observer.budget.clone());
         let whole = Some(Objects::from([(whole.into(), 1)]));
-        let labels = Envelope::new(&budget)?.label(observer, cells, horizon)?;
+        let labels = Envelope::new(&budget).label(observer, cells, horizon)?;
         let Some(labels) = labels else { return Ok(whole) };
         let (mut orbits, mut growing) = (budget.list(), Objects::new());
         let is_known = all_groups(&budget, (cells, &labels), &mut |part| {
-            if let Some(cluster) = observer.cluster(part, horizon)? {
+            if let Some(cluster) = observer.cluster(part, 1..=horizon)? {
                 return orbits.push(cluster.orbit).map(|()| true);
             }
-            let populations =
-                observer.populations(part, self.populations.len() as i64 - 1, u64::MAX)?;
+            let populations = observer.populations(part, self.populations.len() as i64 - 1)?;
             let code = Law::fit(observer, populations)?.and_then(|law| law.apgcode());
             Ok(code.map(|code| *growing.entry(code.into()).or_default() += 1).is_some())
         })?;

@@ -40,9 +40,9 @@ mod separation;
 mod symmetry;
 
 mod colouring;
-mod labels;
 mod names;
 mod orientation;
+mod patches;
 
 pub use answer::{Analysis, Growth, Kind};
 pub use fate::Reason;

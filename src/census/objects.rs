@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::apgcode::{MOST_AREA, apgcode, code};
-use super::orientation::Orientation;
+use super::apgcode::{apgcode, code_of};
+use super::orientation::{Orientation, are_hexagonal};
 use super::separation::split;
 use crate::error::Error;
 use crate::proof::budget::List;
 use crate::proof::observer::Observer;
 use crate::proof::orbit::Orbit;
+use crate::proof::points::Point;
 use crate::proof::sets::all_groups;
+use crate::proof::track::divisors;
 
 /// How many objects there are of each apgcode.
 pub type Objects = BTreeMap<Arc<str>, u64>;
@@ -25,10 +27,10 @@ pub fn objects_of(
     let mut objects = Objects::new();
     orbits.sort_unstable_by_key(Rc::as_ptr);
     for copies in orbits.chunk_by(Rc::ptr_eq) {
-        if copies[0].codes.get().is_none() {
-            _ = copies[0].codes.set(codes(observer, orientations, &copies[0])?);
+        if copies[0].objects.get().is_none() {
+            _ = copies[0].objects.set(codes(observer, orientations, &copies[0])?);
         }
-        for code in copies[0].codes.get().into_iter().flat_map(|codes| codes.iter()) {
+        for code in copies[0].objects.get().into_iter().flat_map(|codes| codes.iter()) {
             *objects.entry(code.clone()).or_default() += copies.len() as u64;
         }
     }
@@ -40,26 +42,37 @@ fn codes(
     orientations: &[Orientation],
     orbit: &Rc<Orbit>,
 ) -> Result<List<Arc<str>>, Error> {
-    let budget = observer.budget.clone();
-    let (mut codes, mut parts) = (budget.list(), budget.collect([orbit.clone()])?);
-    while let Some(part) = parts.pop() {
-        let (cells, track) = (part.first_phase(), part.track);
-        if let Some(known) = part.codes.get() {
-            codes.extend(known.iter().cloned())?;
-        } else if let Some(groups) = split(observer, &part)? {
-            all_groups(&budget, (cells, &groups), &mut |group| {
-                let cluster = observer.cluster(group, track.period)?;
-                parts.push(cluster.expect("a group repeats with the whole").orbit).map(|()| true)
-            })?;
-        } else {
-            let motion = (track.period, track.is_moving());
-            let code = match part.least_area > MOST_AREA {
-                true => code(cells, motion, ""),
-                false => apgcode(observer, cells, motion, orientations)?,
-            };
-            let code = budget.collect([Arc::from(code)])?;
-            codes.push(part.codes.get_or_init(|| code)[0].clone())?;
+    let (budget, is_hexagonal) = (observer.budget.clone(), are_hexagonal(orientations));
+    let orbit = if is_hexagonal { &as_coded(observer, orientations, orbit)? } else { orbit };
+    let Some(labels) = split(observer, orbit)? else {
+        return budget.collect([code_of(observer, orbit, orientations)?]);
+    };
+    let mut all = budget.list();
+    all_groups(&budget, (orbit.first_phase(), &labels), &mut |cells| {
+        let part = part_of(observer, orbit, cells)?;
+        match is_hexagonal {
+            true => all.extend(codes(observer, orientations, &part)?.iter().cloned())?,
+            false => all.push(code_of(observer, &part, orientations)?)?,
         }
-    }
-    Ok(codes)
+        Ok(true)
+    })?;
+    Ok(all)
+}
+
+/// Which cells of a hexagonal pattern touch at a corner depends on how it is turned. So Catagolue
+/// separates it as its code shows it, and then each of the parts likewise.
+fn as_coded(
+    observer: &mut Observer,
+    orientations: &[Orientation],
+    orbit: &Rc<Orbit>,
+) -> Result<Rc<Orbit>, Error> {
+    let (cells, motion) = (orbit.first_phase(), (orbit.track.period, orbit.track.is_moving()));
+    let (_, orientation) = apgcode(observer, cells, motion, orientations)?;
+    part_of(observer, orbit, &orientation.image(&observer.budget, cells)?)
+}
+
+/// The orbit of some cells that are known to repeat with the `whole`.
+fn part_of(observer: &mut Observer, whole: &Orbit, cells: &[Point]) -> Result<Rc<Orbit>, Error> {
+    let part = observer.cluster(cells, divisors(whole.track.period))?;
+    Ok(part.expect("the cells repeat with the whole").orbit)
 }

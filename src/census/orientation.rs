@@ -1,6 +1,8 @@
 //! The ways to turn and reflect a pattern, on the square grid and on the hexagonal one.
 
-use crate::proof::points::{Point, displacement};
+use crate::error::Error;
+use crate::proof::budget::{Budget, List};
+use crate::proof::points::Point;
 use crate::rule::Rule;
 
 /// A linear map, by the images of a step to the right and of a step down.
@@ -8,7 +10,7 @@ use crate::rule::Rule;
 pub struct Orientation([Point; 2]);
 
 impl Orientation {
-    const IDENTITY: Orientation = Orientation::new([(1, 0), (0, 1)]);
+    pub const IDENTITY: Orientation = Orientation::new([(1, 0), (0, 1)]);
     /// Left and right change places.
     pub const MIRROR: Orientation = Orientation::new([(-1, 0), (0, 1)]);
     pub const TURN: Orientation = Orientation::new([(0, 1), (-1, 0)]);
@@ -53,10 +55,14 @@ impl Orientation {
         (0..512).all(|cells| rule.next_cell(cells) == rule.next_cell(image(cells)))
     }
 
-    /// Reorients `cells`, and says whether they are then the `target`, in any place.
-    pub fn maps(self, cells: &mut [Point], target: &[Point]) -> bool {
-        cells.iter_mut().for_each(|cell| *cell = self.apply(*cell));
-        cells.sort_unstable();
-        displacement(cells, target).is_some()
+    pub fn image(self, budget: &Budget, cells: &[Point]) -> Result<List<Point>, Error> {
+        let mut image = budget.collect(cells.iter().map(|&cell| self.apply(cell)))?;
+        image.sort_unstable();
+        Ok(image)
     }
+}
+
+/// Whether these are all the orientations of the hexagonal grid.
+pub fn are_hexagonal(orientations: &[Orientation]) -> bool {
+    orientations.len() == 12
 }

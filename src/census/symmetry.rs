@@ -12,7 +12,8 @@ use sha2::{Digest, Sha256};
 use super::orientation::Orientation;
 use crate::board::Board;
 use crate::error::Error;
-use crate::proof::points::{Point, in_word};
+use crate::proof::budget::Budget;
+use crate::proof::points::{Point, displacement, in_word};
 use crate::rule::Rule;
 
 /// The side of the square, which lies in the bottom right quarter of a soup's rows.
@@ -74,13 +75,15 @@ impl Symmetry {
         // The square of this seed has no symmetry of its own.
         let words = (0..).zip(self.rows("", is_mirrored)).map(|(y, row)| (0, y, row.into()));
         let soup: Vec<Point> = words.flat_map(in_word).collect();
-        let is_lacked = |way: Orientation| way.maps(&mut soup.clone(), &soup) && !way.keeps(rule);
-        match Orientation::square().any(is_lacked) {
-            true => Err(Error::Unsupported(format!(
-                "{rule} lacks the symmetry {self}, so its soups would lose it"
-            ))),
-            false => Ok(is_mirrored),
+        let budget = Budget::new(usize::MAX)?;
+        for way in Orientation::square().filter(|way| !way.keeps(rule)) {
+            if displacement(&way.image(&budget, &soup)?, &soup).is_some() {
+                return Err(Error::Unsupported(format!(
+                    "{rule} lacks the symmetry {self}, so its soups would lose it"
+                )));
+            }
         }
+        Ok(is_mirrored)
     }
 
     /// Whether apgsearch also exchanges the rows and the columns of its mirror image.

@@ -46,7 +46,7 @@ impl Ash {
         longest: i64,
         quiet: i64,
     ) -> Result<Verdict, Error> {
-        let mut envelope = Envelope::new(&observer.budget)?;
+        let mut envelope = Envelope::new(&observer.budget);
         let (mut later, mut delay, mut horizon) = (None::<List<Point>>, 0, SHORT_HORIZON);
         loop {
             let cells = later.as_deref().unwrap_or(cells);
@@ -81,9 +81,8 @@ impl Ash {
         let begins_again = |&period: &i64| {
             populations[period as usize..].iter().zip(populations).take(64).all(|(a, b)| a == b)
         };
-        let periods = &mut (1..populations.len() as i64).filter(begins_again);
-        let Some(track) = observer.recurrence(cells, periods)? else { return Ok(None) };
-        let whole = observer.record(cells, track)?;
+        let periods = (1..populations.len() as i64).filter(begins_again);
+        let Some(whole) = observer.cluster(cells, periods)? else { return Ok(None) };
         Ok(Some(Ash { clusters: observer.budget.collect([whole])?, delay: 0 }))
     }
 
@@ -132,8 +131,7 @@ impl Ash {
             observer.budget.collect(self.clusters.iter().map(|it| it.orbit.track.period))?;
         periods.sort_unstable();
         let sum: i64 = periods.chunk_by(|a, b| a == b).map(|same| same[0]).sum();
-        let populations =
-            observer.populations(cells, self.delay + sum + cycle.len() as i64, u64::MAX)?;
+        let populations = observer.populations(cells, self.delay + sum + cycle.len() as i64)?;
         Ok(populations[1..].iter().zip(cycle.iter().cycle()).all(|(a, b)| a == b))
     }
 }
@@ -146,7 +144,7 @@ fn repeating(
 ) -> Result<Option<List<Cluster>>, Error> {
     let (budget, mut clusters) = (observer.budget.clone(), observer.budget.list());
     let repeats = all_groups(&budget, labelled, &mut |cells| {
-        let Some(cluster) = observer.cluster(cells, horizon)? else { return Ok(false) };
+        let Some(cluster) = observer.cluster(cells, 1..=horizon)? else { return Ok(false) };
         clusters.push(cluster).map(|()| true)
     })?;
     Ok(repeats.then(|| {

@@ -7,7 +7,8 @@ use core::ops::{Deref, DerefMut};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use hashbrown::hash_map::{Entry, HashMap};
 
 use crate::error::Error;
 use crate::memory::{reserve_exact, reserve_in_map_within};
@@ -48,12 +49,20 @@ impl Budget {
     }
 
     pub fn charge(&self, bytes: usize) -> Result<Charge, Error> {
-        let mut charge = Charge { budget: self.clone(), bytes: 0 };
+        let mut charge = self.no_charge();
         charge.set(bytes).map(|()| charge)
     }
 
+    fn no_charge(&self) -> Charge {
+        Charge { budget: self.clone(), bytes: 0 }
+    }
+
+    pub fn map<K, V>(&self) -> Map<K, V> {
+        Map { entries: HashMap::new(), charge: self.no_charge() }
+    }
+
     pub fn list<T>(&self) -> List<T> {
-        List { items: Vec::new(), charge: Charge { budget: self.clone(), bytes: 0 } }
+        List { items: Vec::new(), charge: self.no_charge() }
     }
 
     pub fn collect<T>(&self, items: impl IntoIterator<Item = T>) -> Result<List<T>, Error> {
@@ -85,16 +94,6 @@ impl Charge {
         if unchecked.get() > HEADROOM / 4 {
             unchecked.set(0);
             check_headroom()?;
-        }
-        Ok(())
-    }
-
-    /// Makes room for one more entry in the map that this pays for.
-    #[inline]
-    pub fn reserve_in<K: Eq + Hash, V>(&mut self, map: &mut HashMap<K, V>) -> Result<(), Error> {
-        if map.len() == map.capacity() {
-            self.check(reserve_in_map_within(map, self.room())?)?;
-            self.set(map.allocation_size())?;
         }
         Ok(())
     }
@@ -178,5 +177,40 @@ impl<T> Deref for List<T> {
 impl<T> DerefMut for List<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items
+    }
+}
+
+/// A `HashMap` that a budget pays for. Its own two methods are the ways to add to it.
+pub struct Map<K, V> {
+    entries: HashMap<K, V>,
+    charge: Charge,
+}
+
+impl<K: Eq + Hash, V> Map<K, V> {
+    #[inline]
+    pub fn entry(&mut self, key: K) -> Result<Entry<'_, K, V, DefaultHashBuilder>, Error> {
+        if self.len() == self.capacity() {
+            self.charge.check(reserve_in_map_within(&mut self.entries, self.charge.room())?)?;
+            self.charge.set(self.entries.allocation_size())?;
+        }
+        Ok(self.entries.entry(key))
+    }
+
+    pub fn insert(&mut self, key: K, value: V) -> Result<(), Error> {
+        self.entry(key).map(|entry| _ = entry.insert(value))
+    }
+}
+
+impl<K, V> Deref for Map<K, V> {
+    type Target = HashMap<K, V>;
+
+    fn deref(&self) -> &HashMap<K, V> {
+        &self.entries
+    }
+}
+
+impl<K, V> DerefMut for Map<K, V> {
+    fn deref_mut(&mut self) -> &mut HashMap<K, V> {
+        &mut self.entries
     }
 }

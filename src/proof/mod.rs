@@ -16,8 +16,6 @@ pub mod observer;
 pub mod orbit;
 pub mod track;
 
-pub mod changes;
-
 pub mod budget;
 pub mod points;
 pub mod sets;

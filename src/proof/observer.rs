@@ -4,9 +4,7 @@ use core::hash::{BuildHasher, Hash, Hasher};
 
 use alloc::rc::Rc;
 
-use hashbrown::HashMap;
-
-use super::budget::{Budget, Charge, List};
+use super::budget::{Budget, Charge, List, Map};
 use super::orbit::{Cluster, Orbit, Recorder};
 use super::points::{Bounds, Point, displacement, in_word};
 use super::track::Track;
@@ -42,13 +40,10 @@ pub struct Observer<'a> {
     plane: Plane,
     plane_charge: Charge,
     /// By a hash of their first phases.
-    orbits: HashMap<u64, Rc<Orbit>>,
-    orbits_charge: Charge,
+    orbits: Map<u64, Rc<Orbit>>,
     remembered: usize,
     go_on: &'a mut dyn FnMut() -> bool,
 }
-
-type Visitor<'a> = dyn FnMut(i64, &Plane) -> Result<bool, Error> + 'a;
 
 impl<'a> Observer<'a> {
     pub fn new(
@@ -61,8 +56,7 @@ impl<'a> Observer<'a> {
             budget: budget.clone(),
             plane: Plane::new(rule)?.with_backend(backend),
             plane_charge: budget.charge(0)?,
-            orbits: HashMap::new(),
-            orbits_charge: budget.charge(0)?,
+            orbits: budget.map(),
             remembered: 0,
             go_on,
         })
@@ -106,110 +100,95 @@ impl<'a> Observer<'a> {
         Ok(())
     }
 
-    fn list_into(&self, cells: &mut List<Point>) -> Result<(), Error> {
-        cells.truncate(0);
-        self.plane.live_words().flat_map(in_word).try_for_each(|cell| cells.push(cell))
+    /// The cells that it is following, as a list.
+    pub fn cells(&self) -> Result<List<Point>, Error> {
+        let mut cells = self.budget.list();
+        cells.reserve(self.plane.population() as usize)?;
+        cells.extend(self.plane.live_words().flat_map(in_word)).map(|()| cells)
     }
 
     /// What some cells have become after this many generations.
     pub fn later(&mut self, cells: &[Point], generations: i64) -> Result<List<Point>, Error> {
         self.load(cells)?;
         self.advance(generations, &mut [])?;
-        let mut later = self.budget.list();
-        later.reserve(self.plane.population() as usize)?;
-        self.list_into(&mut later).map(|()| later)
+        self.cells()
     }
 
-    /// Passes on the generations from that of `cells` to `last`, while `visit` says to go on.
-    pub fn walk(
-        &mut self,
-        cells: &[Point],
-        last: i64,
-        visit: &mut Visitor<'_>,
-    ) -> Result<(), Error> {
-        self.load(cells)?;
-        for generation in 0..=last {
-            self.advance(i64::from(generation > 0), &mut [])?;
-            if !visit(generation, &self.plane)? {
-                break;
-            }
-        }
-        Ok(())
+    /// The population of `cells`, and those of this many generations after them.
+    pub fn populations(&mut self, cells: &[Point], generations: i64) -> Result<List<u64>, Error> {
+        self.populations_within(cells, generations, &mut { u64::MAX })
     }
 
-    /// The population of `cells`, and those of this many generations after them. It ends sooner once
-    /// it has made `effort` visits to tiles.
-    pub fn populations(
+    /// The same, but each visit to a tile is taken from `effort`, and it ends when that runs out.
+    pub fn populations_within(
         &mut self,
         cells: &[Point],
         generations: i64,
-        effort: u64,
+        effort: &mut u64,
     ) -> Result<List<u64>, Error> {
         let mut populations = self.budget.collect([cells.len() as u64])?;
         self.load(cells)?;
-        let before = self.plane.visits();
-        while populations.len() as i64 <= generations && self.plane.visits() - before < effort {
-            let (done, more) = (
-                populations.len(),
-                SOME_GENERATIONS.min(generations + 1 - populations.len() as i64),
-            );
+        while populations.len() as i64 <= generations && *effort > 0 {
+            let (done, before) = (populations.len(), self.plane.visits());
+            let more = SOME_GENERATIONS.min(generations + 1 - done as i64);
             populations.resize(done + more as usize, 0)?;
             self.advance(more, &mut populations[done..])?;
+            *effort = effort.saturating_sub(self.plane.visits() - before);
         }
         Ok(populations)
     }
 
-    /// The first of these generations at which the cells are back, and how far they have moved.
-    pub fn recurrence(
+    /// Some cells as a cluster, if they come back after one of these periods. Those are in order, and
+    /// have no multiple of the true one without that itself.
+    pub fn cluster(
         &mut self,
         cells: &[Point],
-        generations: &mut dyn Iterator<Item = i64>,
-    ) -> Result<Option<Track>, Error> {
-        let (mut age, mut later) = (0, self.budget.list());
-        self.load(cells)?;
-        for period in generations {
-            self.advance(period - core::mem::replace(&mut age, period), &mut [])?;
-            match self.plane.population() as usize {
-                0 => break,
-                population if population != cells.len() => continue,
-                population => later.reserve(population - later.len())?,
-            }
-            self.list_into(&mut later)?;
-            if let Some(displacement) = displacement(cells, &later) {
-                return Ok(Some(Track { bounds: Bounds::at(Point::ZERO), displacement, period }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Records the orbit of cells whose [`recurrence`](Observer::recurrence) is known.
-    pub fn record(&mut self, cells: &[Point], track: Track) -> Result<Cluster, Error> {
-        let (origin, mut recorder) = (cells[0], Recorder::new(&self.budget, track)?);
-        let first = self.budget.collect(cells.iter().map(|&cell| cell - origin))?;
-        self.walk(&first, track.period, &mut |at, plane| recorder.add(at, plane).map(|()| true))?;
-        Ok(Cluster { orbit: recorder.finish(), origin })
-    }
-
-    /// Some cells as a cluster, if they come back within `horizon` generations.
-    pub fn cluster(&mut self, cells: &[Point], horizon: i64) -> Result<Option<Cluster>, Error> {
-        let (origin, mut hasher) = (cells[0], self.orbits.hasher().build_hasher());
-        cells.iter().for_each(|&cell| (cell - origin).hash(&mut hasher));
+        mut periods: impl Iterator<Item = i64>,
+    ) -> Result<Option<Cluster>, Error> {
+        let mut hasher = self.orbits.hasher().build_hasher();
+        cells.iter().for_each(|&cell| (cell - cells[0]).hash(&mut hasher));
         if let Some(orbit) = self.orbits.get(&hasher.finish())
-            && displacement(orbit.first_phase(), cells).is_some()
+            && let Some(offset) = displacement(orbit.first_phase(), cells)
         {
-            let is_soon = orbit.track.period <= horizon;
-            return Ok(is_soon.then(|| Cluster { orbit: orbit.clone(), origin }));
+            let is_wanted = periods.any(|period| period == orbit.track.period);
+            return Ok(is_wanted.then(|| Cluster { orbit: orbit.clone(), offset }));
         }
-        let Some(track) = self.recurrence(cells, &mut (1..=horizon))? else { return Ok(None) };
-        let cluster = self.record(cells, track)?;
+        let Some(orbit) = self.orbit(cells, &mut periods)? else { return Ok(None) };
         if self.remembered > MOST_REMEMBERED.min(self.budget.limit() / 8) {
             self.orbits.clear();
             self.remembered = 0;
         }
-        self.remembered += cluster.orbit.bytes();
-        self.orbits_charge.reserve_in(&mut self.orbits)?;
-        self.orbits.insert(hasher.finish(), cluster.orbit.clone());
-        Ok(Some(cluster))
+        self.remembered += orbit.bytes();
+        self.orbits.insert(hasher.finish(), orbit.clone())?;
+        Ok(Some(Cluster { orbit, offset: Point::ZERO }))
+    }
+
+    /// Waits for the cells to come back, and then records one period.
+    fn orbit(
+        &mut self,
+        cells: &[Point],
+        periods: &mut dyn Iterator<Item = i64>,
+    ) -> Result<Option<Rc<Orbit>>, Error> {
+        let mut age = 0;
+        self.load(cells)?;
+        for period in periods {
+            self.advance(period - core::mem::replace(&mut age, period), &mut [])?;
+            match self.plane.population() as usize {
+                0 => break,
+                population if population != cells.len() => continue,
+                _ => {}
+            }
+            let Some(displacement) = displacement(cells, &self.cells()?) else { continue };
+            let track = Track { bounds: Bounds::at(cells[0]), displacement, period };
+            let mut recorder = Recorder::new(&self.budget, track)?;
+            self.load(cells)?;
+            for generation in 0..=period {
+                recorder.add(generation, &self.plane)?;
+                self.advance(i64::from(generation < period), &mut [])?;
+            }
+            return Ok(Some(recorder.finish()));
+        }
+        Ok(None)
     }
 
     /// The cells of some clusters at any generation, past ones too, as if each were alone.
@@ -219,9 +198,9 @@ impl<'a> Observer<'a> {
         generation: i64,
     ) -> Result<List<Point>, Error> {
         let mut all = self.budget.list();
-        for Cluster { orbit, origin } in clusters {
+        for Cluster { orbit, offset } in clusters {
             let Track { period, displacement, .. } = orbit.track;
-            let step = *origin + displacement.times(generation.div_euclid(period));
+            let step = *offset + displacement.times(generation.div_euclid(period));
             let mut add = |cells: &[Point]| all.extend(cells.iter().map(|&cell| cell + step));
             let phase = generation.rem_euclid(period);
             match orbit.phase(phase as usize) {

@@ -1,21 +1,22 @@
 //! A pattern that repeats, in one place or as a spaceship.
 
+use core::array::from_fn;
+
 use alloc::rc::Rc;
 
-use hashbrown::HashMap;
-
-use super::budget::{Budget, Charge, List};
-use super::changes::{Change, Changes};
+use super::budget::{Budget, Charge, List, Map};
 use super::points::{Bounds, Point, in_word};
 use super::track::Track;
 use crate::error::Error;
+use crate::kernel::lanes::tile::TileRows;
 use crate::plane::Plane;
+use crate::plane::tile::Place;
 
 /// Phases are kept up to this many cells in all. Later ones are computed again when they are needed.
 const MOST_KEPT_CELLS: usize = 1 << 12;
 
 pub struct Orbit {
-    /// The first phases, one after the other. The first cell is `(0, 0)`.
+    /// The first phases, one after the other, where they were first seen.
     cells: List<Point>,
     /// Where each phase begins among the cells of all phases, and where the last one ends.
     starts: List<u64>,
@@ -24,14 +25,16 @@ pub struct Orbit {
     pub population_range: [u64; 2],
     /// That of the smallest bounding box of a phase, with a border of one cell.
     pub least_area: i64,
-    /// How many times a cell changes in a period.
-    pub changes: u64,
-    /// For an oscillator, the cells that are alive in any phase and in every phase.
+    /// How many cells are born in a period. As many die.
+    pub births: u64,
+    /// For an oscillator, the cells that are alive in any phase, and those of them that change.
     pub ever_alive: u64,
-    pub always_alive: u64,
-    /// The codes of the objects that it consists of, once they have been asked for.
+    pub rotor: u64,
+    /// Its own code, and those of the objects that it consists of, once they have been asked for.
     #[cfg(feature = "census")]
-    pub codes: core::cell::OnceCell<List<std::sync::Arc<str>>>,
+    pub code: core::cell::OnceCell<std::sync::Arc<str>>,
+    #[cfg(feature = "census")]
+    pub objects: core::cell::OnceCell<List<std::sync::Arc<str>>>,
     _charge: Charge,
 }
 
@@ -59,18 +62,27 @@ impl Orbit {
 /// The memory of an orbit itself, and of its entries in tables of codes.
 const OVERHEAD: usize = 512;
 
+/// What has been seen of a tile.
+#[derive(Default)]
+struct Trace {
+    /// Its cells when it last had any, and the generation after that.
+    cells: TileRows,
+    next_generation: i64,
+    ever_born: TileRows,
+}
+
 /// Makes an orbit from its generations.
 pub struct Recorder {
     orbit: Orbit,
-    changes: Changes,
-    population: u64,
-    /// For each word of an oscillator, the cells that have ever been born and that have ever died.
-    words: HashMap<Point, [u64; 2]>,
-    words_charge: Charge,
+    tiles: Map<Place, Trace>,
+}
+
+fn count(rows: impl IntoIterator<Item = u64>) -> u64 {
+    rows.into_iter().map(|row| u64::from(row.count_ones())).sum()
 }
 
 impl Recorder {
-    /// The track's bounds are yet to be found.
+    /// The track's bounds are widened as the phases come in.
     pub fn new(budget: &Budget, track: Track) -> Result<Recorder, Error> {
         let orbit = Orbit {
             cells: budget.list(),
@@ -78,52 +90,58 @@ impl Recorder {
             track,
             population_range: [u64::MAX, 0],
             least_area: i64::MAX,
-            changes: 0,
+            births: 0,
             ever_alive: 0,
-            always_alive: 0,
+            rotor: 0,
             #[cfg(feature = "census")]
-            codes: Default::default(),
+            code: Default::default(),
+            #[cfg(feature = "census")]
+            objects: Default::default(),
             _charge: budget.charge(OVERHEAD)?,
         };
-        let (changes, words_charge) = (Changes::new(budget)?, budget.charge(0)?);
-        Ok(Recorder { orbit, changes, population: 0, words: HashMap::new(), words_charge })
+        Ok(Recorder { orbit, tiles: budget.map() })
     }
 
     /// Takes in each generation, from the first to its return.
     pub fn add(&mut self, generation: i64, plane: &Plane) -> Result<(), Error> {
-        let Recorder { orbit, population, .. } = self;
-        for &Change { first, born, died } in self.changes.in_plane(plane)? {
-            let [births, deaths] = [born, died].map(|bits| u64::from(bits.count_ones()));
-            *population = *population + births - deaths;
-            orbit.changes += if generation > 0 { births + deaths } else { 0 };
-            if !orbit.track.is_moving() {
-                self.words_charge.reserve_in(&mut self.words)?;
-                let ever = self.words.entry(first).or_default();
-                *ever = [ever[0] | born, ever[1] | died];
+        let Recorder { orbit, tiles } = self;
+        for tile in plane.slots().iter().filter(|tile| !tile.is_empty()) {
+            let trace = tiles.entry(tile.place)?.or_default();
+            if generation > 0 {
+                let before = if trace.next_generation == generation { trace.cells } else { [0; _] };
+                let born: TileRows = from_fn(|y| tile.cells[y] & !before[y]);
+                orbit.births += count(born);
+                trace.ever_born = from_fn(|y| trace.ever_born[y] | born[y]);
             }
+            (trace.cells, trace.next_generation) = (tile.cells, generation + 1);
+        }
+        // A ship's wake is forgotten now and then.
+        if orbit.track.is_moving() && generation % 64 == 0 {
+            tiles.retain(|_, trace| trace.next_generation > generation);
         }
         if generation == orbit.track.period {
+            // Every cell that changes has been born by now, and any other is in each phase.
+            for Trace { cells, ever_born, .. } in tiles.values() {
+                orbit.rotor += count(*ever_born);
+                orbit.ever_alive += count(cells.iter().zip(ever_born).map(|(a, b)| a | b));
+            }
             return Ok(());
         }
-        let (end, [least, most]) =
-            (orbit.starts[generation as usize] + *population, orbit.population_range);
+        let (population, [least, most]) = (plane.population(), orbit.population_range);
+        let end = orbit.starts[generation as usize] + population;
         if generation == 0 || end <= MOST_KEPT_CELLS as u64 {
-            orbit.cells.reserve(*population as usize)?;
+            orbit.cells.reserve(population as usize)?;
             orbit.cells.extend(plane.live_words().flat_map(in_word))?;
         }
         let now = Track { bounds: Bounds::of_plane(plane), ..orbit.track };
         orbit.track.bounds = orbit.track.bounds.union(now.later(-generation).bounds);
         orbit.least_area = orbit.least_area.min(now.bounds.widened(1).area());
-        orbit.population_range = [least.min(*population), most.max(*population)];
+        orbit.population_range = [least.min(population), most.max(population)];
         orbit.starts.push(end)
     }
 
     pub fn finish(self) -> Rc<Orbit> {
-        let count = |which: usize| {
-            self.words.values().map(|ever| u64::from(ever[which].count_ones())).sum()
-        };
-        let [ever_alive, ever_died]: [u64; 2] = [0, 1].map(count);
-        Rc::new(Orbit { ever_alive, always_alive: ever_alive - ever_died, ..self.orbit })
+        Rc::new(self.orbit)
     }
 }
 
@@ -131,12 +149,12 @@ impl Recorder {
 #[derive(Clone)]
 pub struct Cluster {
     pub orbit: Rc<Orbit>,
-    /// Where the orbit's `(0, 0)` lies at generation 0.
-    pub origin: Point,
+    /// The step from the orbit's first phase to its own generation 0.
+    pub offset: Point,
 }
 
 impl Cluster {
     pub fn track(&self) -> Track {
-        self.orbit.track.moved(self.origin)
+        self.orbit.track.moved(self.offset)
     }
 }

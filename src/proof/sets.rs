@@ -17,6 +17,10 @@ impl Sets {
         Ok(Sets { parents: budget.collect(0..count as u32)?, count })
     }
 
+    pub fn members(&self) -> usize {
+        self.parents.len()
+    }
+
     pub fn smallest(&mut self, mut member: u32) -> u32 {
         while self.parents[member as usize] != member {
             let above = self.parents[self.parents[member as usize] as usize];
@@ -26,12 +30,10 @@ impl Sets {
         member
     }
 
-    /// Returns the smallest member of the joint set.
-    pub fn join(&mut self, a: u32, b: u32) -> u32 {
+    pub fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.smallest(a), self.smallest(b));
         self.parents[a.max(b) as usize] = a.min(b);
         self.count -= usize::from(a != b);
-        a.min(b)
     }
 
     /// Numbers the sets in order, and returns the set of each member.

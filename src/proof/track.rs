@@ -71,3 +71,8 @@ fn greatest_common_divisor(a: i64, b: i64) -> i64 {
 pub fn common_period(periods: impl IntoIterator<Item = i64>) -> Option<i64> {
     periods.into_iter().try_fold(1, |a, b| (a / greatest_common_divisor(a, b)).checked_mul(b))
 }
+
+/// The periods that a part can have, if the whole has this one.
+pub fn divisors(period: i64) -> impl Iterator<Item = i64> {
+    (1..=period).filter(move |divisor| period % divisor == 0)
+}

@@ -129,7 +129,7 @@ fn agrees(analysis: &Analysis, cells: &Cells, rule: Rule) -> bool {
     let (start, later) =
         (start as usize, start as usize + if analysis.kind == Kind::Ash { 60 } else { 0 });
     let Some(history) = evolve(cells, rule, later + 2 * LONGEST_PERIOD) else { return false };
-    let clusters = connected(&history[later..], 2, None);
+    let clusters = connected(&history[later..], (2, false), None);
     let clusters = clusters.iter().map(|cluster| Repeating::find(&phase(cluster, 0), rule));
     let Some(clusters) = clusters.collect::<Option<Vec<_>>>() else { return false };
 
@@ -200,9 +200,13 @@ fn phase(events: &[Event], generation: usize) -> Cells {
     events.iter().filter(|event| event.0 == generation).map(|&(_, x, y)| (x, y)).collect()
 }
 
-/// The sets of cells that are linked by steps of at most `distance` and one generation. With a
-/// displacement, the last generation is the first again, moved by that much.
-fn connected(history: &[Cells], distance: i64, wrap: Option<(i64, i64)>) -> Vec<Vec<Event>> {
+/// The sets of cells that are linked by steps of at most `distance` and one generation, on a grid that
+/// may be hexagonal. With a displacement, the last generation is the first again, moved by that much.
+fn connected(
+    history: &[Cells],
+    (distance, is_hexagonal): (i64, bool),
+    wrap: Option<(i64, i64)>,
+) -> Vec<Vec<Event>> {
     let events = history
         .iter()
         .enumerate()
@@ -217,6 +221,7 @@ fn connected(history: &[Cells], distance: i64, wrap: Option<(i64, i64)>) -> Vec<
                     near.extend(left.range((t, x, y - distance)..=(t, x, y + distance)));
                 }
             }
+            near.retain(|&(_, i, j)| !is_hexagonal || ((i - x) - (j - y)).abs() <= distance);
             near.extend(wrap.filter(|_| t == 0).map(|(dx, dy)| (last, x + dx, y + dy)));
             near.extend(wrap.filter(|_| t == last).map(|(dx, dy)| (0, x - dx, y - dy)));
             set.extend(near.into_iter().filter(|event| left.remove(event)));
@@ -264,7 +269,8 @@ impl Repeating {
     /// Tries every grouping of the islands. Some patterns can be split in more than one way.
     fn counts(&self, rule: Rule) -> Option<Counts> {
         let history = Vec::from_iter((0..=self.phases.len() as i64).map(|t| self.at(t)));
-        let islands = connected(&history, 1, Some(self.displacement));
+        let is_hexagonal = ways_keeping(rule).len() == 12;
+        let islands = connected(&history, (1, is_hexagonal), Some(self.displacement));
         if islands.len() > MOST_ISLANDS {
             return None;
         }
@@ -276,7 +282,8 @@ impl Repeating {
             let wanted = Vec::from_iter((0..history.len()).map(|t| phase(&events, t)));
             if evolve(&wanted[0], rule, self.phases.len())? == wanted {
                 let mut counts = partitions(set, &known);
-                if counts.is_empty() {
+                // Islands of the hexagonal grid may touch at a corner once they are turned.
+                if counts.is_empty() || is_hexagonal {
                     counts.insert(vec![Repeating::find(&wanted[0], rule)?.code(rule)]);
                 }
                 known.insert(set, counts);
@@ -286,27 +293,7 @@ impl Repeating {
     }
 
     fn code(&self, rule: Rule) -> String {
-        // Every map of the grid onto itself that moves a neighbour by no more than a place.
-        let turned = |(x, y): (i64, i64), way: i64| {
-            let [a, b, c, d] = [1, 3, 9, 27].map(|digit| way / digit % 3 - 1);
-            (a * x + b * y, c * x + d * y)
-        };
-        let keeps_rule = |&way: &i64| {
-            let ((a, c), (b, d)) = (turned((1, 0), way), turned((0, 1), way));
-            let bit = |(x, y): (i64, i64)| {
-                if x.abs() < 2 && y.abs() < 2 { 1 << (3 * y + x + 4) } else { 0 }
-            };
-            let image = |cells: u16| {
-                (0..9).map(|i| (cells >> i & 1) * bit(turned((i % 3 - 1, i / 3 - 1), way))).sum()
-            };
-            let is_square = a * b + c * d == 0 && a * a + c * c == 1;
-            let is_hexagonal =
-                [(a, c), (b, d), (a + b, c + d)].iter().all(|(x, y)| x * x - x * y + y * y == 1);
-            (a * d - b * c).abs() == 1
-                && (is_square || is_hexagonal)
-                && (0..512).all(|cells| rule.next_cell(cells) == rule.next_cell(image(cells)))
-        };
-        let views = (0..81).filter(keeps_rule).flat_map(|way| {
+        let views = ways_keeping(rule).into_iter().flat_map(|way| {
             self.phases
                 .iter()
                 .map(move |cells| cells.iter().map(|&cell| turned(cell, way)).collect())
@@ -319,6 +306,32 @@ impl Repeating {
         };
         best.map_or(format!("ov_{kind}"), |picture| format!("x{kind}_{picture}"))
     }
+}
+
+/// One of the 81 maps of the grid that move a neighbour by no more than a place.
+fn turned((x, y): (i64, i64), way: i64) -> (i64, i64) {
+    let [a, b, c, d] = [1, 3, 9, 27].map(|digit| way / digit % 3 - 1);
+    (a * x + b * y, c * x + d * y)
+}
+
+/// Those that turn or reflect either grid, and keep the rule.
+fn ways_keeping(rule: Rule) -> Vec<i64> {
+    let keeps_rule = |&way: &i64| {
+        let ((a, c), (b, d)) = (turned((1, 0), way), turned((0, 1), way));
+        let bit = |(x, y): (i64, i64)| {
+            if x.abs() < 2 && y.abs() < 2 { 1 << (3 * y + x + 4) } else { 0 }
+        };
+        let image = |cells: u16| {
+            (0..9).map(|i| (cells >> i & 1) * bit(turned((i % 3 - 1, i / 3 - 1), way))).sum()
+        };
+        let is_square = a * b + c * d == 0 && a * a + c * c == 1;
+        let is_hexagonal =
+            [(a, c), (b, d), (a + b, c + d)].iter().all(|(x, y)| x * x - x * y + y * y == 1);
+        (a * d - b * c).abs() == 1
+            && (is_square || is_hexagonal)
+            && (0..512).all(|cells| rule.next_cell(cells) == rule.next_cell(image(cells)))
+    };
+    (0..81).filter(keeps_rule).collect()
 }
 
 /// The counts of every way to make up a set of islands from the known sets.

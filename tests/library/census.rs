@@ -125,6 +125,29 @@ fn a_hexagonal_rule_has_twelve_orientations_and_mirrored_soups() {
     assert_eq!(names.join(" "), "C1 C2_1 C2_2 C2_4 D2_x D4_x1 D4_x4");
 }
 
+#[test]
+fn a_hexagonal_pattern_is_the_same_objects_however_it_is_turned() {
+    let rule: Rule = "B2/S34H".parse().unwrap();
+    // In some of their orientations, two parts of each touch at a corner.
+    for (code, objects) in
+        [("xp2_8413", "xp2_8413:1"), ("xp4_154zwc54448", "xp4_1222a3:1 xp4_14g:1")]
+    {
+        let mut cells = Vec::from_iter(
+            Options::new().with_rule(rule).parse(code).unwrap().live_cells().unwrap(),
+        );
+        for _ in 0..6 {
+            cells.iter_mut().for_each(|cell| *cell = (cell.0 - cell.1, cell.0));
+            let mut world = Options::new().with_rule(rule).empty().unwrap();
+            cells.iter().for_each(|&(x, y)| world.set(x, y, true).unwrap());
+            assert_eq!(listed(&world.analyse(10).unwrap().objects.unwrap()), objects);
+            let mut patterns = Patterns::default();
+            patterns.push(&world).unwrap();
+            let found = Search::new().with_patterns(patterns).run(0..1).unwrap();
+            assert_eq!(listed(&found.objects), objects);
+        }
+    }
+}
+
 /// The ten best of some soups by a measure, and the earlier of two that tie.
 fn ten_best(measures: impl Iterator<Item = (String, u64)>) -> Vec<Record> {
     let mut all = Vec::from_iter(measures.map(|(seed, value)| Record { seed, value }));
@@ -342,6 +365,13 @@ fn a_switch_engine_has_catagolues_code() {
     let names =
         Vec::from_iter(soup("C1", 7800).objects.keys().filter_map(|code| common_name(code)));
     assert!(names.contains(&"block-laying switch engine"), "{names:?}");
+}
+
+#[test]
+fn a_gun_whose_ships_swell_and_shrink_together_is_not_taken_for_a_replicator() {
+    let search = Search::new().with_rule("B2cek3i/S12cei".parse().unwrap());
+    let found = search.with_symmetry("D4_+1".parse().unwrap()).run(1964..1965).unwrap();
+    assert!(found.objects.keys().any(|code| code.starts_with("yl480_40_")), "{found:?}");
 }
 
 #[test]

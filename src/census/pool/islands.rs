@@ -5,11 +5,9 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-
 use super::tiles::{Tiles, corner};
 use crate::error::Error;
-use crate::proof::budget::{Budget, Charge, List};
+use crate::proof::budget::{Budget, List, Map};
 use crate::proof::observer::Observer;
 use crate::proof::orbit::Orbit;
 use crate::proof::points::{Point, in_word};
@@ -27,15 +25,22 @@ pub struct Islands {
     /// Both phases of the soup, row by row with a margin, and `stride` words to a row.
     phases: [List<u64>; 2],
     stride: usize,
+    /// Under a hexagonal rule, cells that lie two apart may touch once they are turned.
+    is_hexagonal: bool,
     /// `None` for an island that would do otherwise if it were alone.
-    known: HashMap<[u128; 2], Option<Rc<Orbit>>>,
-    known_charge: Charge,
+    known: Map<[u128; 2], Option<Rc<Orbit>>>,
+}
+
+/// The cells of a window, and those beside them.
+fn widened(cells: u128) -> u128 {
+    let wider = cells | cells << 1 | cells >> 1;
+    wider | wider << WINDOW_WIDTH | wider >> WINDOW_WIDTH
 }
 
 impl Islands {
-    pub fn new(budget: &Budget) -> Result<Islands, Error> {
-        let (phases, known_charge) = ([budget.list(), budget.list()], budget.charge(0)?);
-        Ok(Islands { phases, stride: 0, known: HashMap::new(), known_charge })
+    pub fn new(budget: &Budget, is_hexagonal: bool) -> Islands {
+        let phases = [budget.list(), budget.list()];
+        Islands { phases, stride: 0, is_hexagonal, known: budget.map() }
     }
 
     /// Adds the orbits in the tiles of a sleeping soup to a list. Returns whether they are that simple.
@@ -95,11 +100,10 @@ impl Islands {
                 window | u128::from(row as u16) << (y * WINDOW_WIDTH)
             })
         });
+        let body = |island| if self.is_hexagonal { widened(island) } else { island };
         let mut island: u128 = 1 << FIRST;
         loop {
-            let wider = island | island << 1 | island >> 1;
-            let grown =
-                (wider | wider << WINDOW_WIDTH | wider >> WINDOW_WIDTH) & (windows[0] | windows[1]);
+            let grown = widened(body(island)) & (windows[0] | windows[1]);
             if core::mem::replace(&mut island, grown) == grown {
                 break;
             }
@@ -112,7 +116,7 @@ impl Islands {
                 pair[1] &= !((row >> WORD) as u64);
             }
         }
-        (island & RIM == 0).then(|| windows.map(|window| window & island))
+        (body(island) & RIM == 0).then(|| windows.map(|window| window & island))
     }
 
     #[cold]
@@ -127,13 +131,12 @@ impl Islands {
         });
         let is_alone =
             *observer.later(&first, 1)? == second && *observer.later(&second, 1)? == first;
-        let cluster = if is_alone { observer.cluster(&first, 2)? } else { None };
+        let cluster = if is_alone { observer.cluster(&first, 1..=2)? } else { None };
         let orbit = cluster.map(|cluster| cluster.orbit);
         if self.known.len() == MOST_KNOWN {
             self.known.clear();
         }
-        self.known_charge.reserve_in(&mut self.known)?;
-        self.known.insert(island, orbit.clone());
+        self.known.insert(island, orbit.clone())?;
         Ok(orbit)
     }
 }

@@ -11,12 +11,10 @@ mod tiles;
 use std::mem::replace;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-
 use super::fate::{Fate, fate};
 use super::lifespan::{Ending, ending};
 use super::objects::{Objects, objects_of};
-use super::orientation::Orientation;
+use super::orientation::{Orientation, are_hexagonal};
 use super::run::Run;
 use super::source::{MOST_CELLS, Source};
 use super::tally::Outcome;
@@ -25,7 +23,7 @@ use crate::error::Error;
 use crate::kernel::lanes::tile::REACH;
 use crate::memory::reserve;
 use crate::plane::tile::TileId;
-use crate::proof::budget::{Budget, Charge, List};
+use crate::proof::budget::{Budget, List, Map};
 use crate::proof::observer::Observer;
 use crate::proof::orbit::Orbit;
 use crate::proof::points::{Bounds, Point};
@@ -93,8 +91,7 @@ pub struct Pool<'a> {
     /// Tiles that may hold one ship, with that pattern and its corner.
     candidates: List<(TileId, u64, Point)>,
     /// What each small pattern is, if it lies at `(0, 0)`.
-    known_ships: HashMap<u64, Option<Ship>>,
-    known_charge: Charge,
+    known_ships: Map<u64, Option<Ship>>,
 }
 
 impl<'a> Pool<'a> {
@@ -106,19 +103,19 @@ impl<'a> Pool<'a> {
         limit: u64,
     ) -> Result<Self, Error> {
         let (rule, backend) = (observer.plane().rule(), observer.plane().backend());
+        let orientations = Orientation::all_keeping(rule);
         Ok(Pool {
             outcomes: Vec::new(),
             observer,
-            orientations: Orientation::all_keeping(rule),
             source,
             limit,
             tiles: Tiles::new(rule, backend, budget)?,
             soups: Default::default(),
-            islands: Islands::new(budget)?,
+            islands: Islands::new(budget, are_hexagonal(&orientations)),
+            orientations,
             patterns: budget.list(),
             candidates: budget.list(),
-            known_ships: HashMap::new(),
-            known_charge: budget.charge(0)?,
+            known_ships: budget.map(),
         })
     }
 
@@ -175,7 +172,8 @@ impl<'a> Pool<'a> {
         let (budget, near) =
             (self.observer.budget.clone(), Bounds::default().widened(FARTHEST_START));
         let words = self.source.words(index, &budget)?;
-        if !words.iter().all(|&(x, y, _)| near.contains(Bounds::at(Point { y, x }))) {
+        let is_near = |&(x, y, _): &_| near.contains(Bounds::at(Point { y, x }));
+        if !words.iter().all(is_near) {
             let remains = self.follow(&self.source.cells(index, &budget)?, 0);
             return self.deliver(index, remains);
         }
@@ -192,9 +190,8 @@ impl<'a> Pool<'a> {
             if self.known_ships.len() == MOST_KNOWN {
                 self.known_ships.clear();
             }
-            let cluster = self.observer.cluster(&ships::cells_of_pattern(pattern), ROUND)?;
-            self.known_charge.reserve_in(&mut self.known_ships)?;
-            self.known_ships.insert(pattern, cluster.and_then(Ship::new));
+            let cluster = self.observer.cluster(&ships::cells_of_pattern(pattern), 1..=ROUND)?;
+            self.known_ships.insert(pattern, cluster.and_then(Ship::new))?;
         }
         let Some(mut ship) = self.known_ships[&pattern].clone() else { return Ok(()) };
         ship.shift(corner);

@@ -48,7 +48,7 @@ impl Ship {
         let reach = |generation: i64| {
             let phase =
                 cluster.orbit.phase((generation % track.period) as usize).unwrap_or_default();
-            let way = cluster.origin + track.displacement.times(generation / track.period);
+            let way = cluster.offset + track.displacement.times(generation / track.period);
             Bounds::of(phase).moved(way).widened(generation + INFLUENCE)
         };
         let area = (0..ROUND).map(reach).reduce(Bounds::union)?;
@@ -58,7 +58,7 @@ impl Ship {
     }
 
     pub fn shift(&mut self, step: Point) {
-        (self.cluster.origin, self.area) = (self.cluster.origin + step, self.area.moved(step));
+        (self.cluster.offset, self.area) = (self.cluster.offset + step, self.area.moved(step));
     }
 
     pub fn finish_round(&mut self) {
@@ -83,6 +83,6 @@ impl Ship {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Point> {
-        self.cluster.orbit.first_phase().iter().map(|&cell| cell + self.cluster.origin)
+        self.cluster.orbit.first_phase().iter().map(|&cell| cell + self.cluster.offset)
     }
 }
