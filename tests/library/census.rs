@@ -206,6 +206,15 @@ fn patterns_take_the_place_of_soups() {
 }
 
 #[test]
+fn a_compact_pattern_with_too_many_cells_is_unresolved() {
+    // Nearly all of its cells die at once, and the block lies past the last that a census takes.
+    let (lone_cells, mut patterns) = (("ob".repeat(400) + "2$").repeat(251), Patterns::default());
+    patterns.push(&World::parse(&(lone_cells + "9$2o$2o!")).unwrap()).unwrap();
+    let found = Search::new().with_patterns(patterns).run(0..1).unwrap();
+    assert_eq!((found.unresolved.len(), found.diehards.len()), (1, 0));
+}
+
+#[test]
 fn what_repeats_has_its_period_displacement_heat_and_code() {
     for (text, kind, start, period, displacement, heat, code) in [
         ("2o$o!", Kind::Still, 1, 1, (0, 0), 0.0, "xs4_33"),

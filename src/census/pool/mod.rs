@@ -173,7 +173,8 @@ impl<'a> Pool<'a> {
             (self.observer.budget.clone(), Bounds::default().widened(FARTHEST_START));
         let words = self.source.words(index, &budget)?;
         let is_near = |&(x, y, _): &_| near.contains(Bounds::at(Point { y, x }));
-        if !words.iter().all(is_near) {
+        // A pattern with too many cells has been cut, and so must never be stepped.
+        if words.len() > MOST_CELLS || !words.iter().all(is_near) {
             let remains = self.follow(&self.source.cells(index, &budget)?, 0);
             return self.deliver(index, remains);
         }
