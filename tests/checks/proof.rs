@@ -6,8 +6,9 @@ use lifebits::{Board, Edges, Engine, Orientation, World};
 
 use super::choices::{Choices, Choose};
 
-/// Things that repeat, with how far they move in a period, and the period. Many throw sparks.
-const PIECES: [(&str, (i64, i64), u64); 12] = [
+/// Things that repeat, with how far they move in a period, and the period. Many throw sparks,
+/// and the last three have parts that act on each other without touching.
+const PIECES: [(&str, (i64, i64), u64); 15] = [
     ("bo$2bo$3o!", (1, 1), 4),
     ("bo$2bo$3o!", (1, 1), 4),
     ("bo2bo$o$o3bo$4o!", (-2, 0), 4),
@@ -20,6 +21,9 @@ const PIECES: [(&str, (i64, i64), u64); 12] = [
     ("3o!", (0, 0), 2),
     ("2o$2obo$4bo$bo$2bob2o$4b2o!", (0, 0), 8),
     ("2bo4bo$2ob4ob2o$2bo4bo!", (0, 0), 15),
+    ("2o$2o2$4o$o2bo!", (0, 0), 1),
+    ("2o$o2bo$b3o2$3b3o$3bo2bo$5b2o!", (0, 0), 1),
+    ("b2o$2ob3o$b5o$2b3o2$2b3o$b5o$2ob3o$b2o!", (-2, 0), 4),
 ];
 /// Every period of those divides this, and so does that of nearly all debris.
 const PERIOD: usize = 240;
@@ -138,6 +142,8 @@ pub fn answers(case: &Case) -> [bool; 2] {
     assert!(early.kind == Kind::Unknown || early == found, "{early:?} and then {found:?}");
     if let ([(index, ..)], None) = (&case.pieces[..], case.spark) {
         assert_eq!((early.start, early.period), (Some(0), Some(PIECES[*index].2)));
+        assert_eq!(early.objects.map(|objects| objects.values().sum()), Some(1_u64));
+        assert_eq!(stable.map(|stable| stable.generation), Some(0));
     }
     let (Some(start), Some(objects)) = (found.start, &found.objects) else {
         return [stable.is_some(), false];
@@ -147,6 +153,8 @@ pub fn answers(case: &Case) -> [bool; 2] {
     // Long after the meeting, the ships are far from everything and hard to mistake.
     assert_eq!(last.analyse(0).unwrap().objects.as_ref(), Some(objects));
     if let (Some(period @ ..=LIMIT), Some((dx, dy))) = (found.period, found.displacement) {
+        let cycle = populations[start as usize..][..period as usize].iter().map(|&it| it as u64);
+        assert_eq!(found.population, cycle.clone().min().zip(cycle.max()));
         world.step(start).unwrap();
         let moved = Vec::from_iter(world.live_cells().unwrap().map(|(x, y)| (x + dx, y + dy)));
         world.step(period).unwrap();
