@@ -35,7 +35,9 @@ impl World {
     }
 
     /// As [`step_until_stable`](World::step_until_stable), but it calls `go_on` as
-    /// [`step_while`](World::step_while) does. The next call carries on after a stop.
+    /// [`step_while`](World::step_while) does. The next call carries on after a stop, but a proof that
+    /// was under way begins again. So that it ends all the same, it goes twice as far each time
+    /// before it calls `go_on`. To stay responsive, do not stop twice at one generation for a pause.
     ///
     /// # Errors
     /// [`Error::Interrupted`] once `go_on` returns `false`, and those of

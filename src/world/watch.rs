@@ -23,8 +23,8 @@ pub struct Watch {
     /// What it last tried to prove, and at what age. It tries again at twice that age.
     attempt: Option<(Stable, u64)>,
     comparison: Comparison,
-    /// A proof that is stopped must begin again. So that it ends all the same, it then makes this
-    /// many polls, twice those of before, without asking the caller.
+    /// A proof that is stopped must begin again. So that it ends all the same, it makes this many
+    /// polls without asking the caller. They double with each stop, so the first few come at once.
     unasked_polls: u64,
     proved: Option<Stable>,
 }
@@ -112,7 +112,8 @@ impl Watch {
                 polls += 1;
                 polls <= unasked || go_on()
             });
-            self.unasked_polls = if is_ash == Err(Error::Interrupted) { 2 * polls } else { 0 };
+            self.unasked_polls =
+                if is_ash == Err(Error::Interrupted) { 2 * unasked + 1 } else { 0 };
             if let Some(is_ash) = is_ash? {
                 self.proved = is_ash.then_some(stable);
                 return Ok(());

@@ -54,6 +54,21 @@ fn response() {
 }
 
 #[test]
+fn response_of_a_proof_that_was_stopped_before() {
+    let mut world = field(Options::new(), GLIDER, (2000, 50, 9));
+    let mut whole = Vec::new();
+    let mut copy = world.try_clone().unwrap();
+    copy.step_until_stable_while(u64::MAX, |at| (whole.push(at), true).1).unwrap();
+    // However late in the proof the first stop comes, the next call is asked as often as before.
+    let (mut count, proof) = (0, whole.iter().filter(|&&at| at == copy.generation()).count());
+    let late = world.step_until_stable_while(u64::MAX, |_| (count += 1, count < whole.len()).1);
+    assert!(late == Err(Error::Interrupted) && proof > 20, "{proof}");
+    count = 0;
+    world.step_until_stable_while(u64::MAX, |_| (count += 1, true).1).unwrap();
+    assert!(count + 2 >= proof, "{count} of {proof}");
+}
+
+#[test]
 fn memory_and_wholeness() {
     /// The buffers that do not grow with the pattern, and the block that tries the system's room.
     const FIXED: usize = 600 << 10;

@@ -10,7 +10,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::error::raise;
-use crate::signals::{Moment, Signals};
+use crate::signals::Signals;
 
 /// Nothing waits for the lock while it holds the GIL. It is re-entrant because a signal handler may
 /// look at the world in the middle of a save.
@@ -97,17 +97,19 @@ impl Shared {
         &self,
         py: Python<'_>,
         mut left: u64,
-        step: impl Fn(&mut World, u64, &mut Moment) -> Result<Option<Stable>, Error> + Sync,
+        step: impl Fn(&mut World, u64, &mut Signals) -> Result<Option<Stable>, Error> + Sync,
     ) -> PyResult<Option<Stable>> {
         loop {
-            let found = self.change(py, |world| {
+            let found = Signals::during(py, |signals| {
+                let lock = self.lock()?;
+                let mut world = borrow_mut(&lock)?;
                 let start = world.generation();
-                let found = step(world, left, &mut Moment::default())?;
+                let found = step(&mut world, left, signals);
                 left = (left - (world.generation() - start)).min(u64::MAX - world.generation());
-                Ok(found)
-            })?;
-            if found.is_some() || left == 0 {
-                return Ok(found);
+                PyResult::Ok(found)
+            })??;
+            if found != Err(Error::Interrupted) && (found != Ok(None) || left == 0) {
+                return found.map_err(raise);
             }
             py.check_signals()?;
         }

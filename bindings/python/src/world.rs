@@ -230,7 +230,8 @@ impl World {
         py: Python<'_>,
         #[pyo3(from_py_with = natural)] generations: u64,
     ) -> PyResult<()> {
-        let step = |world: &mut lifebits::World, left, moment: &mut Moment| {
+        let step = |world: &mut lifebits::World, left, _: &mut Signals| {
+            let mut moment = Moment::default();
             world.step_while(left, |_| moment.lasts()).map(|()| None)
         };
         self.shared.advance(py, generations, step).map(drop)
@@ -246,11 +247,13 @@ impl World {
         py: Python<'_>,
         #[pyo3(from_py_with = natural)] limit: u64,
     ) -> PyResult<Option<(u64, u64)>> {
-        let found = self.shared.advance(py, limit, |world, left, moment| {
-            match world.step_until_stable_while(left, |_| moment.lasts()) {
-                Err(lifebits::Error::Interrupted) => Ok(None),
-                stable => stable,
-            }
+        let found = self.shared.advance(py, limit, |world, left, signals| {
+            // A pause would restart the plane's proof. So a call that stands still waits for Ctrl-C.
+            let start = world.size().is_none().then(|| world.generation());
+            let mut moment = Moment::default();
+            world.step_until_stable_while(left, |at| {
+                moment.lasts() || (Some(at) == start && signals.go_on())
+            })
         });
         Ok(found?.map(|stable| (stable.generation, stable.period)))
     }

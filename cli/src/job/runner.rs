@@ -35,6 +35,8 @@ pub struct Runner {
     checkpoint_interval: Duration,
     /// When the job started, or the last checkpoint was finished.
     checkpointed: Instant,
+    /// The generation of that checkpoint. Another of it would gain nothing, and restart any proof.
+    checkpointed_generation: Option<u64>,
     progress: Progress,
     outcome: Outcome,
 }
@@ -77,6 +79,7 @@ impl Runner {
             log: None,
             checkpoint_interval: Duration::MAX,
             checkpointed: Instant::now(),
+            checkpointed_generation: None,
             progress: Progress::new(cells.size().map(Size::from), first, last),
             outcome: Outcome::default(),
         }
@@ -143,13 +146,18 @@ impl Runner {
         self.progress.update(generation);
         signals::exit_status().is_none()
             && !signals::is_save_requested()
-            && self.checkpointed.elapsed() < self.checkpoint_interval
+            && !self.is_checkpoint_due(generation)
+    }
+
+    fn is_checkpoint_due(&self, generation: u64) -> bool {
+        self.checkpointed.elapsed() >= self.checkpoint_interval
+            && self.checkpointed_generation != Some(generation)
     }
 
     /// A checkpoint that fails is no reason to give up the job: the next may find room.
     fn checkpoint_if_due<S: Simulation>(&mut self, cells: &S, save: Option<Save<S>>) -> Result<()> {
         let is_requested = signals::take_save_request();
-        if !is_requested && self.checkpointed.elapsed() < self.checkpoint_interval {
+        if !is_requested && !self.is_checkpoint_due(cells.generation()) {
             return Ok(());
         }
         self.log.as_mut().map_or(Ok(()), Log::sync)?;
@@ -164,7 +172,7 @@ impl Runner {
                 "generation {generation} is not saved: that takes -o with a file, and no GIF"
             )),
         });
-        self.checkpointed = Instant::now();
+        (self.checkpointed, self.checkpointed_generation) = (Instant::now(), Some(generation));
         Ok(())
     }
 
