@@ -88,7 +88,7 @@ fn parse_symmetry(name: &str) -> PyResult<Symmetry> {
 /// `generations` is unresolved. `threads=0` is one for each core; the results do not depend on it.
 ///
 /// The census is kept as JSON in the file `output`, every minute and at any stop, and the same
-/// call carries on from there.
+/// call carries on from there. A file that already has more than `soups` is returned whole.
 #[pyfunction]
 #[pyo3(name = "census", signature = (
     soups = None, *, prefix = "k_lifebits", first = 0, symmetry = "C1", rule = None, threads = 1,
@@ -111,6 +111,11 @@ pub fn run(
     let (rule, symmetry) = (rule.map(parse_rule).transpose()?, parse_symmetry(symmetry)?);
     let mut search = Search::new().with_rule(rule.unwrap_or(Rule::CONWAY)).with_symmetry(symmetry);
     search = search.with_prefix(prefix).with_threads(threads).with_generations(generations);
+    if let Some(rule) = rule.filter(|rule| rule.births_from_nothing()) {
+        return Err(PyValueError::new_err(format!("a census cannot run a B0 rule such as {rule}")));
+    } else if output.as_ref().is_some_and(|path| path.extension() == Some("gz".as_ref())) {
+        return Err(PyValueError::new_err("a census is kept as plain JSON; leave out .gz"));
+    }
     if let Some(bytes) = memory_limit {
         search = search.with_memory_limit(natural(&bytes)?);
     }

@@ -37,7 +37,8 @@ def test_a_census_is_the_sum_of_its_soups():
     ("keywords", "error", "words"),
     [
         ({"symmetry": "C3"}, ValueError, "D8_4"),
-        ({"rule": "B03/S23"}, ValueError, "B0"),
+        ({"rule": "B03/S23"}, ValueError, "cannot run a B0 rule"),
+        ({"output": "census.json.gz"}, ValueError, "plain JSON"),
         ({"first": -1}, ValueError, "0 or more"),
         ({"first": 2**64 - 1}, OverflowError, "64 bits"),
     ],

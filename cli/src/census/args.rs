@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use lifebits::census::{Search, Symmetry};
 use lifebits::world::Options;
 use lifebits::{Rule, format};
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "C1")]
     symmetry: Symmetry,
 
-    /// Any rule that the plane runs, such as B36/S23 or B2-a/S12 [default: the patterns', or B3/S23]
+    /// Any rule of two states without B0, such as B36/S23 or B2-a/S12 [default: the patterns', or B3/S23]
     #[arg(long, value_parser = parse_rule)]
     rule: Option<Rule>,
 
@@ -89,6 +89,11 @@ fn parse_rule(text: &str) -> Result<Rule, String> {
 impl Args {
     /// The search, and how many soups it has.
     pub fn search(&self, limit: Limit) -> Result<(Search, u64)> {
+        if let Some(rule) = self.rule.filter(|rule| rule.births_from_nothing()) {
+            bail!("a census cannot run a B0 rule such as {rule}");
+        } else if self.output.as_ref().is_some_and(|path| path.extension() == Some("gz".as_ref())) {
+            return Err(usage("a census is kept as plain JSON; leave out .gz"));
+        }
         let mut search = Search::new()
             .with_rule(self.rule.unwrap_or(Rule::CONWAY))
             .with_symmetry(self.symmetry)

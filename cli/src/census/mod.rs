@@ -31,6 +31,10 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     signals::install();
     let mut earlier = search.report(args.first);
     let store = args.output.as_deref().map(|path| Store::open(path, &mut earlier)).transpose()?;
+    if earlier.census.soups > soups {
+        let kept = plural(earlier.census.soups, "soup");
+        note(format_args!("the file already has {kept}, not just {soups}; the census is of all"));
+    }
     signals::defer(true);
     // The file is there from the start, and so belongs to this search.
     store.iter().filter(|it| it.file().is_some()).try_for_each(|store| store.save(&earlier))?;

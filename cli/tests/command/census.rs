@@ -71,7 +71,8 @@ fn bad_flags_are_named() {
     folder.fail("census --soups 1 --symmetry C3", 2, "D8_4");
     folder.fail("census --soups 1 --rule B3/S23:T8,8", 2, "unbounded plane");
     folder.fail("census --soups 2^63 --first 2^63", 2, "64 bits");
-    folder.fail("census --soups 1 --rule B03/S23", 1, "B0");
+    folder.fail("census --soups 1 --rule B03/S23", 1, "a census cannot run a B0 rule");
+    folder.fail("census --soups 1 -o c.json.gz", 2, "leave out .gz");
     folder.fail("census --soups 1 --rule B2/S34H --symmetry C4_1", 1, "lacks the symmetry C4_1");
     folder.fail("census --patterns glider.rle --prefix a", 2, "cannot be used with");
     folder.fail("census --patterns glider.rle --first 1", 2, "past the last pattern");
@@ -132,6 +133,8 @@ fn a_file_is_carried_on_by_its_own_search_and_by_no_other() {
     for soups in [15, 40, 40] {
         folder.succeed(&format!("census --soups {soups} --first 3 --prefix a -o c.json"));
     }
+    let fewer = folder.run("census --soups 15 --first 3 --prefix a -o c.json");
+    assert!(fewer.stderr.contains("already has 40 soups, not just 15"));
     let kept = folder.text("c.json");
     assert_eq!(without_time(serde_json::from_str(&kept).unwrap()), whole);
     for (flags, words) in [
