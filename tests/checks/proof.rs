@@ -150,8 +150,9 @@ pub fn answers(case: &Case) -> [bool; 2] {
     };
     let period = found.period.map_or(PERIOD, |period| period as usize);
     assert!(period > LIMIT as usize || is_periodic(start, period), "{found:?}");
-    // Long after the meeting, the ships are far from everything and hard to mistake.
-    assert_eq!(last.analyse(0).unwrap().objects.as_ref(), Some(objects));
+    // Long after the meeting, the ships are far from everything and hard to mistake. Two
+    // oscillators side by side may still need time, for their joint period.
+    assert_eq!(last.analyse(4 * LIMIT).unwrap().objects.as_ref(), Some(objects));
     if let (Some(period @ ..=LIMIT), Some((dx, dy))) = (found.period, found.displacement) {
         let cycle = populations[start as usize..][..period as usize].iter().map(|&it| it as u64);
         assert_eq!(found.population, cycle.clone().min().zip(cycle.max()));
