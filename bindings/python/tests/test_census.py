@@ -1,6 +1,8 @@
 """`World.analyse` and `census`."""
 
 import json
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -79,3 +81,24 @@ def test_a_file_is_carried_on_by_its_own_search_alone(tmp_path: Path) -> None:
     with pytest.raises(ValueError, match="another search"):
         lifebits.census(30, prefix="other", output=path)
     assert json.loads(path.read_text()) == kept
+
+
+SHORT_OF_ADDRESSES = """
+import resource, lifebits
+blocks = lifebits.World.parse(("2o3b" * 300 + "$" + "2o3b" * 300 + "4$") * 300 + "!")
+with open("/proc/self/statm") as sizes:
+    used = int(sizes.read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (4 << 20),) * 2)
+for call in blocks.analyse, lambda: lifebits.census(5000):
+    try:
+        print(type(call()).__name__)
+    except MemoryError:
+        print("refused")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads its size from /proc")
+def test_a_lack_of_addresses_is_an_exception() -> None:
+    printed = subprocess.check_output([sys.executable, "-c", SHORT_OF_ADDRESSES], text=True)
+    # The census's thread may be given a heap that the C library already has.
+    assert printed.split() in (["refused", "refused"], ["refused", "Census"])
