@@ -107,6 +107,7 @@ fn every_spelling_of_a_glider_gives_its_cells_without_a_warning() {
         "[[\nZOOM 4\n]]\nx = 3, y = 3\n[[ GRID ]]\nbo$2bo$3o!",
         "#C PASTE is a word\n[[ ZOOM 4 ]]\nbo$2bo$3o!",
         "x = 3, y = 3, rule = B3/S23Super\nXpA$2HM$AC W!",
+        "!Look!,1,0\n.O\n..O\nOOO",
         "xq4_456",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 5\n#L .A$2.\n#D between\n#L B$3A",
         "xq4_w8ac",

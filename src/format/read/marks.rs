@@ -88,6 +88,7 @@ pub fn starts_with_error(line: &str) -> bool {
     line.split_once([',', ';', '\t']).is_some_and(|(first, rest)| {
         let is_error = first == "#N/A" || first.ends_with(['!', '?']) && !first.contains(' ');
         is_error
+            && first.starts_with('#')
             && (count_values(trim(rest)).is_some_and(|count| count > 0) || is_row_of_states(rest))
     })
 }
