@@ -58,7 +58,7 @@ impl Stepper {
     fn run_passes(&mut self, words: &mut [u64], stride: usize, generations: u64) {
         let Some(plans) = &self.plans else { return };
         let Call { plan, threads, woven } = plans.for_call(generations);
-        let slabs = self.pool.start(threads).map_or(1, |()| threads);
+        let (slabs, fetch) = (self.pool.start(threads).map_or(1, |()| threads), self.fetch);
         let (backend, circuit, scratch) =
             (self.backend, &self.circuit, &mut self.scratch.as_mut()[plans.flat_scratch_words()..]);
         self.pool.install(slabs, || {
@@ -68,7 +68,7 @@ impl Stepper {
                 let now = left.div_ceil(left.div_ceil(plan.depth(slabs)));
                 let weaving = Weaving { first_pass: left == generations, last_pass: left == now };
                 let weaving = woven.then_some(weaving);
-                Pass { backend, circuit, plan, stride, slabs, generations: now, weaving }
+                Pass { backend, circuit, plan, stride, slabs, generations: now, weaving, fetch }
                     .run(words, scratch);
                 left -= now;
             }

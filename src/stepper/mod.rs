@@ -23,6 +23,7 @@ use crate::error::Error;
 use crate::geometry::Edges;
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
+use crate::kernel::rows::prefetch::Fetch;
 use crate::kernel::yardsticks::{self, GatesAlone, PassAlone};
 use crate::rule::Rule;
 use crate::word::WORD;
@@ -70,6 +71,8 @@ pub struct Stepper {
     pool: Pool,
     /// Room for two copies of a board, which a search for a cycle or a partial step needs.
     snapshots: [Owned; 2],
+    /// What a partial step will read once the kernel is done with the present slab.
+    fetch: Fetch,
 }
 
 impl Stepper {
@@ -103,6 +106,7 @@ impl Stepper {
             skipper: None,
             block: Owned::default(),
             pool: Pool::default(),
+            fetch: Fetch::Nothing,
             snapshots: Default::default(),
         }
     }

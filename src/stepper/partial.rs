@@ -15,6 +15,7 @@ use rand::Rng;
 
 use super::Stepper;
 use super::batch::UPDATES_BETWEEN_POLLS;
+use super::plan::CACHED_WORDS;
 use crate::batch::Batch;
 use crate::board::owned::{LINE, Owned};
 use crate::board::soup::binary_digits;
@@ -24,6 +25,7 @@ use crate::error::{Error, ErrorKind};
 use crate::geometry::Edges;
 use crate::kernel::chance::{Draw, Generators};
 use crate::kernel::isa::Backend;
+use crate::kernel::rows::prefetch::Fetch;
 use crate::word::words_for;
 
 /// With the random cells and the copy, a generation takes about as long as this many plain ones.
@@ -144,7 +146,7 @@ impl Stepper {
         let mut copy = self.prepare_copy(board.size(), chance.is_some())?;
         for _ in 0..generations {
             let mut draws = chance.as_mut().map(Chance::next_generation);
-            let step = &mut |slab: View<'_>| self.step_densely(slab, 1);
+            let step = &mut |slab: View<'_>, fetch| self.step_slab(slab, fetch);
             copy.advance(board.view_mut(), mask.clone(), draws.as_mut(), step);
         }
         self.snapshots = copy.room;
@@ -178,12 +180,12 @@ impl Stepper {
             let mut draws = chance.as_mut().map(Chance::next_generation);
             let mut masks = mask.iter().flat_map(|it| it.chunks(layout.block_words)).cycle();
             for (index, block) in batch.blocks_mut().enumerate() {
-                let step = &mut |slab: View<'_>| match layout.is_sliced {
+                let step = &mut |slab: View<'_>, fetch| match layout.is_sliced {
                     true => {
                         let block = &mut slab.into_words()[..layout.block_words];
                         self.step_block(&layout, block, layout.boards_in(index), 1);
                     }
-                    false => self.step_densely(slab, 1),
+                    false => self.step_slab(slab, fetch),
                 };
                 let mask = masks.next().map(|mask| layout.block_as_board(mask));
                 copy.advance(layout.block_as_board(block), mask, draws.as_mut(), step);
@@ -192,6 +194,12 @@ impl Stepper {
         }
         self.snapshots = copy.room;
         if done == generations { Ok(()) } else { Err(Error::Interrupted) }
+    }
+
+    fn step_slab(&mut self, slab: View<'_>, fetch: Fetch) {
+        self.fetch = fetch;
+        self.step_densely(slab, 1);
+        self.fetch = Fetch::Nothing;
     }
 
     /// Cuts a board that has cells into slabs, and makes the plans to step their copy.
@@ -269,7 +277,7 @@ impl SlabCopy {
         mut board: View<'_>,
         mask: Option<Board<&[u64]>>,
         mut draws: Option<&mut (u64, Generators)>,
-        step: &mut dyn FnMut(View<'_>),
+        step: &mut dyn FnMut(View<'_>, Fetch),
     ) {
         let SlabCopy { room: [ref mut cells, ref mut picked], rows, halo, wraps, backend } = *self;
         let ((width, height), stride) = (board.size(), owned_stride(board.width()));
@@ -292,7 +300,12 @@ impl SlabCopy {
             if halo != 0 && slab.end == height {
                 copy.row_words_mut(slab.len() + 1).copy_from_slice(below);
             }
-            step(copy.view_mut());
+            // The next slab and this one's mask arrive while the kernel is busy.
+            let next = board.row_words(slab.end % height).as_ptr();
+            let of_mask = mask.as_ref().map_or(next, |mask| mask.row_words(start).as_ptr());
+            let fetch = Fetch::Elsewhere([next.addr(), of_mask.addr()]);
+            let is_cached = words_for(width) * height <= CACHED_WORDS;
+            step(copy.view_mut(), if is_cached { Fetch::Nothing } else { fetch });
             if halo != 0 {
                 copy.row_words_mut(0).copy_from_slice(board.row_words(slab.end - 1));
             }

@@ -6,6 +6,7 @@ use super::plan::{Method, Plan};
 use crate::kernel::circuit::any::AnyCircuit;
 use crate::kernel::isa::Backend;
 use crate::kernel::lanes::stack::Stack;
+use crate::kernel::rows::prefetch::Fetch;
 use crate::kernel::rows::wavefront::{Wavefront, Weaving};
 use crate::kernel::slab::{Slab, SlabPart, share};
 use crate::word::words_for;
@@ -21,6 +22,8 @@ pub struct Pass<'a> {
     pub slabs: usize,
     pub generations: u64,
     pub weaving: Option<Weaving>,
+    /// What to fetch, unless the board itself needs it.
+    pub fetch: Fetch,
 }
 
 impl Pass<'_> {
@@ -92,8 +95,9 @@ impl Pass<'_> {
         match plan.method {
             Method::Wavefront { .. } => {
                 let depth = generations as usize;
-                let prefetches = plan.prefetches(depth, rows.len(), self.stride);
-                backend.run(circuit, Wavefront { slab, depth, weaving, prefetches, scratch });
+                let is_large = plan.prefetches(depth, rows.len(), self.stride);
+                let fetch = if is_large { Fetch::NextBand } else { self.fetch };
+                backend.run(circuit, Wavefront { slab, depth, weaving, fetch, scratch });
             }
             Method::Stack { most_rows } => {
                 let slabs = slab.height().div_ceil(most_rows);

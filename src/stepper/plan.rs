@@ -216,7 +216,7 @@ impl Plans {
 }
 
 /// A slab of more words than this is unlikely to stay in a core's own cache between passes.
-const CACHED_WORDS: usize = 128 << 10;
+pub const CACHED_WORDS: usize = 128 << 10;
 
 /// How to advance a board by one method. Each thread takes one slab.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 //! The [`wavefront`] takes each band of rows through many generations, with one [`sweep`] for each.
 //! [`weave`] and [`prefetch`] only make that faster.
 
-mod prefetch;
+pub mod prefetch;
 mod sweep;
 pub mod wavefront;
 mod weave;

@@ -18,7 +18,7 @@
 
 use core::slice;
 
-use super::prefetch::Prefetch;
+use super::prefetch::{Fetch, Prefetch};
 use super::sweep::{Rolling, RowShape, sweep};
 use super::weave::weave;
 use crate::kernel::circuit::{Circuit, Job};
@@ -52,7 +52,7 @@ pub struct Wavefront<'a> {
     pub depth: usize,
     /// Whether to work on woven rows, if this is a pass of a long run.
     pub weaving: Option<Weaving>,
-    pub prefetches: bool,
+    pub fetch: Fetch,
     /// [`scratch_words`] words, starting on a cache line.
     pub scratch: &'a mut [u64],
 }
@@ -69,7 +69,7 @@ impl Job for Wavefront<'_> {
 
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let Wavefront { mut slab, depth, weaving, prefetches, scratch } = self;
+        let Wavefront { mut slab, depth, weaving, mut fetch, scratch } = self;
         let shape = RowShape::<V>::new(slab.width, slab.wraps, weaving.is_some());
         let row_words = padded_row_words(slab.width);
         let columns = row_words / V::LANES;
@@ -77,7 +77,7 @@ impl Job for Wavefront<'_> {
         let entry_vectors = size_of::<Rolling<V, C>>() / size_of::<V>();
         let rolling = &mut V::cast(rolling)[..depth * columns * entry_vectors];
         let rolling = rolling.as_mut_ptr().cast::<Rolling<V, C>>();
-        let mut prefetch = Prefetch::new::<V>(prefetches, slab.parts[1].stride, depth);
+        let (stride, pace) = (slab.parts[1].stride, Prefetch::pace::<V>(depth));
         let rows = RowFinder::new(&mut slab, spare);
         let height = rows.height as isize;
 
@@ -88,7 +88,7 @@ impl Job for Wavefront<'_> {
         while top < height {
             rows.find(top, front);
             let newest = top + depth as isize;
-            prefetch.start_after(front[depth + BAND - 1]);
+            let mut prefetch = fetch.beside(front[depth + BAND - 1], stride, pace);
             // SAFETY: `RowFinder` gives rows of the slab's width, which it has borrowed mutably.
             // `rolling` has been cut to `columns` entries for each generation.
             unsafe {
