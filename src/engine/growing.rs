@@ -61,9 +61,7 @@ impl GrowingBoard {
         let (steppers, memory_limit) =
             (steppers(rule, topology, resources)?, resources.memory_limit);
         let (width, height) = boards[0].size();
-        let others = bytes_for((width, height), rule, &steppers)
-            - Board::bytes_needed(width, height).unwrap_or(0);
-        Board::check_fits(width, height, others, memory_limit)?;
+        check_fits((width, height), rule, &steppers, memory_limit)?;
         let cells = StateBoard::from_layers(boards, rule.states())?;
         let mut board = GrowingBoard {
             cells,
@@ -209,6 +207,21 @@ fn bytes_for((width, height): (usize, usize), rule: StateRule, steppers: &[Stepp
     steppers.iter().map(|it| it.scratch_bytes(width, height)).fold(cells, usize::saturating_add)
 }
 
+fn check_fits(
+    (width, height): (usize, usize),
+    rule: StateRule,
+    steppers: &[Stepper],
+    limit: usize,
+) -> Result<(), Error> {
+    let first_layer = Board::bytes_needed(width, height).unwrap_or(0);
+    Board::check_fits(
+        width,
+        height,
+        bytes_for((width, height), rule, steppers) - first_layer,
+        limit,
+    )
+}
+
 impl Cells for GrowingBoard {
     fn engine(&self) -> Engine {
         if self.size().is_some() { Engine::Dense } else { Engine::Growing }
@@ -231,7 +244,9 @@ impl Cells for GrowingBoard {
     }
 
     fn set_rule(&mut self, rule: StateRule, resources: Resources) -> Result<(), Error> {
-        self.steppers = reserved(steppers(rule, self.topology, resources)?, self.cells.size())?;
+        let steppers = steppers(rule, self.topology, resources)?;
+        check_fits(self.cells.size(), rule, &steppers, self.memory_limit)?;
+        self.steppers = reserved(steppers, self.cells.size())?;
         self.rule = rule;
         Ok(())
     }

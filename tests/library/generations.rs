@@ -205,3 +205,13 @@ fn what_repeats_as_a_whole_is_named_and_is_stable() {
         );
     }
 }
+
+#[test]
+fn a_rule_whose_working_rows_pass_the_memory_limit_is_refused() {
+    let options = Options::new().with_backend("portable".parse().unwrap()).with_size(5000, 4);
+    let [small, large] = ["B3/S23/C3", "B2-a/S12/C3"].map(|it| it.parse::<StateRule>().unwrap());
+    let limit = options.with_state_rule(small).empty().unwrap().memory_used();
+    let mut world = options.with_state_rule(small).with_memory_limit(limit).empty().unwrap();
+    assert_eq!(world.set_state_rule(large).unwrap_err().kind(), ErrorKind::MemoryLimit);
+    assert_eq!((world.state_rule(), world.memory_used()), (small, limit));
+}
