@@ -6,7 +6,7 @@ use crate::proof::points::Point;
 use crate::rule::Rule;
 
 /// A linear map, by the images of a step to the right and of a step down.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Orientation([Point; 2]);
 
 impl Orientation {
@@ -43,6 +43,10 @@ impl Orientation {
 
     pub fn apply(self, Point { y, x }: Point) -> Point {
         self.0[0].times(x) + self.0[1].times(y)
+    }
+
+    pub fn mirrored(self) -> Orientation {
+        Orientation(self.0.map(|step| Orientation::MIRROR.apply(step)))
     }
 
     pub fn keeps(self, rule: Rule) -> bool {
