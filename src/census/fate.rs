@@ -66,7 +66,7 @@ pub fn fate(
 ) -> Result<Fate, Error> {
     // The population and the longer side at the last look. An older run has grown from a soup.
     let [mut earlier_population, mut earlier_side] = [if run.age == 0 { u64::MAX } else { 0 }; 2];
-    let mut erratic_effort = ERRATIC_EFFORT.max(2 * most_cells as u64);
+    let mut erratic_effort = ERRATIC_EFFORT.max((most_cells as u64).saturating_mul(4));
     loop {
         let cells = match observer.list(&*run.cells, most_cells)? {
             Ok(cells) => cells,

@@ -309,7 +309,7 @@ fn a_gun_grows_unless_its_gliders_come_to_harm() {
 #[test]
 fn unknown_names_its_reason() {
     let reason = |world: World| world.analyse(u64::MAX).unwrap().reason;
-    let levels = String::from_iter((1..30).map(|at| format!("{} {at} {at} {at} {at}\n", at + 3)));
+    let levels = String::from_iter((1..40).map(|at| format!("{} {at} {at} {at} {at}\n", at + 3)));
     let blocks = World::parse(&format!("[M2]\n**$**$\n{levels}")).unwrap();
     assert_eq!(reason(blocks), Some(Reason::Population));
     assert_eq!(reason(scene(&[(GLIDER, 1 << 62, 0)])), Some(Reason::Distance));
