@@ -1,6 +1,5 @@
 //! Catagolue's code for a pattern that repeats. `format`'s reader says how a picture is spelt.
 
-use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::orientation::Orientation;
@@ -41,12 +40,13 @@ pub fn apgcode(
 ) -> Result<(String, Orientation), Error> {
     let (mut best, mut best_orientation) = (String::new(), Orientation::IDENTITY);
     let (mut outline, mut marks) = (observer.budget.list(), observer.budget.list());
+    let mut most = MOST_CHARACTERS;
     observer.load(cells)?;
     for generation in 0..period {
         observer.advance(i64::from(generation > 0), &mut [])?;
         let plane = observer.plane();
-        if Bounds::of_plane(plane).widened(1).area() > MOST_AREA
-            || plane.population() as usize > STRIP_HEIGHT * MOST_CHARACTERS
+        if plane.population() as usize > STRIP_HEIGHT * most
+            || Bounds::of_plane(plane).widened(1).area() > MOST_AREA
         {
             continue;
         }
@@ -64,7 +64,6 @@ pub fn apgcode(
             let ends = outline.iter().map(|&cell| Bounds::at(orientation.apply(cell)));
             let bounds = ends.reduce(Bounds::union).unwrap_or_default();
             let picture = Picture { cells: &cells, orientation, bounds };
-            let most = if best.is_empty() { MOST_CHARACTERS } else { best.len() };
             let least = picture.least_length(&mut marks)?;
             // The mirror image can save only the gap with which each strip begins.
             if least > most + 2 * picture.size().1 {
@@ -74,7 +73,7 @@ pub fn apgcode(
                 && text.len() <= most
                 && (best.is_empty() || text.len() < most || text < best)
             {
-                (best, best_orientation) = (text, orientation);
+                (most, best, best_orientation) = (text.len(), text, orientation);
             }
         }
     }
@@ -132,8 +131,8 @@ impl Picture<'_> {
     }
 
     fn spell(&self, budget: &Budget) -> Result<String, Error> {
-        let ((width, strips), mut text) = (self.size(), String::new());
-        let mut columns = budget.collect(repeat_n(0_u8, width * strips))?;
+        let ((width, strips), mut text, mut columns) = (self.size(), String::new(), budget.list());
+        columns.resize(width * strips, 0_u8)?;
         for (x, y) in self.places() {
             columns[y / STRIP_HEIGHT * width + x] |= 1 << (y % STRIP_HEIGHT);
         }
