@@ -22,7 +22,7 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
 /// Whether these lines have different codes, alone or in a table.
 pub fn are_several(lines: &[&str]) -> bool {
     let words =
-        lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        lines.iter().flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
     let mut codes = words.filter_map(split);
     codes.next().is_some_and(|first| codes.any(|other| other != first))
 }

@@ -162,8 +162,9 @@ impl Metadata {
             "#R" | "#r" if is_rule(rest) || point(rest).is_ok() && tag == "#R" => true,
             // `#RWireWorld` names a rule, and `#README` does not.
             "#R" | "#r" => {
-                let is_word = !trim(rest).contains(is_blank) && rest.contains(char::is_lowercase);
-                if is_word && rest.starts_with(char::is_uppercase) {
+                let is_word = !trim(rest).contains(is_blank)
+                    && rest.contains(|c: char| c.is_ascii_lowercase());
+                if is_word && rest.starts_with(|c: char| c.is_ascii_uppercase()) {
                     self.suggest_rule(rest, at);
                 }
                 false
