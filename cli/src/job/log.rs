@@ -162,7 +162,9 @@ impl Log {
         if !self.has_failed && self.old.as_ref().is_none_or(|old| old.has_matched) {
             self.attempt(|log| {
                 let now = cells.generation();
-                log.add_row((now, cells.population()), log.latest != Some(now))?;
+                if log.latest != Some(now) {
+                    log.add_row((now, cells.population()), true)?;
+                }
                 log.old.take().map_or(Ok(()), |old| log.cut_at(old.start))
             })?;
         }
