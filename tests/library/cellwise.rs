@@ -136,8 +136,9 @@ fn a_bad_mask_or_alpha_changes_nothing() {
     let error = stepper.step_where(&mut board, &Board::new(4, 5).unwrap(), 1).unwrap_err();
     assert_eq!(error.to_string(), "a 4x5 board cannot go with one of 5x4");
     for alpha in [-0.1, 1.1, f64::NAN] {
-        let result = stepper.step_by_chance(&mut board, alpha, &mut generator, 1);
-        assert!(result.unwrap_err().to_string().contains("alpha"));
+        let error = stepper.step_by_chance(&mut board, alpha, &mut generator, 1).unwrap_err();
+        assert_eq!(error.kind(), lifebits::ErrorKind::BadArgument);
+        assert_eq!(error.to_string(), "alpha is a probability, so it must be between 0 and 1");
     }
     let mut on_sphere = Stepper::new(Rule::CONWAY, Edges::Sphere);
     let result = on_sphere.step_by_chance(&mut board, 0.5, &mut generator, 1);
